@@ -1,0 +1,60 @@
+"""SAT solving through sparse linear systems, curricula and a learnt l1 student."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Answer",
+    "Curriculum",
+    "Formula",
+    "InputError",
+    "Student",
+    "System",
+    "build_curriculum",
+    "check",
+    "read",
+    "solve",
+    "to_system",
+    "train",
+]
+
+if TYPE_CHECKING:
+    from satl0.answer import Answer
+    from satl0.checker.model import check
+    from satl0.curriculum.tree import Curriculum
+    from satl0.errors import InputError
+    from satl0.formula.dimacs import read
+    from satl0.formula.formula import Formula
+    from satl0.reduction.system import System, to_system
+    from satl0.solving import solve
+    from satl0.student.student import Student
+    from satl0.student.train import train
+    from satl0.teaching import build_curriculum
+
+# Names load on first use: NumPy and SciPy take longer to import than a small solve takes.
+_HOMES = {
+    "Answer": "answer",
+    "Curriculum": "curriculum.tree",
+    "Formula": "formula.formula",
+    "InputError": "errors",
+    "Student": "student.student",
+    "System": "reduction.system",
+    "build_curriculum": "teaching",
+    "check": "checker.model",
+    "read": "formula.dimacs",
+    "solve": "solving",
+    "to_system": "reduction.system",
+    "train": "student.train",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'satl0' has no attribute {name!r}")
+    return getattr(import_module(f"satl0.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,3 @@
+from satl0.cli import main
+
+main()

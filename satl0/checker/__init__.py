@@ -1,0 +1,1 @@
+"""Independent checks of models and refutations, on the formula as it was read."""

@@ -1,0 +1,1 @@
+"""The teacher: trees of problem classes around a known solution."""

@@ -1,0 +1,30 @@
+"""The sparse codes Z of a node's easy samples. Entries are signs, so snapping can scale."""
+
+import numpy as np
+from numpy.random import Generator
+from scipy import sparse
+
+from satl0.arrays import Sparse
+from satl0.curriculum.columns import random_signs
+
+
+def sparse_codes(columns: int, samples: int, sparsity: tuple[int, int], rng: Generator) -> Sparse:
+    """Each sample combines from `sparsity[0]` to `sparsity[1]` random columns."""
+    counts = rng.integers(sparsity[0], sparsity[1] + 1, samples)
+    ranks = rng.permuted(np.tile(np.arange(columns)[:, None], samples), axis=0)
+    return sparse.csc_array((ranks < counts) * random_signs(ranks.shape, rng))
+
+
+def block_codes(blocks: int, columns: int, samples: int, rng: Generator) -> Sparse:
+    """Each block is active in a random half of the samples, with one of its columns.
+
+    The columns take turns, so each is used once there are twice as many samples as columns.
+    """
+    active = (samples + 1) // 2 if blocks > 1 else samples
+    sample = rng.permuted(np.tile(np.arange(samples), (blocks, 1)), axis=1)[:, :active]
+    turns = rng.permuted(np.tile(np.arange(columns), (blocks, 1)), axis=1)
+    column = turns[:, np.arange(active) % columns] + columns * np.arange(blocks)[:, None]
+    return sparse.csc_array(
+        (random_signs((sample.size,), rng), (column.ravel(), sample.ravel())),
+        shape=(blocks * columns, samples),
+    )

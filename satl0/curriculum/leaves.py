@@ -1,0 +1,56 @@
+"""Split the variables into leaves that a student with no knowledge can solve.
+
+A leaf's samples are determined when C - D has full column rank on its variables. Variables that
+share no constraint guarantee that, so the split is a balanced graph colouring. Random leaves let
+wrong solutions pass the grader.
+"""
+
+import numpy as np
+from numpy.random import Generator
+from scipy import sparse
+
+from satl0.arrays import Array, Sparse
+from satl0.process.deadline import Deadline
+
+
+def colour_leaves(E: Sparse, at_least: int, rng: Generator, deadline: Deadline) -> list[Array]:
+    """Leaves of equal size, give or take a few, on each of which E has full column rank.
+
+    There are more than `at_least` only where the constraints leave no choice.
+    """
+    pattern = sparse.csr_array(E != 0, dtype=np.float32)
+    shared = sparse.csr_array(pattern.T @ pattern)
+    needed = np.flatnonzero(shared.diagonal())  # nothing determines a variable in no constraint
+    count = at_least
+    while True:
+        deadline.check()
+        colours = _colour(shared, count, rng)
+        leaves = [np.flatnonzero(colours == colour) for colour in range(count)]
+        if all(len(J) and _is_triangular(pattern[:, np.intersect1d(J, needed)]) for J in leaves):
+            return leaves
+        count = min(count + 1 + count // 8, E.shape[1])
+
+
+def _colour(shared: Sparse, count: int, rng: Generator) -> Array:
+    """Busiest variables first; each takes the emptiest colour among those with fewest clashes."""
+    n = shared.shape[0]
+    starts, neighbours = shared.indptr.tolist(), shared.indices.tolist()
+    colours, loads = [count] * n, [0] * count
+    for variable in np.lexsort((rng.random(n), -np.diff(shared.indptr))).tolist():
+        cost = [*loads, 0]
+        for neighbour in neighbours[starts[variable] : starts[variable + 1]]:
+            cost[colours[neighbour]] += n
+        colours[variable] = best = min(range(count), key=cost.__getitem__)
+        loads[best] += 1
+    return np.array(colours)
+
+
+def _is_triangular(pattern: Sparse) -> bool:
+    """Whether rows with a single unknown determine all columns, one after another."""
+    unknown = np.ones(pattern.shape[1], np.float32)
+    while unknown.any():
+        solved = (pattern.T @ (pattern @ unknown == 1) > 0) & (unknown > 0)
+        if not solved.any():
+            return False
+        unknown[solved] = 0
+    return True

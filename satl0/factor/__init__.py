@@ -1,0 +1,1 @@
+"""Sparse factorisation Y = XZ. Knows no SAT."""

@@ -1,0 +1,1 @@
+"""Formulas as flat arrays, and DIMACS in and out."""

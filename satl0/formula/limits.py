@@ -1,0 +1,5 @@
+"""The largest input that is accepted."""
+
+MAX_VARIABLES = 2**28 - 1
+MAX_LITERALS = 2**31 - 1  # closing zeros count, so this bounds the clauses too
+MAX_BYTES = 2**34  # after unpacking

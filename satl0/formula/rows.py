@@ -1,0 +1,100 @@
+"""Lists of literals, stored flat."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from operator import index
+
+import numpy as np
+
+from satl0.arrays import Array
+from satl0.errors import InputError
+from satl0.formula.limits import MAX_VARIABLES
+
+_ROWS_AT_ONCE = 1 << 14
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Row i is `literals[starts[i]:starts[i + 1]]`. Iterating gives lists of Python integers."""
+
+    literals: Array
+    starts: Array
+
+    @classmethod
+    def of(cls, rows: Iterable[Iterable[int]]) -> "Rows":
+        if isinstance(rows, Rows):
+            return rows
+        try:
+            lists = [list(row) for row in rows]
+            literals = np.fromiter(map(index, chain.from_iterable(lists)), np.int64)
+        except (TypeError, OverflowError) as error:
+            raise InputError(f"expected lists of integer literals: {error}") from None
+        if not literals.all():
+            raise InputError("0 is no literal: number the variables from 1, with no closing 0")
+        if ((literals > MAX_VARIABLES) | (literals < -MAX_VARIABLES)).any():
+            raise InputError(f"a variable is above the limit of {MAX_VARIABLES:,}; renumber them")
+        return cls.from_widths(literals, np.fromiter(map(len, lists), np.int64))
+
+    @classmethod
+    def from_widths(cls, literals: Array, widths: Array) -> "Rows":
+        return cls(literals.astype(np.int32, copy=False), np.concatenate([[0], widths.cumsum()]))
+
+    @classmethod
+    def from_table(cls, table: Array) -> "Rows":
+        """The rows of a two-dimensional array."""
+        return cls.from_widths(table.ravel(), np.full(len(table), table.shape[1]))
+
+    @property
+    def widths(self) -> Array:
+        return np.diff(self.starts)
+
+    @property
+    def row_of_literal(self) -> Array:
+        return np.repeat(np.arange(len(self)), self.widths)
+
+    def count(self, marked: Array) -> Array:
+        """For each row, how many of its literals are marked."""
+        return np.diff(np.concatenate([[0], marked.cumsum()])[self.starts])
+
+    def select(self, keep: Array) -> "Rows":
+        """The rows that a mask keeps."""
+        widths = self.widths
+        return Rows.from_widths(self.literals[np.repeat(keep, widths)], widths[keep])
+
+    def filter(self, keep: Array) -> "Rows":
+        """All rows, each with the literals that a mask keeps."""
+        return Rows.from_widths(self.literals[keep], self.count(keep))
+
+    def table(self, width: int) -> Array:
+        """The rows of one width, as a two-dimensional array."""
+        return self.literals[self.starts[:-1][self.widths == width, None] + np.arange(width)]
+
+    def __add__(self, other: "Rows") -> "Rows":
+        if not other:
+            return self
+        starts = np.concatenate([self.starts, other.starts[1:] + self.starts[-1]])
+        return Rows(np.concatenate([self.literals, other.literals]), starts)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, row: int) -> list[int]:
+        row = range(len(self))[row]
+        return self.literals[self.starts[row] : self.starts[row + 1]].tolist()
+
+    def __iter__(self) -> Iterator[list[int]]:
+        for first in range(0, len(self), _ROWS_AT_ONCE):
+            starts = self.starts[first : first + _ROWS_AT_ONCE + 1]
+            literals = self.literals[starts[0] : starts[-1]].tolist()
+            for start, end in pairwise((starts - starts[0]).tolist()):
+                yield literals[start:end]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Rows):
+            return list(self) == other
+        same_shape = np.array_equal(self.starts, other.starts)
+        return same_shape and np.array_equal(self.literals, other.literals)
+
+    def __repr__(self) -> str:
+        return repr(list(self)) if len(self.literals) <= 30 else f"<{len(self):,} rows>"

@@ -1,0 +1,16 @@
+"""Write DIMACS."""
+
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from satl0.formula.formula import Formula
+
+
+def write_dimacs(formula: Formula, file: BinaryIO, comments: Iterable[str] = ()) -> None:
+    """Write a formula of one kind: `p 1in3` for exactly-one constraints, else `p cnf`."""
+    if formula.clauses and formula.exactly_one:
+        raise ValueError("DIMACS can't mix clauses with exactly-one constraints")
+    mode, rows = ("1in3", formula.exactly_one) if formula.exactly_one else ("cnf", formula.clauses)
+    file.writelines(f"c {comment}\n".encode() for comment in comments)
+    file.write(f"p {mode} {formula.variables} {len(rows)}\n".encode())
+    file.writelines(" ".join(map(str, [*row, "0\n"])).encode() for row in rows)

@@ -1,0 +1,1 @@
+"""Deadlines, and child processes that die with their parent."""

@@ -1,0 +1,53 @@
+"""The sparse linear system (20) of a formula, and the way back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from satl0.arrays import Array, Sparse
+from satl0.formula.formula import Formula, FormulaLike, as_formula
+from satl0.reduction.one_in_three import OneInThree, to_one_in_three
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    """A = [[C, D], [I, I]] and b = 1, for x = (y, z).
+
+    y[j] stands for `variables[j]` of the 1-in-3 form and z[j] for its negation. The formula is
+    satisfiable exactly when Ax = b has a solution with `len(variables)` non-zeros (Lemma 5.1).
+    """
+
+    A: Sparse
+    b: Array
+    variables: Array
+    formula: Formula
+    reduction: OneInThree
+
+    def encode(self, true_variables: Array) -> Array:
+        """The solution x that stands for a model of the formula."""
+        y = np.isin(self.variables, self.reduction.extend(true_variables))
+        return np.concatenate([y, ~y]).astype(np.int8)
+
+    def decode(self, x: Array) -> Array | None:
+        """The formula's true variables, if x rounds to a Boolean solution."""
+        x = np.rint(x)
+        if not (np.isin(x, (0, 1)).all() and np.array_equal(self.A @ x, self.b)):
+            return None
+        true = self.variables[x[: len(self.variables)] == 1]
+        return true[true <= self.formula.variables]
+
+
+def to_system(formula: FormulaLike) -> System:
+    """Reduce a formula to 1-in-3-SAT, and that to its linear system."""
+    formula = as_formula(formula)
+    reduction = to_one_in_three(formula)
+    variables = reduction.formula.used
+    rows, n = reduction.formula.dense.exactly_one, len(variables)
+    columns = np.abs(rows.literals) - 1 + n * (rows.literals < 0)
+    clause_rows = sparse.csr_array(
+        (np.ones(len(columns)), columns, rows.starts), shape=(len(rows), 2 * n)
+    )
+    identity = sparse.eye_array(n)
+    A = sparse.vstack([clause_rows, sparse.hstack([identity, identity])], format="csr")
+    return System(A, np.ones(A.shape[0]), variables, formula, reduction)

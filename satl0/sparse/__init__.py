@@ -1,0 +1,1 @@
+"""The mathematics of Ax = b. Knows no SAT."""

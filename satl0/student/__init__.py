@@ -1,0 +1,1 @@
+"""The student, who sees matrices and right-hand sides but no solutions."""
