@@ -1,0 +1,69 @@
+"""Small formulas, and answers to them that owe nothing to the code under test."""
+
+import subprocess
+import sys
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from satl0.formula.formula import Formula
+
+ROOT = Path(__file__).resolve().parent.parent
+EXAMPLES = ROOT / "instances" / "examples"
+
+
+def run_cli(*args, stdin=None, timeout=60):
+    """Run `python -m satl0`, with the text `stdin` as its standard input."""
+    command = [sys.executable, "-m", "satl0", *map(str, args)]
+    return subprocess.run(
+        command, input=stdin or "", capture_output=True, text=True, timeout=timeout
+    )
+
+
+def satisfies(formula, model):
+    """Whether the literals of a full assignment are a model."""
+    true = set(model)
+    return all(true.intersection(clause) for clause in formula.clauses) and all(
+        sum(literal in true for literal in row) == 1 for row in formula.exactly_one
+    )
+
+
+def assignments(variables):
+    """Every assignment to the variables 1 to `variables`, as a list of literals."""
+    return map(list, product(*((-v, v) for v in range(1, variables + 1))))
+
+
+def brute_force(formula):
+    """All models over the declared variables, each a list of literals in variable order."""
+    return [model for model in assignments(formula.variables) if satisfies(formula, model)]
+
+
+def random_formula(rng, variables=6, clauses=5, exactly_one=2, widest=6):
+    """A formula of at most these sizes, from a NumPy Generator; about half are satisfiable.
+
+    Literals are drawn independently, so repeats, tautologies and unused variables all occur.
+    Rows have any width up to `widest`, and now and then none.
+    """
+    n = int(rng.integers(1, variables + 1))
+
+    def row():
+        width = 0 if rng.random() < 0.03 else rng.integers(1, widest + 1)
+        return (rng.integers(1, n + 1, width) * rng.choice([-1, 1], width)).tolist()
+
+    def rows(most):
+        return [row() for _ in range(rng.integers(most + 1))]
+
+    return Formula(rows(clauses), rows(exactly_one), variables=n)
+
+
+def planted_3sat(n, m, seed):
+    """A random 3SAT formula with n variables and m clauses, and the literals of a model."""
+    rng = np.random.default_rng(seed)
+    model = (np.arange(1, n + 1) * rng.choice([-1, 1], n)).tolist()
+    true, clauses = set(model), []
+    while len(clauses) < m:
+        clause = ((rng.choice(n, 3, replace=False) + 1) * rng.choice([-1, 1], 3)).tolist()
+        if true.intersection(clause):
+            clauses.append(clause)
+    return Formula(clauses, variables=n), model
