@@ -1,0 +1,63 @@
+"""Keep the project installed in .venv. Usage: python3 scripts/environment.py [EXTRA...]
+
+This needs only the standard library, and writes only to standard error.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import subprocess
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NoReturn
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+_STAMP = VENV / "satl0-installed"  # the fingerprint, then the extras
+_OLDEST_PYTHON = (3, 11)
+
+
+def prepare(extras: Iterable[str] = ()) -> None:
+    """Install the project with these extras, unless that is done and still current."""
+    if sys.version_info < _OLDEST_PYTHON:
+        sys.exit("error: satl0 needs Python 3.11 or later; run this script with a newer one")
+    stamp = _STAMP.read_text().split() if PYTHON.exists() and _STAMP.exists() else []
+    wanted = [_fingerprint(), *sorted({*stamp[1:], *extras})]
+    if stamp == wanted:
+        return
+    print(f"Installing satl0 in {VENV}; later runs skip this.", file=sys.stderr)
+    if not stamp:
+        _step("create .venv", [sys.executable, "-m", "venv", str(VENV)])
+    target = f".[{','.join(wanted[1:])}]" if wanted[1:] else "."
+    pip = [str(PYTHON), "-m", "pip", "--disable-pip-version-check", "--quiet"]
+    _step("install satl0", [*pip, "install", "--editable", target])
+    _STAMP.write_text("\n".join(wanted))
+
+
+def run_module(module: str, arguments: list[str]) -> NoReturn:
+    """Hand over to a module in .venv, which then gets the signals and sets the exit code."""
+    command = [str(PYTHON), "-P", "-m", module, *arguments]
+    if os.name == "nt":  # there, exec returns to the shell at once and loses the exit code
+        sys.exit(subprocess.call(command))
+    os.execv(PYTHON, command)
+
+
+def _fingerprint() -> str:
+    """What an editable install doesn't follow: its place, its metadata and Cython sources."""
+    digest = hashlib.sha256()
+    for path in [ROOT / "pyproject.toml", *sorted(ROOT.glob("satl0/**/*.pyx"))]:
+        digest.update(os.fsencode(path) + b"\0" + path.read_bytes())
+    return digest.hexdigest()
+
+
+def _step(goal: str, command: list[str]) -> None:
+    # Standard input may hold a formula, and standard output is for the answer.
+    if subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+        sys.exit(f"error: could not {goal}; fix the cause shown above and run this again")
+
+
+if __name__ == "__main__":
+    prepare(sys.argv[1:])
