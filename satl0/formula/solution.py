@@ -29,7 +29,8 @@ def parse_output(text: str, name: str) -> tuple[str | None, list[int] | None]:
     lines = [line.strip() for line in re.split(r"\r\n?|\n", text)]
     # Beside `v` lines, whatever else a solver prints is chatter.
     tagged = any(line[:2].lower().split() == ["v"] for line in lines)
-    status, literals = None, []
+    status = None
+    literals: list[int] = []
     for number, line in enumerate(lines, 1):
         if found := _STATUS.fullmatch(line):
             status = _STATUSES.get(found[1].upper(), "UNKNOWN")
