@@ -70,6 +70,10 @@ class Rows:
         """The rows of one width, as a two-dimensional array."""
         return self.literals[self.starts[:-1][self.widths == width, None] + np.arange(width)]
 
+    def packed(self) -> tuple[bytes, bytes]:
+        """For a child process: see `satl0.process.packing`."""
+        return self.literals.tobytes(), self.starts.astype(np.int64).tobytes()
+
     def __add__(self, other: "Rows") -> "Rows":
         if not other:
             return self

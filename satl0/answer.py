@@ -1,0 +1,64 @@
+"""The result of a solve, with who found it and who checked it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from satl0.student.student import Student
+
+PHASES = ("read", "witness", "solve", "check", "total")
+
+
+class Status(StrEnum):
+    SAT = "SATISFIABLE"
+    UNSAT = "UNSATISFIABLE"
+    UNKNOWN = "UNKNOWN"
+
+
+@dataclass(frozen=True)
+class Level:
+    """How the student did on the nodes at one depth of a curriculum."""
+
+    depth: int
+    nodes: int
+    samples: int
+    validated: int
+    recovered: int  # nodes whose X equals the teacher's, up to order and sign
+    solved_by: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A model is only ever present after PySAT has confirmed it.
+
+    `witness_from` is set when the finder's knowledge came from a teacher. `reason` says why the
+    status is UNKNOWN, or why the witness stands in for a student's model. `story` is for people.
+    """
+
+    status: Status
+    variables: int = 0
+    true_variables: tuple[int, ...] | None = field(default=None, repr=False)
+    found_by: str | None = None
+    witness_from: str | None = None
+    checked_by: tuple[str, ...] = ()
+    reason: str | None = None
+    seconds: dict[str, float] = field(default_factory=lambda: dict.fromkeys(PHASES, 0.0))
+    levels: tuple[Level, ...] = field(default=(), repr=False)
+    story: tuple[str, ...] = field(default=(), repr=False)
+    student: "Student | None" = field(default=None, repr=False)
+
+    @cached_property
+    def model(self) -> list[int] | None:
+        """A literal for every declared variable, in order."""
+        if self.true_variables is None:
+            return None
+        return literals(self.true_variables, self.variables)
+
+
+def literals(true_variables: tuple[int, ...], variables: int) -> list[int]:
+    model = list(range(-1, -variables - 1, -1))
+    for variable in true_variables:
+        model[variable - 1] = variable
+    return model

@@ -1,0 +1,57 @@
+"""satl0 curriculum"""
+
+from typing import Any
+
+import click
+
+from satl0.answer import Status
+from satl0.cli import shared, supervisor
+from satl0.errors import InputError, OutOfTime
+from satl0.files import require_writable
+from satl0.options import Options
+
+
+@click.command("curriculum")
+@click.argument("file")
+@click.option("-o", "--out", required=True, metavar="OUT", help="The .npz file to write.")
+@shared.teacher_flags
+@shared.time_flag("A limit for finding the witness.")
+@shared.seed_flag
+@shared.reading_flags
+def command(
+    file: str,
+    out: str,
+    time: float | None,
+    mode: str | None,
+    strict: bool,
+    relaxed: bool,
+    witness: str | None,
+    **flags: Any,
+) -> None:
+    """Build the tree and its lessons around a model of FILE, and save them. Trains nobody.
+
+    \b
+    Example:
+      satl0 curriculum instances/examples/3sat-sat.cnf --curriculum II -o tree.npz
+    """
+    from numpy.random import default_rng
+
+    from satl0.reduction.system import to_system
+    from satl0.run import Run
+    from satl0.solving import find_witness
+    from satl0.teaching import draw_curriculum
+
+    options = Options(witness=shared.read_witness(witness), **flags)
+    require_writable(out)
+    formula = shared.read_instance(file, mode, strict, relaxed)
+    try:
+        found = find_witness(Run(formula, options, supervisor.deadline_for(time)), "witness")
+    except OutOfTime:
+        raise InputError("no witness was found in time; raise --time or give --witness") from None
+    if found.status != Status.SAT:
+        raise InputError(f"the teacher needs a model, but {file} is {found.status}")
+    tree = draw_curriculum(to_system(formula), found, options, default_rng(options.seed))
+    tree.save(out)
+    click.echo(
+        f"wrote {out}: curriculum {tree.kind}, depth {tree.depth}, witness from {found.found_by}"
+    )

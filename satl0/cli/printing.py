@@ -1,0 +1,79 @@
+"""An answer as SAT Competition lines, or as JSON."""
+
+import json
+import sys
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+
+from satl0.answer import Answer, Status
+
+EXIT_CODES = {Status.SAT: 10, Status.UNSAT: 20, Status.UNKNOWN: 0}
+_LINE_WIDTH = 78
+_VARIABLES_AT_ONCE = 1 << 16
+
+
+@dataclass(frozen=True)
+class Printer:
+    as_json: bool
+    quiet: bool
+    verbose: bool
+    no_model: bool
+
+    def show(self, answer: Answer) -> int:
+        """Print the answer, and give its exit code."""
+        sys.stdout.writelines(self._json(answer) if self.as_json else self._lines(answer))
+        sys.stdout.flush()
+        return EXIT_CODES[answer.status]
+
+    def _lines(self, answer: Answer) -> Iterator[str]:
+        if not self.quiet:
+            yield from (f"c {line}\n" for line in self._comments(answer))
+        yield f"s {answer.status}\n"
+        if answer.true_variables is not None and not self.no_model:
+            yield from _value_lines(answer.true_variables, answer.variables)
+
+    def _comments(self, answer: Answer) -> Iterator[str]:
+        yield from answer.story
+        if answer.reason:
+            yield f"reason: {answer.reason}"
+        if answer.found_by:
+            witness = f" (witness from {answer.witness_from})" if answer.witness_from else ""
+            yield f"found by: {answer.found_by}{witness}"
+            yield f"checked by: {', '.join(answer.checked_by) or 'nobody (unconfirmed)'}"
+        if self.verbose:
+            yield "seconds: " + ", ".join(f"{k} {v:.3f}" for k, v in answer.seconds.items())
+
+    def _json(self, answer: Answer) -> Iterator[str]:
+        fields = {
+            "status": answer.status,
+            "model": None if self.no_model else answer.model,
+            "found_by": answer.found_by,
+            "witness_from": answer.witness_from,
+            "checked_by": answer.checked_by,
+            "seconds": {phase: round(value, 6) for phase, value in answer.seconds.items()},
+            "reason": answer.reason,
+            "variables": answer.variables,
+            "levels": [asdict(level) for level in answer.levels],
+            "story": answer.story,
+        }
+        yield json.dumps(fields) + "\n"
+
+
+def _value_lines(true_variables: tuple[int, ...], variables: int) -> Iterator[str]:
+    """A piece at a time, since a few clauses may declare millions of variables."""
+    text = ""
+    for first in range(1, variables + 2, _VARIABLES_AT_ONCE):
+        end = min(first + _VARIABLES_AT_ONCE, variables + 1)
+        piece = list(range(-first, -end, -1))
+        for at in range(bisect_left(true_variables, first), bisect_left(true_variables, end)):
+            piece[true_variables[at] - first] = true_variables[at]
+        text += " %d" * len(piece) % tuple(piece)
+        start, lines = 0, []
+        while len(text) - start >= _LINE_WIDTH:
+            cut = text.rfind(" ", start, start + _LINE_WIDTH)
+            lines.append(f"v{text[start:cut]}\n")
+            start = cut
+        text = text[start:]
+        yield "".join(lines)
+    yield f"v{text} 0\n" if len(text) + 3 <= _LINE_WIDTH else f"v{text}\nv 0\n"

@@ -1,0 +1,120 @@
+"""Flags and habits that several commands have in common."""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from satl0.cli.supervisor import clean_ups
+from satl0.options import CHOICES
+from satl0.process.deadline import NEVER, Deadline
+
+if TYPE_CHECKING:
+    from satl0.formula.formula import Formula
+    from satl0.run import Progress
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def flags(*decorators: Decorator) -> Decorator:
+    def apply(function: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+def choice(name: str, help: str) -> Decorator:
+    return click.option(f"--{name}", type=click.Choice(CHOICES[name]), help=help)
+
+
+def time_flag(help: str, default: float | None = None) -> Decorator:
+    def positive(_context: click.Context, _flag: click.Parameter, seconds: float | None) -> Any:
+        if seconds is not None and not 0 <= seconds < math.inf:
+            raise click.BadParameter("give a number of seconds, such as 10 or 0.5")
+        return seconds
+
+    return click.option(
+        "--time",
+        type=float,
+        metavar="SECONDS",
+        default=default,
+        show_default=True,
+        callback=positive,
+        help=help,
+    )
+
+
+seed_flag = click.option(
+    "--seed", type=click.IntRange(0), default=0, metavar="N", help="Fixes all random choices."
+)
+
+reading_flags = flags(
+    click.option(
+        "--mode",
+        type=click.Choice(["cnf", "1in3"]),
+        help='1in3 reads each line as "exactly one of these". Default: what the header says.',
+    ),
+    click.option("--strict", is_flag=True, help="Make warnings about the file errors."),
+    click.option("--relaxed", is_flag=True, help="Accept a file that looks truncated."),
+)
+
+teacher_flags = flags(
+    choice("curriculum", "The kind of tree. Default: III."),
+    choice("fill", "The other columns in Curriculum III. Default: assignments."),
+    click.option("--depth", type=int, metavar="N", help="The tree's depth. Default: 2."),
+    click.option("--samples", type=int, metavar="N", help="Samples for each node."),
+    click.option("--witness", metavar="FILE", help="A solver's output with the teacher's model."),
+)
+
+
+def read_instance(
+    path: str, mode: str | None, strict: bool, relaxed: bool, deadline: Deadline = NEVER
+) -> "Formula":
+    """Read a formula, and pass its warnings on."""
+    from satl0.formula.dimacs import read
+
+    formula = read(path, mode, strict=strict, relaxed=relaxed, deadline=deadline)
+    for warning in formula.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+    return formula
+
+
+def read_witness(path: str | None) -> list[int] | None:
+    from satl0.formula.solution import parse_model, read_text
+
+    return None if path is None else parse_model(read_text(path), path)
+
+
+@contextmanager
+def progress_bar() -> Iterator["Progress"]:
+    """A bar on standard error if that is a terminal, which leaves no trace."""
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    task = bar.add_task("starting", total=None)
+    clean_ups.append(bar.stop)
+    try:
+        with bar:
+            yield lambda what, done, total: bar.update(
+                task, description=what, completed=done, total=total
+            )
+    finally:
+        clean_ups.remove(bar.stop)

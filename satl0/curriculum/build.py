@@ -1,0 +1,130 @@
+"""Curricula I, II and III around a solution x of a signed system (sections 4.3 and 5.3)."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator, default_rng
+from scipy import sparse
+
+from satl0.arrays import Array, Matrix, Sparse
+from satl0.curriculum import columns as fills
+from satl0.curriculum.codes import block_codes, sparse_codes
+from satl0.curriculum.leaves import colour_leaves
+from satl0.curriculum.tree import Curriculum, Node
+from satl0.errors import InputError, OptionError
+from satl0.process.deadline import NEVER, Deadline
+from satl0.sparse.signed import clause_blocks
+
+_BLOCK_VARIABLES = 8
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    fill: Callable[[Array, int, Generator], Array]
+    room: Callable[[int], int]  # the columns that a block of so many variables can keep apart
+    columns: int
+    samples_per_column: int
+
+
+_RECIPES = {
+    ("I", None): _Recipe(fills.on_support, lambda size: (size + 1) // 2, 16, 16),
+    ("II", None): _Recipe(fills.paired, lambda size: size, 16, 16),
+    ("III", "signs"): _Recipe(fills.sign_patterns, lambda size: 2**size // 8, 32, 2),
+    ("III", "assignments"): _Recipe(fills.assignments, lambda size: 2 ** (size // 2), 16, 4),
+}
+
+
+def curriculum_around(
+    A: Matrix,
+    x: Array,
+    kind: str = "III",
+    *,
+    fill: str | None = None,
+    depth: int | None = None,
+    leaves: Sequence[Array] | None = None,
+    blocks: int | None = None,
+    columns: int | None = None,
+    samples: int | None = None,
+    sparsity: tuple[int, int] | None = None,
+    seed: int | Generator = 0,
+    deadline: Deadline = NEVER,
+) -> Curriculum:
+    """A tree whose root class holds x = (y, z). Sizes that are not given are chosen to suit A.
+
+    `leaves` lists each leaf's variables; by default they are coloured, so that a student can solve
+    them. In Curriculum III a node has `blocks` blocks. A block has `columns` columns, a node has
+    `samples` samples, and in I and II a sample combines `sparsity[0]` to `sparsity[1]` columns.
+    """
+    fill = fill or ("assignments" if kind == "III" else None)
+    if (kind, fill) not in _RECIPES:
+        raise OptionError("the curricula are I, II and III; III's fills are signs and assignments")
+    if (parts := clause_blocks(A)) is None:
+        raise InputError("A is no signed system: its last rows must be two identity blocks")
+    recipe, rng, pairs = _RECIPES[kind, fill], default_rng(seed), np.reshape(x, (2, -1))
+    if pairs.size != A.shape[1] or (np.abs(pairs).sum(axis=0) > 1).any() or (pairs % 1).any():
+        raise InputError("x must fit A, with entries in {-1, 0, 1} and never both y[j] and z[j]")
+
+    depth = _depth(depth, len(leaves) if leaves else pairs.shape[1])
+    leaves = leaves or colour_leaves(parts[0] - parts[1], 2**depth, rng, deadline)
+    smallest = min(map(len, leaves))
+    blocks = min(blocks or max(1, smallest // _BLOCK_VARIABLES), smallest) if kind == "III" else 1
+    columns = columns or max(1, min(recipe.columns, recipe.room(min(64, smallest // blocks))))
+    # Blocks are told apart by when they are active, which takes some samples however few columns.
+    samples = samples or max(48, recipe.samples_per_column * columns)
+    # l4 needs codes that are mostly zero.
+    sparsity = sparsity or ((2, 2) if columns >= 12 else (1, 1))
+    order = rng.permuted(np.tile(np.arange(columns), (blocks, 1)), axis=1)
+
+    def leaf(variables: Array) -> Sparse:
+        deadline.check()
+        parts = np.array_split(rng.permutation(variables), blocks)
+        filled = [recipe.fill(pairs[:, J], columns, rng)[order[b]] for b, J in enumerate(parts)]
+        return _place(filled, parts, pairs.shape[1])
+
+    def codes() -> Sparse:
+        if kind == "III":
+            return block_codes(blocks, columns, samples, rng)
+        return sparse_codes(columns, samples, sparsity, rng)
+
+    root = grow([leaf(J) for J in leaves], depth, codes, blocks if kind == "III" else None)
+    return Curriculum(A, root, kind, fill)
+
+
+def grow(
+    leaves: Sequence[Sparse], depth: int, codes: Callable[[], Sparse], blocks: int | None = None
+) -> Node:
+    """The tree in which each parent is the sum of its children, which is (10) with W = [I; I].
+
+    It is binary, except that the last level takes all the leaves that are left.
+    """
+    if depth == 0:
+        return Node(leaves[0], codes(), (), blocks)
+    half = len(leaves) // 2
+    groups = [[leaf] for leaf in leaves] if depth == 1 else [leaves[:half], leaves[half:]]
+    children = tuple(grow(group, depth - 1, codes, blocks) for group in groups)
+    X = sum((child.X for child in children[1:]), children[0].X)
+    return Node(X, codes(), children, blocks)
+
+
+def _depth(wanted: int | None, most_leaves: int) -> int:
+    deepest = most_leaves.bit_length() - 1
+    depth = min(2, deepest) if wanted is None else wanted
+    if not 1 <= depth <= deepest:
+        raise InputError(f"this instance allows a depth from 1 to {deepest}, not {depth}")
+    return depth
+
+
+def _place(filled: list[Array], parts: list[Array], n: int) -> Sparse:
+    """Put each block, of shape (columns, 2, variables), on its variables' rows of X."""
+    diagonal = sparse.coo_array(
+        sparse.block_diag([block.reshape(len(block), -1).T for block in filled])
+    )
+    rows = np.concatenate([np.concatenate([J, n + J]) for J in parts])
+    X = sparse.csc_array(
+        (diagonal.data, (rows[diagonal.row], diagonal.col)),
+        shape=(2 * n, diagonal.shape[1]),
+        dtype=np.float32,
+    )
+    X.eliminate_zeros()
+    return X

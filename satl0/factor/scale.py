@@ -1,0 +1,42 @@
+"""The two kinds of SCALE in section 4.1, and equality up to what factorisation leaves open."""
+
+import numpy as np
+from scipy import sparse
+
+from satl0.arrays import Array, Matrix, Sparse
+
+
+def snap(X: Matrix) -> Sparse:
+    """Scale each column so that its large entries are near 1, and round to {-1, 0, 1}."""
+    X = sparse.csc_array(X, dtype=np.float32)
+    column = np.repeat(np.arange(X.shape[1]), np.diff(X.indptr))
+    size, level = np.abs(X.data), abs(X).max(axis=0).toarray().ravel()
+    for _ in range(3):
+        large = size > level[column] / 2
+        count = np.bincount(column, large, X.shape[1])
+        level = np.bincount(column, size * large, X.shape[1]) / np.maximum(count, 1)
+    X = sparse.csc_array((np.sign(X.data) * large, X.indices, X.indptr), X.shape, copy=True)
+    X.eliminate_zeros()
+    return X[:, count > 0]
+
+
+def normalise(X: Matrix, A: Matrix) -> Sparse:
+    """Scale the columns so that those of A X have length 1."""
+    X = sparse.csc_array(X)
+    lengths = _lengths(sparse.csc_array(A @ X))
+    live = lengths > 1e-12 * lengths.max(initial=0)
+    return sparse.csc_array(X[:, live] @ sparse.diags_array(1 / lengths[live]))
+
+
+def same_columns(X: Matrix, other: Matrix) -> bool:
+    """Whether two matrices are equal up to the order, the signs and the scale of their columns."""
+    if X.shape != other.shape:
+        return False
+    X, other = (sparse.csc_array(M, dtype=np.float64) for M in (X, other))
+    X, other = (M @ sparse.diags_array(1 / np.maximum(_lengths(M), 1e-30)) for M in (X, other))
+    matches = sparse.csr_array(abs(X.T @ other) > 1 - 1e-9)
+    return bool(matches.sum(axis=0).all() and matches.sum(axis=1).all())
+
+
+def _lengths(M: Sparse) -> Array:
+    return np.sqrt(M.multiply(M).sum(axis=0))

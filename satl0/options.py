@@ -1,0 +1,85 @@
+"""The options of a solve, and which of them contradict each other.
+
+The command line reads this for its help, so it must not import a numerical library.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from satl0.errors import OptionError
+from satl0.files import FilePath
+
+if TYPE_CHECKING:
+    from satl0.factor.samples import Factoriser
+    from satl0.sparse.l1 import L1Solver
+    from satl0.student.student import Student
+
+CHOICES = {
+    "method": ("curriculum", "student", "elimination", "l1", "projection", "walk", "cdcl"),
+    "curriculum": ("I", "II", "III"),
+    "fill": ("signs", "assignments"),
+    "factor": ("l4", "hebbian", "unbiased", "group"),
+    "l1": ("batch", "omp", "gradient", "highs", "cvxpy"),
+}
+_TEACHING = ("curriculum", "fill", "depth", "samples", "factor", "l1", "witness", "save_student")
+_LOWEST = {"seed": 0, "depth": 1, "samples": 1}
+
+
+@dataclass(frozen=True)
+class Options:
+    """Each field is the `satl0 solve` flag of that name; docs/commands.md describes them."""
+
+    seed: int = 0
+    method: str | None = None
+    fast: bool = False
+    no_cdcl: bool = False
+    students: Sequence["Student | FilePath"] = ()
+    curriculum: str | None = None
+    fill: str | None = None
+    depth: int | None = None
+    samples: int | None = None
+    factor: "str | Factoriser | None" = None
+    l1: "str | L1Solver | None" = None
+    witness: Sequence[int] | None = None
+    save_student: FilePath | None = None
+
+    def __post_init__(self) -> None:
+        for name, choices in CHOICES.items():
+            if isinstance(value := getattr(self, name), str) and value not in choices:
+                raise OptionError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+        for name, lowest in _LOWEST.items():
+            if (value := getattr(self, name)) is not None and value < lowest:
+                raise OptionError(f"{_flag(name)} must be at least {lowest}, not {value}")
+        if self.method == "student" and not self.students:
+            raise OptionError("--method student needs --student FILE")
+        if clash := self._clash():
+            raise OptionError(f"{clash[0]} and {clash[1]} contradict each other; drop one")
+
+    @property
+    def only_method(self) -> str | None:
+        """The one method to run, with no fallback. A teaching flag implies `curriculum`."""
+        return self.method or ("curriculum" if self._teaching_flags() else None)
+
+    def _teaching_flags(self) -> list[str]:
+        return [_flag(name) for name in _TEACHING if getattr(self, name) is not None]
+
+    def _clash(self) -> tuple[str, str] | None:
+        teaching, method = self._teaching_flags(), f"--method {self.method}"
+        if self.method in ("l1", "student"):  # these solve an l1 problem too
+            teaching = [flag for flag in teaching if flag != "--l1"]
+        asked = method if self.method else next(iter(teaching), "")
+        clashes = {
+            (method, "".join(teaching[:1])): teaching and self.only_method != "curriculum",
+            ("--fast", asked): self.fast and self.only_method,
+            ("--student", asked): self.students and self.only_method not in (None, "student"),
+            ("--no-cdcl", method): self.no_cdcl and self.method == "cdcl",
+            ("--fill", f"--curriculum {self.curriculum}"): (
+                self.fill and self.curriculum in ("I", "II")
+            ),
+        }
+        return next((flags for flags, holds in clashes.items() if holds), None)
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

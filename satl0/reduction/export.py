@@ -1,0 +1,28 @@
+"""Write any stage of the reduction to a file."""
+
+from typing import BinaryIO
+
+import numpy as np
+from scipy.io import mmwrite
+
+from satl0.formula.formula import Formula
+from satl0.formula.write import write_dimacs
+from satl0.reduction.cnf import to_cnf
+from satl0.reduction.one_in_three import to_one_in_three
+from satl0.reduction.system import to_system
+
+
+def export(formula: Formula, stage: str, file: BinaryIO) -> None:
+    """The source's variables keep their numbers. For "npz" and "mtx" the matrix is A, and b = 1."""
+    if stage == "cnf":
+        write_dimacs(to_cnf(formula), file)
+    elif stage == "1in3":
+        write_dimacs(to_one_in_three(formula).formula, file)
+    elif stage == "mtx":
+        mmwrite(file, to_system(formula).A, comment="A = [[C, D], [I, I]]; b is all ones")
+    else:
+        system = to_system(formula)
+        A = system.A
+        # The names that scipy.sparse.load_npz reads, with two more.
+        matrix = {"data": A.data, "indices": A.indices, "indptr": A.indptr, "shape": A.shape}
+        np.savez_compressed(file, format="csr", **matrix, b=system.b, variables=system.variables)

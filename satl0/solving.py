@@ -1,0 +1,137 @@
+"""The steps of a solve: stored students, then a witness, then a new student."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from satl0.answer import Answer, Status
+from satl0.checker.model import fault
+from satl0.engines.cdcl import cdcl
+from satl0.engines.finding import Finding, Task
+from satl0.engines.schedule import race
+from satl0.errors import InputError, OptionError, OutOfTime
+from satl0.files import FilePath, require_writable
+from satl0.formula.formula import Formula, FormulaLike, as_formula
+from satl0.options import Options
+from satl0.process.deadline import Deadline
+from satl0.run import Run
+
+# Whatever needs SciPy is imported where it is used: many files are solved before it would load.
+if TYPE_CHECKING:
+    from satl0.factor.samples import Factoriser
+    from satl0.sparse.l1 import L1Solver
+    from satl0.student.student import Student
+
+_MOST_VARIABLES_TO_TEACH = 60_000  # in 1-in-3 form; about ten seconds
+
+
+def solve(
+    formula: FormulaLike,
+    *,
+    time: float | None = None,
+    seed: int = 0,
+    method: str | None = None,
+    fast: bool = False,
+    no_cdcl: bool = False,
+    student: "Student | FilePath | Sequence[Student | FilePath] | None" = None,
+    curriculum: str | None = None,
+    fill: str | None = None,
+    depth: int | None = None,
+    samples: int | None = None,
+    factor: "str | Factoriser | None" = None,
+    l1: "str | L1Solver | None" = None,
+    witness: Iterable[int] | None = None,
+) -> Answer:
+    """Solve a Formula, a PySAT CNF or a list of clauses, within `time` seconds.
+
+    The arguments are the flags of `satl0 solve`. By default the engines find a witness and a new
+    student is taught around it; `fast=True` returns the witness itself.
+    """
+    if time is not None and not time >= 0:
+        raise OptionError(f"time must be a number of seconds, not {time}")
+    deadline = Deadline.after(time)
+    alone = isinstance(student, str) or not isinstance(student, Sequence)
+    students: Any = [student] if alone and student is not None else student or ()
+    options = Options(
+        seed=seed,
+        method=method,
+        fast=fast,
+        no_cdcl=no_cdcl,
+        students=students,
+        curriculum=curriculum,
+        fill=fill,
+        depth=depth,
+        samples=samples,
+        factor=factor,
+        l1=l1,
+        witness=None if witness is None else list(witness),
+    )
+    return carry_out(Run(as_formula(formula), options, deadline))
+
+
+def carry_out(run: Run) -> Answer:
+    """Whatever goes wrong on the way, a model in hand is not lost."""
+    if run.options.save_student:
+        require_writable(run.options.save_student)
+    try:
+        _steps(run)
+    except OutOfTime:
+        return run.answer("the time limit was reached")
+    except MemoryError:
+        return run.answer("out of memory")
+    return run.answer()
+
+
+def _steps(run: Run) -> None:
+    options, method = run.options, run.options.only_method
+    if options.students or method == "l1":
+        from satl0.recalling import recall
+
+        run.best = recall(run)
+        if method or run.best.status == Status.SAT:
+            return
+        run.story.append(f"stored knowledge did not help: {run.best.reason}")
+
+    teaching = method == "curriculum" or not (method or options.fast)
+    too_large = teaching and not method and _size_in_1in3(run.formula) > _MOST_VARIABLES_TO_TEACH
+    witness = find_witness(run, "witness" if teaching and not too_large else "solve")
+    if witness.status != Status.SAT or method != "curriculum":
+        run.best = witness
+    if witness.status != Status.SAT or not teaching:
+        return
+    if too_large:
+        run.amend(reason="too large to teach in about ten seconds; --method curriculum insists")
+        return
+
+    from satl0.teaching import teach
+
+    run.story.append(f"witness: from {witness.found_by}; the teacher needs a model first")
+    taught = teach(run, witness)
+    if taught.status == Status.SAT or method:
+        run.best = taught
+    else:
+        run.amend(reason=taught.reason, levels=taught.levels)
+    if options.save_student and taught.student and taught.status == Status.SAT:
+        taught.student.save(options.save_student)
+
+
+def find_witness(run: Run, phase: str) -> Answer:
+    """A checked answer from `--witness` or from the engines, timed under `phase`."""
+    options = run.options
+    if options.witness is not None:
+        if problem := fault(run.formula, options.witness):
+            raise InputError(f"the witness is no model of this formula: {problem}")
+        true = np.unique([v for v in options.witness if 0 < v <= run.formula.variables])
+        return run.checked(Finding(Status.SAT, "file", true.astype(int)))
+    run.progress("searching", 0, None)
+    with run.timing(phase):
+        finding = race([cdcl], Task(run.formula, options.seed, run.deadline))
+    return run.checked(finding)
+
+
+def _size_in_1in3(formula: Formula) -> int:
+    """About how many variables the reduction would make, without running it."""
+    widths = formula.clauses.widths
+    fresh = np.where(widths > 2, 5 * widths - 11, 3 - widths).sum()
+    return int(len(formula.used) + fresh + np.abs(formula.exactly_one.widths - 3).sum())

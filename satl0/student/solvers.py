@@ -1,0 +1,39 @@
+"""SOLVE_X and SOLVE_L of Algorithm 2."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import splu
+
+from satl0.arrays import Array, Matrix, Sparse
+from satl0.process.deadline import Deadline
+from satl0.sparse.l1 import L1Solver, minimise_l1
+from satl0.sparse.signed import centring
+
+
+def solve_with_knowledge(
+    A: Matrix, X: Sparse, B: Matrix, l1: str | L1Solver, integral: bool, deadline: Deadline
+) -> Array:
+    """Problem (3): min ||w||_1 subject to A X w = b, for every column b of B."""
+    T = centring(A)
+    M = sparse.csr_array(T @ A @ X)
+    rows = np.flatnonzero(np.diff(M.indptr))  # the grader sees to the others
+    targets = sparse.csr_array(T[rows] @ B).toarray()
+    return minimise_l1(M[rows], targets, l1, integral=integral, deadline=deadline)
+
+
+def solve_leaf(C: Sparse, D: Sparse, B: Sparse) -> Array:
+    """A signed system's samples, with no knowledge.
+
+    The identity rows show which variables J the leaf uses, and give z = b2 - y. What is left,
+    (C - D)_J y = b1 - D_J b2, is a least-squares problem.
+    """
+    m, n = C.shape
+    B = sparse.csr_array(B)
+    J = np.flatnonzero(np.diff(B.indptr)[m:])
+    Y = np.zeros((2 * n, B.shape[1]), np.float32)
+    if len(J):
+        b2, E = B[m + J], (C - D)[:, J]
+        ridge = 1e-10 * sparse.eye_array(len(J))  # a singular leaf is for the grader to reject
+        y = splu(sparse.csc_array(E.T @ E + ridge)).solve((E.T @ (B[:m] - D[:, J] @ b2)).toarray())
+        Y[J], Y[n + J] = y, b2.toarray() - y
+    return Y

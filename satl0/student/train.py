@@ -1,0 +1,89 @@
+"""Algorithms 1 and 2."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator, default_rng
+from scipy import sparse
+
+from satl0.arrays import Array, Sparse
+from satl0.errors import InputError
+from satl0.factor.choice import factoriser
+from satl0.factor.samples import Factoriser, Samples
+from satl0.factor.scale import normalise, snap
+from satl0.process.deadline import NEVER, Deadline
+from satl0.sparse.l1 import L1Solver
+from satl0.sparse.signed import clause_blocks
+from satl0.student.grade import grade
+from satl0.student.lesson import Lesson
+from satl0.student.solvers import solve_leaf, solve_with_knowledge
+from satl0.student.student import Knowledge, Student
+
+
+def train(
+    lessons: Lesson,
+    *,
+    l1: str | L1Solver = "batch",
+    factor: str | Factoriser | None = None,
+    seed: int | Generator = 0,
+    deadline: Deadline = NEVER,
+    on_lesson: Callable[[], None] = lambda: None,
+) -> Student:
+    """Teach a new student a tree of lessons. Its nodes record how many samples were validated."""
+    sparse_factor = factoriser(factor, lessons.blocks)
+    learner = _Learner(l1, sparse_factor, default_rng(seed), deadline, on_lesson)
+    return Student(learner.tree_train(lessons), lessons.witness_from)
+
+
+@dataclass(frozen=True)
+class _Learner:
+    l1: str | L1Solver
+    sparse_factor: Factoriser
+    rng: Generator
+    deadline: Deadline
+    on_lesson: Callable[[], None]
+
+    def tree_train(self, lesson: Lesson) -> Knowledge:
+        """Algorithm 2: learn the children, and solve this node's samples with their columns."""
+        children = tuple(self.tree_train(child) for child in lesson.children)
+        self.deadline.check()
+        if lesson.given is not None:
+            X, validated, solved_by = lesson.given, 0, "teacher"
+        elif children:
+            X_child = sparse.hstack([child.X for child in children], format="csc")
+            W = solve_with_knowledge(
+                lesson.A, X_child, lesson.B, self.l1, lesson.discrete, self.deadline
+            )
+            X, validated = self.train(lesson, X_child @ W.astype(X_child.dtype), X_child, W)
+            solved_by = "l1"
+        else:
+            Y, solved_by = self.solve_leaf(lesson)
+            X, validated = self.train(lesson, Y)
+        self.on_lesson()
+        return Knowledge(X, lesson.B.shape[1], validated, solved_by, children)
+
+    def train(
+        self, lesson: Lesson, Y: Array, X_child: Sparse | None = None, W: Array | None = None
+    ) -> tuple[Sparse, int]:
+        """Algorithm 1, from the solutions Y on: grade, factor, scale. Also counts the passes."""
+        Y, passed = grade(lesson, Y)
+        if not Y[:, passed].any():
+            return sparse.csc_array((len(Y), 0), dtype=np.float32), int(passed.sum())
+        samples = Samples(
+            Y[:, passed],
+            lesson.columns,
+            lesson.sparsity,
+            lesson.blocks,
+            lesson.discrete,
+            knowledge=X_child,
+            codes=None if W is None else W[:, passed],
+            deadline=self.deadline,
+        )
+        X = self.sparse_factor(samples, self.rng)
+        return snap(X) if lesson.discrete else normalise(X, lesson.A), int(passed.sum())
+
+    def solve_leaf(self, lesson: Lesson) -> tuple[Array, str]:
+        if (blocks := clause_blocks(lesson.A)) is None:
+            raise InputError("the leaves of a system that is not signed must be handed over")
+        return solve_leaf(*blocks, lesson.B), "least squares"

@@ -1,0 +1,92 @@
+"""The main job: how reliably the student learns, what it costs, and what it adds to plain l1."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from measure import corpus, satl0_process, table
+
+# isort: split
+import numpy as np
+
+import satl0
+from satl0.formula.write import write_dimacs
+
+SEEDS = range(5)
+TREES = {
+    "III, assignments": {"curriculum": "III", "fill": "assignments"},
+    "III, signs": {"curriculum": "III", "fill": "signs"},
+    "II": {"curriculum": "II"},
+}
+
+
+def reliability() -> Iterator[tuple[object, ...]]:
+    rows = [r for r in corpus() if r["family"].startswith("uf") or r["family"] == "exactly-one"]
+    formulas = [satl0.read(row["path"], row["mode"]) for row in rows]
+    solved = [(formula, satl0.solve(formula, fast=True).model) for formula in formulas]
+    for name, tree in TREES.items():
+        answers = [
+            satl0.solve(formula, witness=model, seed=seed, **tree)
+            for formula, model in solved
+            for seed in SEEDS
+        ]
+        levels = [level for answer in answers for level in answer.levels]
+        yield (
+            name,
+            f"{sum(answer.found_by == 'curriculum' for answer in answers)}/{len(answers)}",
+            sum(any("draws again" in line for line in answer.story) for answer in answers),
+            f"{sum(level.recovered for level in levels)}/{sum(level.nodes for level in levels)}",
+        )
+
+
+def cost(folder: Path) -> Iterator[tuple[object, ...]]:
+    """Whole processes, with the witness given."""
+    uf250 = [row["path"] for row in corpus() if row["family"] == "uf250"]
+    sets = {"uf250": [(path, satl0.solve(satl0.read(path), fast=True).model) for path in uf250]}
+    for variables in (750, 2500):
+        sets[f"planted, {variables} variables"] = [planted(variables, folder)]
+    for label, instances in sets.items():
+        cells = []
+        for tree in TREES.values():
+            flags = [f"--{name}={value}" for name, value in tree.items()]
+            runs = []
+            for path, model in instances:
+                (folder / "witness").write_text(" ".join(map(str, model)))
+                runs.append(
+                    satl0_process("solve", path, "--json", "--witness", folder / "witness", *flags)
+                )
+                assert runs[-1].json["found_by"] == "curriculum"
+            seconds = [run.seconds for run in runs]
+            worst = f" (worst {max(seconds):.1f})" if len(runs) > 1 else ""
+            cells.append(f"{median(seconds):.1f} s{worst}, {max(r.megabytes for r in runs):.0f} MB")
+        yield label, *cells
+
+
+def planted(variables: int, folder: Path) -> tuple[Path, list[int]]:
+    rng = np.random.default_rng(variables)
+    model = np.arange(1, variables + 1) * rng.choice([-1, 1], variables)
+    clauses = np.array([rng.choice(model, 3, replace=False) for _ in range(variables * 426 // 100)])
+    clauses[:, 1:] *= rng.choice([-1, 1], (len(clauses), 2))
+    with open(folder / f"{variables}.cnf", "wb") as file:
+        write_dimacs(satl0.Formula(clauses), file)
+    return Path(file.name), model.tolist()
+
+
+def control(folder: Path) -> Iterator[tuple[object, ...]]:
+    formulas = [satl0.read(row["path"]) for row in corpus() if row["family"] == "uf250"]
+    plain = [satl0.solve(formula, method="l1") for formula in formulas]
+    stored = []
+    for formula in formulas:
+        satl0.solve(formula, method="curriculum").student.save(folder / "student.npz")
+        stored.append(satl0.solve(formula, method="student", student=folder / "student.npz"))
+    for name, answers in {"`--method l1`": plain, "`--method student`": stored}.items():
+        solved = sum(answer.model is not None for answer in answers)
+        yield name, f"{solved}/{len(answers)}", median(a.seconds["solve"] for a in answers)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        table(["Instance", *TREES], cost(Path(scratch)))
+        table(["uf250", "Solved", "Median solve seconds"], control(Path(scratch)))
+        table(["Curriculum", "Student's model", "Second draws", "X recovered"], reliability())

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from pysat.formula import CNF
+
+import satl0
+from satl0 import solving, teaching
+from satl0.answer import Status
+from satl0.engines.finding import Finding, gave_up
+from tests.helpers import brute_force, planted_3sat, random_formula
+
+FORMULA, MODEL = planted_3sat(25, 105, seed=3)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_the_student_solves_any_small_formula_that_has_a_model(seed):
+    formula = random_formula(np.random.default_rng(seed))
+    answer = satl0.solve(formula, curriculum=["I", "II", "III"][seed % 3], seed=seed)
+    if brute_force(formula):
+        assert answer.found_by == "curriculum"
+        assert satl0.check(formula, answer.model)
+    else:
+        assert answer.status == "UNSATISFIABLE"
+
+
+def test_lists_and_pysat_formulas_are_or_clauses():
+    assert satl0.solve([[1, 2], [-1]]).model == [-1, 2]
+    assert satl0.solve(CNF(from_clauses=[[1, 2], [-2]]), fast=True).model == [1, -2]
+
+
+def test_plain_l1_fails_where_a_student_succeeds():
+    assert satl0.solve(FORMULA, method="l1").status == "UNKNOWN"
+    assert satl0.solve(FORMULA, witness=MODEL).found_by == "curriculum"
+
+
+def test_the_witness_is_printed_under_its_own_name_when_the_student_fails(monkeypatch):
+    monkeypatch.setattr(teaching, "by_l1", lambda *_: gave_up("no luck"))
+    answer = satl0.solve(FORMULA)
+    assert answer.found_by == satl0.solve(FORMULA, fast=True).found_by
+    assert answer.witness_from is None
+    assert "the student failed" in answer.reason
+    assert satl0.check(FORMULA, answer.model)
+    assert satl0.solve(FORMULA, method="curriculum").model is None
+
+
+def test_a_model_that_pysat_rejects_is_never_returned(monkeypatch):
+    monkeypatch.setattr(solving, "race", lambda *_: Finding(Status.SAT, "cdcl", np.array([1])))
+    answer = satl0.solve([[-1], [1, 2]], fast=True)
+    assert (answer.status, answer.model, answer.found_by) == ("UNKNOWN", None, None)
+
+
+def test_a_large_instance_is_answered_but_not_taught():
+    formula, _ = planted_3sat(10_000, 20_000, seed=0)
+    answer = satl0.solve(formula)
+    assert answer.status == "SATISFIABLE"
+    assert answer.found_by != "curriculum"
+    assert "too large to teach" in answer.reason
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"fast": True, "depth": 2},
+        {"fast": True, "method": "curriculum"},
+        {"method": "cdcl", "fill": "signs"},
+        {"method": "cdcl", "no_cdcl": True},
+        {"method": "student"},
+        {"curriculum": "II", "fill": "signs"},
+        {"curriculum": "IV"},
+        {"samples": 0},
+    ],
+    ids=str,
+)
+def test_contradictory_options_are_refused(options):
+    with pytest.raises(satl0.InputError):
+        satl0.solve(FORMULA, **options)
