@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from satl0.sparse.l1 import L1Solver
     from satl0.student.student import Student
 
-_MOST_VARIABLES_TO_TEACH = 60_000  # in 1-in-3 form; about ten seconds
+_MOST_VARIABLES_TO_TEACH = 35_000  # in 1-in-3 form; about ten seconds
 
 
 def solve(
