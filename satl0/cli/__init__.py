@@ -5,7 +5,7 @@ import os
 import click
 
 from satl0 import __version__
-from satl0.cli import check, convert, curriculum, solve
+from satl0.cli import check, convert, curriculum, reproduce, solve
 from satl0.cli.supervisor import supervise
 
 
@@ -20,7 +20,7 @@ def cli() -> None:
     """
 
 
-for module in (check, convert, curriculum, solve):
+for module in (check, convert, curriculum, reproduce, solve):
     cli.add_command(module.command)
 
 

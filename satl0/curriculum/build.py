@@ -87,8 +87,11 @@ def curriculum_around(
             return block_codes(blocks, columns, samples, rng)
         return sparse_codes(columns, samples, sparsity, rng)
 
-    root = grow([leaf(J) for J in leaves], depth, codes, blocks if kind == "III" else None)
-    return Curriculum(A, root, kind, fill)
+    leaf_matrices = [leaf(J) for J in leaves]
+    pieces = np.flatnonzero(order.ravel() == 0)
+    S = sparse.hstack([X[:, pieces] for X in leaf_matrices], format="csc")
+    root = grow(leaf_matrices, depth, codes, blocks if kind == "III" else None)
+    return Curriculum(A, root, S, kind, fill)
 
 
 def grow(

@@ -8,7 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from satl0 import archive
-from satl0.arrays import Matrix, Sparse
+from satl0.arrays import Array, Matrix, Sparse
+from satl0.curriculum.precondition import preconditioner
 from satl0.files import FilePath
 from satl0.student.lesson import Lesson
 
@@ -31,10 +32,11 @@ class Node:
 
 @dataclass(frozen=True, eq=False)
 class Curriculum:
-    """The teacher's tree for A. Its root class holds the solution that it was built around."""
+    """The teacher's tree for A. Its root class holds the solution whose pieces (13) are in S."""
 
     A: Matrix
     root: Node
+    S: Sparse
     kind: str
     fill: str | None = None
     witness_from: str | None = None
@@ -43,28 +45,39 @@ class Curriculum:
     def depth(self) -> int:
         return max(depth for depth, _ in self.root.walk())
 
-    def lessons(self) -> Lesson:
-        """What a student may see: right-hand sides and the tree's shape."""
-        A = sparse.csr_array(self.A)
+    def lessons(self, *, hand_over_leaves: bool = False, precondition: bool = False) -> Lesson:
+        """What a student may see: right-hand sides and the tree's shape.
+
+        The paper's experiments also give it the leaves' columns, and T A in place of A.
+        """
+        discrete = all(np.isin(node.X.data, (-1, 0, 1)).all() for _, node in self.root.walk())
 
         def lesson(node: Node) -> Lesson:
-            Y = sparse.csc_array(node.X @ node.Z)
+            given = node.X if hand_over_leaves and not node.children else None
+            Y = sparse.csc_array(node.X @ (node.Z if given is None else node.Z[:, :0]))
+            A = self._preconditioned(node) if precondition else self.A
             return Lesson(
-                self.A,
+                A,
                 sparse.csc_array(A @ Y),
                 columns=node.X.shape[1],
                 sparsity=int(np.diff(node.Z.indptr).max()),
-                support=int(np.diff(Y.indptr).max()),
+                support=int(np.diff(Y.indptr).max(initial=0)),
                 blocks=node.blocks,
-                discrete=bool(np.isin(node.X.data, (-1, 0, 1)).all()),
+                discrete=discrete,
                 children=tuple(map(lesson, node.children)),
+                given=given,
                 witness_from=self.witness_from,
             )
 
         return lesson(self.root)
 
+    def _preconditioned(self, node: Node) -> Array:
+        """One T for the whole tree, but in Curriculum III one for each node (Appendix C)."""
+        in_node = abs(self.S).T @ abs(node.X).sum(axis=1) > 0
+        return preconditioner(self.A, self.S[:, in_node] if node.blocks else self.S) @ self.A
+
     def save(self, path: FilePath) -> None:
-        matrices = {"A": self.A}
+        matrices = {"A": self.A, "S": self.S}
 
         def describe(node: Node, name: str) -> dict[str, Any]:
             matrices[f"X{name}"], matrices[f"Z{name}"] = node.X, node.Z
@@ -84,5 +97,5 @@ class Curriculum:
             X, Z = (matrices[letter + entry["name"]] for letter in "XZ")
             return Node(X, Z, tuple(map(node, entry["children"])), entry["blocks"])
 
-        root = node(header["root"])
-        return cls(matrices["A"], root, header["kind"], header["fill"], header["witness_from"])
+        labels = (header[key] for key in ("kind", "fill", "witness_from"))
+        return cls(matrices["A"], node(header["root"]), matrices["S"], *labels)

@@ -16,9 +16,9 @@ from satl0.sparse.signed import fold
 def group(samples: Samples, rng: Generator) -> Matrix:
     """Group by block in Curriculum III, else by the children's codes. Other leaves go to l4."""
     if samples.blocks:
-        return _block_patterns(samples.Y.astype(np.int8))
+        return _block_patterns(np.rint(samples.Y).astype(np.int8))
     if samples.codes is not None:
-        return samples.knowledge @ _equal_rows(np.rint(samples.codes).astype(np.int8))
+        return samples.knowledge @ _equal_rows(samples.codes)
     return l4_refit(samples, rng)
 
 
@@ -42,10 +42,13 @@ def _block_patterns(Y: Array) -> Sparse:
 def _equal_rows(codes: Array) -> Sparse:
     """W, from codes = W Z. Where W's columns have disjoint supports, children's columns that are
     always used together, with the same relative sign, make up one column of the parent."""
-    used = np.flatnonzero(codes.any(axis=1))
-    signs = _leading_signs(codes[used])
-    labels = _distinct_rows(codes[used] * signs[:, None])[1]
-    return sparse.csc_array((signs, (used, labels)), shape=(len(codes), labels.max() + 1))
+    sizes = np.abs(codes).max(axis=1)
+    used = np.flatnonzero(sizes > 1e-2 * sizes.max())
+    Z = np.rint(codes[used] / sizes[used, None]).astype(np.int8)
+    signs = _leading_signs(Z)
+    labels = _distinct_rows(Z * signs[:, None])[1]
+    shape = (len(codes), labels.max() + 1)
+    return sparse.csc_array((signs * sizes[used], (used, labels)), shape=shape)
 
 
 def _leading_signs(rows: Array) -> Array:

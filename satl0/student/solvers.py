@@ -5,13 +5,18 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 
 from satl0.arrays import Array, Matrix, Sparse
-from satl0.process.deadline import Deadline
+from satl0.process.deadline import NEVER, Deadline
 from satl0.sparse.l1 import L1Solver, minimise_l1
 from satl0.sparse.signed import centring
 
 
 def solve_with_knowledge(
-    A: Matrix, X: Sparse, B: Matrix, l1: str | L1Solver, integral: bool, deadline: Deadline
+    A: Matrix,
+    X: Sparse,
+    B: Matrix,
+    l1: str | L1Solver = "batch",
+    integral: bool = True,
+    deadline: Deadline = NEVER,
 ) -> Array:
     """Problem (3): min ||w||_1 subject to A X w = b, for every column b of B."""
     T = centring(A)

@@ -1,0 +1,77 @@
+"""satl0 reproduce"""
+
+import json
+from dataclasses import asdict
+from itertools import count
+from typing import TYPE_CHECKING
+
+import click
+
+from satl0.cli import shared
+
+if TYPE_CHECKING:
+    from satl0.experiments.table_one import Column
+
+_ROWS = {
+    "m x n": "{m} x {n}",
+    "p(X_child)": "{p}",
+    "Rank(A X_child)": "{rank:.1f}",
+    "Samples": "{samples}",
+    "Validated": "{validated:.1%}",
+    "Recovered": "{recovered}/{trials}",
+    "Seconds": "{seconds:.1f}",
+}
+_NOTES = """\
+paper:     kernel gradient descent on TA, the grader at 1e-4 (II) and 1e-3 (III), l4, snapping.
+improved:  the batched l1 solver, a grader that rounds, grouping. Both get the same samples.
+Leaves are handed over. Recovered: equal to the teacher's X up to order and sign.
+The paper leaves open the density of A (here four ones in each half row), the samples' sparsity
+(here 2 to 5 columns in II, one column in each active block in III) and the descent's steps.
+Its ranks differ from those of these constructions. Its table heads say I and II for II and III."""
+
+
+@click.command("reproduce")
+@click.option("--json", "as_json", is_flag=True, help="Print the measured columns as a JSON list.")
+@click.option("--method", type=click.Choice(["paper", "improved"]), help="Default: both.")
+@click.option(
+    "--share",
+    type=click.FloatRange(0, 10, min_open=True),
+    default=1.0,
+    metavar="FRACTION",
+    help="Use this fraction of the paper's samples.",
+)
+@shared.seed_flag
+def command(as_json: bool, method: str | None, share: float, seed: int) -> None:
+    """Run Table 1 of the paper, with its methods and with improved ones. Takes a few minutes.
+
+    \b
+    Example:
+      satl0 reproduce --method improved --share 0.02
+    """
+    from satl0.experiments import table_one
+
+    methods = (method,) if method else tuple(table_one.METHODS)
+    runs, done = len(methods) * sum(table_one.RUNS.values()), count(1)
+    with shared.progress_bar() as progress:
+        columns = table_one.reproduce(
+            methods, seed, share, lambda: progress("training", next(done), runs)
+        )
+    if as_json:
+        click.echo(json.dumps([asdict(column) for column in columns]))
+    else:
+        _print_table([*table_one.PUBLISHED, *columns])
+
+
+def _print_table(columns: list["Column"]) -> None:
+    for kind, depth in dict.fromkeys((column.curriculum, column.depth) for column in columns):
+        group = [column for column in columns if (column.curriculum, column.depth) == (kind, depth)]
+        click.echo(f"{f'Curriculum {kind}, depth {depth}':<24}", nl=False)
+        click.echo("".join(f"{column.method:>12}" for column in group))
+        for name, pattern in _ROWS.items():
+            cells = (
+                "-" if name == "Seconds" and c.seconds is None else pattern.format(**asdict(c))
+                for c in group
+            )
+            click.echo(f"  {name:<22}" + "".join(f"{cell:>12}" for cell in cells))
+        click.echo()
+    click.echo(_NOTES)

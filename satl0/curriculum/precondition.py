@@ -1,0 +1,16 @@
+"""The preconditioner T of Lemma A.11."""
+
+import numpy as np
+from scipy import sparse
+
+from satl0.arrays import Array, Matrix
+from satl0.errors import InputError
+
+
+def preconditioner(A: Matrix, S: Matrix) -> Array:
+    """A dense T for which T A S has orthonormal columns, and whose condition is that of A S."""
+    U, values, _ = np.linalg.svd(sparse.csr_array(A @ S).toarray())
+    if len(values) < S.shape[1] or values[-1] <= 1e-10 * values[0]:
+        raise InputError("A S must have full column rank: split the solution into fewer pieces")
+    # The lemma allows any value between the singular values for the other directions.
+    return U.T / np.pad(values, (0, len(U) - len(values)), mode="mean")[:, None]

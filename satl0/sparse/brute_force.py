@@ -1,0 +1,37 @@
+"""l0 minimisation by trying every support, for leaves whose solutions have very few non-zeros."""
+
+from itertools import combinations
+from math import comb
+
+import numpy as np
+from scipy import sparse
+
+from satl0.arrays import Array, Matrix
+from satl0.errors import InputError
+from satl0.process.deadline import NEVER, Deadline
+
+_MOST_SUPPORTS = 2_000_000
+
+
+def sparsest(A: Matrix, B: Array, most: int, deadline: Deadline = NEVER) -> Array:
+    """For each column b, a sparsest x with A x = b; zero if that takes over `most` non-zeros."""
+    n = A.shape[1]
+    if sum(comb(n, size) for size in range(most + 1)) > _MOST_SUPPORTS:
+        raise InputError(
+            f"brute force over {most} of {n} columns is out of reach; "
+            "hand the leaves over, or make the tree deeper"
+        )
+    A, X = sparse.csr_array(A).toarray(), np.zeros((n, B.shape[1]))
+    unsolved = np.flatnonzero(B.any(axis=0))
+    for size in range(1, most + 1):
+        for support in map(list, combinations(range(n), size)):
+            if not len(unsolved):
+                return X
+            deadline.check()
+            targets = B[:, unsolved]
+            x = np.linalg.pinv(A[:, support]) @ targets
+            misses = np.abs(A[:, support] @ x - targets).max(axis=0)
+            solved = misses <= 1e-9 * np.abs(targets).max(axis=0)
+            X[np.ix_(support, unsolved[solved])] = x[:, solved]
+            unsolved = unsolved[~solved]
+    return X
