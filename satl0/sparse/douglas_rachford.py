@@ -1,47 +1,58 @@
 """Basis pursuit by Douglas-Rachford splitting, for matrices with few columns."""
 
+from functools import partial
+
 import numpy as np
-from scipy import sparse
 
 from satl0.arrays import Array, Matrix
 from satl0.process.deadline import Deadline
+from satl0.sparse.row_space import solve_whitened, solves
 
-_STEPS_BETWEEN_CHECKS = 5
+_THRESHOLD = 0.35  # of the largest entry of the least-squares solution
+_RELAXATION = 1.4
 _MOST_STEPS = 3000
+_EARLY_STEPS = 8  # an easy sample rounds to its solution within these, so each one is checked
+_STEPS_BETWEEN_CHECKS = 8
 
 
 def douglas_rachford(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
-    """Alternate soft thresholding with the projection onto M w = b. Finished columns retire."""
-    M = M.astype(np.float64)
-    gram = M.T @ M
-    values, vectors = np.linalg.eigh(gram.toarray() if sparse.issparse(gram) else gram)
-    in_range = values > 1e-10 * values[-1]
-    V = vectors[:, in_range]
-    coordinates = V.T @ (M.T @ B) / values[in_range, None]
-    W = V @ coordinates
-    if in_range.all():  # the only solution is the minimiser
-        return W
-
+    """Alternate soft thresholding with the projection onto M w = b. Finished samples retire."""
     kind = np.float32 if integral else np.float64
-    V, coordinates, state = V.astype(kind), coordinates.astype(kind), W.astype(kind)
-    threshold = 0.3 * np.abs(state).max(axis=0)
-    open_columns = np.arange(B.shape[1])
-    for _ in range(_MOST_STEPS // _STEPS_BETWEEN_CHECKS):
+    split = partial(_split, integral=integral, deadline=deadline)
+    return solve_whitened(M, B, split, kind, deadline)
+
+
+def _split(Q: Array, C: Array, integral: bool, deadline: Deadline) -> Array:
+    W = C @ Q
+    # Each sample is scaled to a threshold of 1: clipping at a scalar is several times faster.
+    scale = _THRESHOLD * np.abs(W).max(axis=1, keepdims=True)
+    open_rows = np.flatnonzero(scale)
+    C, scale = C[open_rows], scale[open_rows]
+    state, target = W[open_rows] / scale, C / scale
+    for steps in range(1, _MOST_STEPS + 1):
         deadline.check()
-        for _ in range(_STEPS_BETWEEN_CHECKS):
-            w = state - np.clip(state, -threshold, threshold)
-            step = w - state + V @ (coordinates - V.T @ (2 * w - state))
-            state += step
-        done = np.abs(step).max(axis=0) <= 1e-6 * threshold
+        dual = state.clip(-1, 1)
+        w = state - dual
+        step = (target - (w - dual) @ Q.T) @ Q
+        step -= dual
+        step *= _RELAXATION
+        state += step
+        if steps % _STEPS_BETWEEN_CHECKS and not (integral and steps < _EARLY_STEPS):
+            continue
+        w = (state - state.clip(-1, 1)) * scale
+        done = np.vecdot(step, step) < 1e-11
         if integral:
             rounded = np.rint(w)
-            exact = np.abs(V.T @ rounded - coordinates).max(axis=0, initial=0) < 1e-3
-            exact &= np.abs(w - rounded).max(axis=0) < 0.25
-            w[:, exact] = rounded[:, exact]
+            exact = solves(Q, C, rounded)
+            exact &= np.abs(w - rounded).max(axis=1) < 0.25
+            w[exact] = rounded[exact]
             done |= exact
-        W[:, open_columns] = w
-        open_columns, threshold = open_columns[~done], threshold[~done]
-        state, coordinates = state[:, ~done], coordinates[:, ~done]
-        if done.all():
+        done |= steps == _MOST_STEPS
+        if done.any():
+            W[open_rows[done]] = w[done]
+            open_rows, state, target, C, scale = (
+                part[~done] for part in (open_rows, state, target, C, scale)
+            )
+        if not len(open_rows):
             break
     return W

@@ -8,6 +8,8 @@ from satl0.arrays import Array, Matrix
 from satl0.errors import OptionError
 from satl0.process.deadline import NEVER, Deadline
 from satl0.sparse.douglas_rachford import douglas_rachford
+from satl0.sparse.gradient import gradient
+from satl0.sparse.omp import omp
 from satl0.sparse.primal_dual import primal_dual
 from satl0.sparse.reference import with_cvxpy, with_highs
 
@@ -22,7 +24,13 @@ def batch(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
     return solver(M, B, integral, deadline)
 
 
-SOLVERS: dict[str, L1Solver] = {"batch": batch, "highs": with_highs, "cvxpy": with_cvxpy}
+SOLVERS: dict[str, L1Solver] = {
+    "batch": batch,
+    "omp": omp,
+    "gradient": gradient,
+    "highs": with_highs,
+    "cvxpy": with_cvxpy,
+}
 
 
 def minimise_l1(

@@ -19,11 +19,16 @@ def solve_with_knowledge(
     deadline: Deadline = NEVER,
 ) -> Array:
     """Problem (3): min ||w||_1 subject to A X w = b, for every column b of B."""
+    M, targets = system_with_knowledge(A, X, B)
+    return minimise_l1(M, targets, l1, integral=integral, deadline=deadline)
+
+
+def system_with_knowledge(A: Matrix, X: Sparse, B: Matrix) -> tuple[Sparse, Array]:
+    """A X and B, centred, on the rows that X's columns reach."""
     T = centring(A)
     M = sparse.csr_array(T @ A @ X)
     rows = np.flatnonzero(np.diff(M.indptr))  # the grader sees to the others
-    targets = sparse.csr_array(T[rows] @ B).toarray()
-    return minimise_l1(M[rows], targets, l1, integral=integral, deadline=deadline)
+    return M[rows], sparse.csr_array(T[rows] @ B).toarray()
 
 
 def solve_leaf(C: Sparse, D: Sparse, B: Sparse) -> Array:
