@@ -132,5 +132,6 @@ def _split_clauses(scan: Scan, relaxed: bool) -> tuple[Rows, list[tuple[int, str
 
 def _line_breaks(scan: Scan, numbers: Array) -> Array:
     """Where a line ends inside a clause. A 0 that opens the next line closes it in good order."""
-    breaks = np.unique(np.concatenate(scan.open_ends))
+    breaks = np.concatenate(scan.open_ends)
+    breaks = breaks[np.diff(breaks, prepend=-1) > 0]  # blank lines repeat a place
     return breaks[numbers[breaks] != 0]

@@ -13,9 +13,10 @@ import numpy as np
 from satl0.arrays import Array
 from satl0.errors import InputError
 from satl0.formula import limits
+from satl0.formula.integers import PADDING, parse_integers
 from satl0.process.deadline import Deadline
 
-_PIECE = 1 << 18
+_PIECE = 1 << 16
 _NUMERIC = b"0123456789+- \t\n\f\v"
 _WORDS = re.compile(r"[^0-9+\- \t\n\f\v].*")
 _ODD_SPACE = re.compile(r"[^\S \t\n]|\ufeff")
@@ -89,7 +90,6 @@ class Scan:
             piece = _WORDS.sub(self._words, _ODD_SPACE.sub(" ", piece))
             data = piece.encode()
         self._numbers(data)
-        self._line += data.count(b"\n")
 
     def _words(self, found: re.Match[str]) -> str:
         """Account for the rest of a line from its first non-numeric character, and blank it."""
@@ -120,22 +120,23 @@ class Scan:
         self.header = Header(found[1].lower(), int(variables), int(clauses), line)
 
     def _numbers(self, data: bytes) -> None:
-        text = np.frombuffer(b" " + data + b" ", np.uint8)
+        data = PADDING + data + b" "
+        text = np.frombuffer(data, np.uint8)
         filled = text > ord(" ")
-        starts = np.flatnonzero(filled[1:] > filled[:-1])
+        edges = np.flatnonzero(filled[1:] != filled[:-1]) + 1
+        starts, ends = edges[::2], edges[1::2]
         line_ends = np.searchsorted(starts, np.flatnonzero(text == ord("\n")))
+        lines = len(line_ends)
 
         def refuse(token: int, cause: str) -> NoReturn:
-            word = data[starts[token] :].split(maxsplit=1)[0].decode()
+            word = data[starts[token] : ends[token]].decode()
             line = self._line + int(np.searchsorted(line_ends, token, "right"))
             self.fail(line, cause.format(_shorten(word)))
 
         signs = np.flatnonzero(filled & (text < ord("0")))
         if len(stray := signs[filled[signs - 1] | (text[signs + 1] < ord("0"))]):
-            refuse(int(np.searchsorted(starts, stray[0])) - 1, "'{}' is not an integer")
-        # Floats, because an integer that overflows could wrap round to a valid one.
-        kind = np.float64 if _has_long_word(starts, len(data)) else np.int64
-        numbers = np.fromstring(data, kind, len(starts), sep=" ") if len(starts) else starts
+            refuse(int(np.searchsorted(ends, stray[0], "right")), "'{}' is not an integer")
+        numbers = parse_integers(data, starts, ends)
         if len(huge := np.flatnonzero(np.abs(numbers) > limits.MAX_VARIABLES)):
             refuse(huge[0], _too_high("{}"))
         if self._trailer_line:
@@ -143,7 +144,8 @@ class Scan:
             if len(late := np.flatnonzero(numbers[end:])):
                 refuse(end + late[0], "clauses follow the end mark '%'; remove it, or them")
             numbers, line_ends = numbers[:end], line_ends[line_ends <= end]
-        self._store(numbers.astype(np.int32), line_ends)
+        self._store(numbers.astype(np.int32, copy=False), line_ends)
+        self._line += lines
 
     def _store(self, numbers: Array, line_ends: Array) -> None:
         last_on_line = np.append(np.int32(self._last_number), numbers)[line_ends]
@@ -158,10 +160,6 @@ class Scan:
         self.count += len(numbers)
         if self.count > limits.MAX_LITERALS:
             self.fail(self.last_line, f"more literals than the limit of {limits.MAX_LITERALS:,}")
-
-
-def _has_long_word(starts: Array, length: int) -> bool:
-    return bool(np.diff(starts, append=length).max(initial=0) > 18)
 
 
 def _too_high(number: str) -> str:

@@ -74,6 +74,12 @@ def test_any_formula_in_any_style_reads_back_the_same(tmp_path_factory, clauses,
     assert formula == satl0.Formula(clauses, variables=99)
 
 
+@pytest.mark.parametrize("digits", range(1, 10))
+def test_numbers_of_every_length(read, digits):
+    number = int("198765432"[:digits])
+    assert read(b"%d -%d +%d 0\n" % (number, number, number)).clauses == [[number, -number, number]]
+
+
 def test_zstandard_is_recognised_by_content(tmp_path):
     with xopen(tmp_path / "f.cnf", "wb", format="zst", threads=0) as file:
         file.write(CLEAN)
