@@ -6,13 +6,15 @@ import numpy as np
 
 from satl0.arrays import Array, Matrix
 from satl0.process.deadline import Deadline
+from satl0.sparse.certificate import polish
 from satl0.sparse.row_space import solve_whitened, solves
 
 _THRESHOLD = 0.35  # of the largest entry of the least-squares solution
-_RELAXATION = 1.4
+_RELAXATION = 1.5
 _MOST_STEPS = 3000
-_EARLY_STEPS = 8  # an easy sample rounds to its solution within these, so each one is checked
-_STEPS_BETWEEN_CHECKS = 8
+# Checks begin where easy samples finish, and thin out from there.
+_FIRST_ROUNDING = 1
+_FIRST_POLISH = 8
 
 
 def douglas_rachford(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
@@ -28,31 +30,33 @@ def _split(Q: Array, C: Array, integral: bool, deadline: Deadline) -> Array:
     scale = _THRESHOLD * np.abs(W).max(axis=1, keepdims=True)
     open_rows = np.flatnonzero(scale)
     C, scale = C[open_rows], scale[open_rows]
-    state, target = W[open_rows] / scale, C / scale
+    state = W[open_rows] / scale
+    dual = state.clip(-1, 1)
+    w = state - dual
+    next_check = _FIRST_ROUNDING if integral else _FIRST_POLISH
     for steps in range(1, _MOST_STEPS + 1):
         deadline.check()
-        dual = state.clip(-1, 1)
-        w = state - dual
-        step = (target - (w - dual) @ Q.T) @ Q
+        if not len(open_rows):
+            break
+        step = (C / scale - (w - dual) @ Q.T) @ Q
         step -= dual
         step *= _RELAXATION
         state += step
-        if steps % _STEPS_BETWEEN_CHECKS and not (integral and steps < _EARLY_STEPS):
+        dual = state.clip(-1, 1)
+        w = state - dual
+        if steps < min(next_check, _MOST_STEPS):
             continue
-        w = (state - state.clip(-1, 1)) * scale
-        done = np.vecdot(step, step) < 1e-11
+        next_check += 1 + steps // (4 if integral else 2)
         if integral:
-            rounded = np.rint(w)
-            exact = solves(Q, C, rounded)
-            exact &= np.abs(w - rounded).max(axis=1) < 0.25
-            w[exact] = rounded[exact]
-            done |= exact
-        done |= steps == _MOST_STEPS
-        if done.any():
-            W[open_rows[done]] = w[done]
-            open_rows, state, target, C, scale = (
-                part[~done] for part in (open_rows, state, target, C, scale)
+            found = np.rint(w * scale)
+            exact = solves(Q, C, found)
+        else:
+            found, exact = polish(Q, C, w, dual)
+        settled = ~exact & ((np.vecdot(step, step) < 1e-11) | (steps == _MOST_STEPS))
+        W[open_rows[exact]] = found[exact]
+        W[open_rows[settled]] = w[settled] * scale[settled]
+        if not (going := ~(exact | settled)).all():
+            open_rows, state, dual, w, C, scale = (
+                part[going] for part in (open_rows, state, dual, w, C, scale)
             )
-        if not len(open_rows):
-            break
     return W

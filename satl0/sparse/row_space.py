@@ -10,7 +10,7 @@ from satl0.errors import OptionError
 from satl0.process.deadline import Deadline
 
 _MOST_ENTRIES = 25_000_000
-_CHUNK_ENTRIES = 40_000
+_CHUNK_ENTRIES = 80_000
 
 
 def whiten(M: Matrix, B: Array) -> tuple[Array, Array]:
@@ -54,5 +54,7 @@ def solve_whitened(
 
 def solves(Q: Array, C: Array, W: Array) -> Array:
     """Which rows of the integer matrix W solve their systems."""
-    residual = W @ Q.T - C
-    return np.vecdot(residual, residual) < 1e-6
+    passing = np.abs(W @ Q[0] - C[:, 0]) < 1e-3  # one equation rejects most, at little cost
+    residual = W[passing] @ Q.T - C[passing]
+    passing[passing] = np.vecdot(residual, residual) < 1e-6
+    return passing
