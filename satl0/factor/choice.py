@@ -3,9 +3,15 @@
 from satl0.errors import OptionError
 from satl0.factor.group import group
 from satl0.factor.l4 import l4_refit
+from satl0.factor.neural import hebbian, unbiased
 from satl0.factor.samples import Factoriser
 
-FACTORISERS: dict[str, Factoriser] = {"l4": l4_refit, "group": group}
+FACTORISERS: dict[str, Factoriser] = {
+    "l4": l4_refit,
+    "hebbian": hebbian,
+    "unbiased": unbiased,
+    "group": group,
+}
 
 
 def factoriser(choice: str | Factoriser | None, blocks: int | None) -> Factoriser:

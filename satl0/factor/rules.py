@@ -1,0 +1,73 @@
+"""Update rules for a dictionary A with unit columns, from a batch B = A* X with signs in X.
+
+The Hebbian and the unbiased rule are those of Arora, Ge, Ma and Moitra's neural sparse coding;
+Olshausen-Field is their baseline. Their step of order m/k on the batch's mean is taken here, atom
+by atom, on the mean over the samples that use the atom, so a rule needn't know k.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+from scipy import sparse
+
+from satl0.arrays import Array
+from satl0.factor.spectral import unit_columns
+
+_THRESHOLD = 0.5
+_STEP = 0.5
+_PENALTY = 0.2
+_DESCENT_STEPS = 15
+
+# (dictionary, batch) -> dictionary
+Rule = Callable[[Array, Array], Array]
+
+
+def learn_online(rule: Rule, A: Array, batches: Iterable[Array]) -> Iterator[Array]:
+    """The dictionary after each batch. No batch is kept."""
+    for B in batches:
+        A = rule(A, B)
+        yield A
+
+
+def threshold(X: Array) -> Array:
+    """Zero out the entries that are nearer to 0 than to a sign."""
+    return X * (np.abs(X) > _THRESHOLD)
+
+
+def hebbian_rule(A: Array, B: Array) -> Array:
+    """x = threshold(A^T b), then A <- A + step * sum of (b - A x) sgn(x)^T."""
+    X = threshold(A.T @ B)
+    return _moved(A, (B - A @ X) @ np.sign(X).T, X)
+
+
+def unbiased_rule(A: Array, B: Array) -> Array:
+    """The Hebbian rule, but atom j decodes with C_j: A with A_j projected out of the other columns.
+
+    As C_j = A - A_j cosines[j] with cosines[j, j] = 0, no C_j is formed, and atom j decodes only
+    the samples in which it fires.
+    """
+    overlaps, cosines = B.T @ A, A.T @ A
+    np.fill_diagonal(cosines, 0)
+    X = threshold(overlaps.T)
+    atom, sample = np.nonzero(X)
+    own = X[atom, sample]
+    codes = threshold(overlaps[sample] - own[:, None] * cosines[atom])
+    signs = sparse.csr_array((np.sign(own), (atom, np.arange(len(own)))), (len(X), len(own)))
+    sums = signs @ codes  # row j: the sum of sgn(x_j) x, in the codes of C_j
+    explained = A @ sums.T - A * (cosines * sums).sum(axis=1)
+    return _moved(A, B @ np.sign(X).T - explained, X)
+
+
+def olshausen_field_rule(A: Array, B: Array) -> Array:
+    """Proximal descent on |b - A x|^2 / 2 + penalty |x|_1, then A <- A + step * sum of r x^T."""
+    rate = 1 / np.linalg.norm(A, 2) ** 2
+    X = np.zeros((A.shape[1], B.shape[1]), A.dtype)
+    for _ in range(_DESCENT_STEPS):
+        X += rate * A.T @ (B - A @ X)
+        X -= X.clip(-rate * _PENALTY, rate * _PENALTY)
+    return _moved(A, (B - A @ X) @ X.T, threshold(X))
+
+
+def _moved(A: Array, update: Array, X: Array) -> Array:
+    uses = np.count_nonzero(X, axis=1).clip(min=1).astype(A.dtype)
+    return unit_columns(A + _STEP * update / uses)
