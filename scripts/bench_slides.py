@@ -33,14 +33,14 @@ STARTS = {"eigenvectors": power_step, "Oja's rule": oja_step}
 
 
 def random_dictionary(run: int) -> tuple[Array, Samples]:
-    rng = default_rng([0, run])
+    rng = default_rng([10, run])
     X = unit_columns(rng.standard_normal((64, 96)))
     return X, Samples(X @ sparse_codes(96, SAMPLES, (3, 3), rng), 96, 3, discrete=False)
 
 
 @cache
 def overcomplete_leaf(run: int) -> tuple[Array, Samples]:
-    leaf = table_curriculum("II", SAMPLES, default_rng([1, run])).root.children[0].children[0]
+    leaf = table_curriculum("II", SAMPLES, default_rng([11, run])).root.children[0].children[0]
     return leaf.X, Samples((leaf.X @ leaf.Z).toarray(), leaf.X.shape[1], 5)
 
 
