@@ -26,6 +26,15 @@ def require_writable(path: FilePath) -> None:
             raise _unwritable(path, error) from None
 
 
+def make_folder(path: Path) -> None:
+    """Create an output folder if need be, and fail now if it can't be written to."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    require_writable(path / "file")
+
+
 @contextmanager
 def whole_file(path: FilePath) -> Iterator[BinaryIO]:
     """Write to a draft, which replaces `path` when the block ends without an error."""

@@ -49,6 +49,10 @@ def time_flag(help: str, default: float | None = None) -> Decorator:
     )
 
 
+def jobs_flag(help: str) -> Decorator:
+    return click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help=help)
+
+
 seed_flag = click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="Fixes all random choices."
 )

@@ -1,0 +1,1 @@
+"""Benchmark runs, their scores and their reports."""

@@ -1,0 +1,161 @@
+"""satl0 compare, satl0 bench and satl0 report"""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from satl0.cli import shared
+from satl0.errors import InputError, OptionError
+
+if TYPE_CHECKING:
+    from satl0.bench.job import Job
+    from satl0.bench.record import Record
+
+_DEFAULT_SOLVERS = ("satl0", "satl0-own", "cadical300")
+
+_suite_flags = shared.flags(
+    click.argument("paths", metavar="PATH...", nargs=-1, required=True),
+    click.option(
+        "--solver",
+        "solvers",
+        metavar="NAME",
+        multiple=True,
+        default=_DEFAULT_SOLVERS,
+        show_default=True,
+        help="Repeatable. satl0, satl0-fast, satl0-own or satl0-student, with any flags of solve "
+        'in the same quotes; a PySAT name; or "LABEL=PROGRAM {}".',
+    ),
+    click.option(
+        "--student",
+        "students",
+        metavar="FILE",
+        multiple=True,
+        help="Run satl0-student too, with this student.",
+    ),
+    shared.time_flag("The limit for each run.", default=10),
+    click.option(
+        "--memory",
+        type=click.IntRange(1),
+        default=4096,
+        show_default=True,
+        metavar="MB",
+        help="The limit for each run.",
+    ),
+    shared.jobs_flag("Runs at once. More than one disturbs the times."),
+    shared.seed_flag,
+    shared.reading_flags,
+)
+
+
+@click.command("compare")
+@_suite_flags
+def compare(jobs: int, **flags: Any) -> None:
+    """Run a few files through satl0 and PySAT, and print one table. Stores nothing.
+
+    Exit code 3 means a wrong answer or a disagreement.
+
+    \b
+    Example:
+      satl0 compare instances/examples --solver satl0-own --solver kissat404
+    """
+    from satl0.bench.suite import run_locally
+    from satl0.cli import tables
+
+    planned = _plan(**flags)
+    finished = {r.key: r for r in _with_progress(run_locally(planned, jobs), 0, len(planned))}
+    records = [finished[job.key] for job in planned]
+    code = tables.print_alarms(records)
+    tables.print_comparison(records)
+    sys.exit(code)
+
+
+@click.command("bench")
+@_suite_flags
+@click.option("--repeat", type=click.IntRange(1), default=1, metavar="N", help="Seeds to run.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("-o", "--out", default="results", show_default=True, metavar="DIR")
+def bench(jobs: int, scheduler: str | None, out: str, **flags: Any) -> None:
+    """Run a suite, and write results.jsonl, summary.csv and report.html into DIR.
+
+    The same command resumes a run that was stopped. Exit code 3 means a wrong answer or a
+    disagreement.
+
+    \b
+    Example:
+      satl0 bench instances/suites --solver satl0-fast --solver kissat404 --out results
+    """
+    from satl0.bench.cluster import run_on_cluster
+    from satl0.bench.store import load_records, open_store
+    from satl0.bench.suite import run_locally
+
+    if scheduler and jobs > 1:
+        raise OptionError("--jobs and --scheduler contradict each other: the cluster sets its size")
+    planned = _plan(**flags)
+    with open_store(Path(out), planned) as append:
+        done = {record.key for record in load_records(Path(out))}
+        left = [job for job in planned if job.key not in done]
+        results = run_on_cluster(left, scheduler) if scheduler else run_locally(left, jobs)
+        for record in _with_progress(results, len(done), len(planned)):
+            append(record)
+    _report(Path(out))
+
+
+@click.command("report")
+@click.argument("folder", metavar="DIR")
+def report(folder: str) -> None:
+    """Make summary.csv and report.html again from the results in DIR.
+
+    \b
+    Example:
+      satl0 report results
+    """
+    _report(Path(folder))
+
+
+def _plan(
+    paths: tuple[str, ...],
+    solvers: tuple[str, ...],
+    students: tuple[str, ...],
+    mode: str | None,
+    **settings: Any,
+) -> list["Job"]:
+    from satl0.bench.job import Settings
+    from satl0.bench.solvers import choose_solvers
+    from satl0.bench.suite import plan
+    from satl0.formula.collection import collect
+
+    if settings["strict"] and settings["relaxed"]:
+        raise OptionError("--strict and --relaxed contradict each other; choose one")
+    for path in students:
+        from satl0.student.student import Student
+
+        Student.load(path)  # a bad one should fail now, and not in every run
+    chosen = choose_solvers(solvers, bool(students))
+    stored = tuple(map(os.path.abspath, students))
+    return plan(collect(paths, mode), chosen, Settings(students=stored, **settings))
+
+
+def _with_progress(results: Iterable["Record"], done: int, total: int) -> Iterator["Record"]:
+    with shared.progress_bar() as progress:
+        progress(f"{done}/{total} runs", done, total)
+        for count, record in enumerate(results, done + 1):
+            yield record
+            progress(f"{count}/{total} runs", count, total)
+
+
+def _report(folder: Path) -> None:
+    from satl0.bench.report import write_report
+    from satl0.bench.store import load_description, load_records
+    from satl0.cli import tables
+
+    if not (records := load_records(folder)):
+        raise InputError(f"{folder} holds no finished run yet; run satl0 bench first")
+    write_report(folder, records, load_description(folder))
+    code = tables.print_alarms(records)
+    tables.print_summary(records)
+    click.echo(f"\nReport: {click.format_filename(folder / 'report.html')}")
+    sys.exit(code)

@@ -1,0 +1,85 @@
+"""Benchmark results as text."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import click
+
+from satl0.bench.record import Outcome, Record
+from satl0.bench.score import alarms, summarise, virtual_best, without_refuted
+
+ALARM_EXIT_CODE = 3
+
+
+def print_alarms(records: Sequence[Record]) -> int:
+    """Print what must not be overlooked, and give the exit code."""
+    lines = alarms(records)
+    for line in lines:
+        click.secho(f"ALARM: {_printable(line)}", fg="red", bold=True)
+    return ALARM_EXIT_CODE if lines else 0
+
+
+def print_comparison(records: Sequence[Record]) -> None:
+    disputed = {record.instance for record in records if alarms([record])}
+    judged = without_refuted(records)
+    disputed |= {record.instance for record in judged if record.status == Outcome.WRONG}
+    fastest = {best.instance: best.seconds for best in virtual_best(judged) if best.answered}
+    answers = Counter(record.instance for record in judged if record.answered)
+    rows, previous = [], None
+    for run in judged:
+        agree = "NO" if run.instance in disputed else "yes" if answers[run.instance] > 1 else "-"
+        first, previous = run.instance != previous, run.instance
+        won = run.answered and not run.taught and run.seconds == fastest.get(run.instance)
+        time = f"{run.seconds:.2f}{' *' * won}"
+        rows.append([run.instance * first, run.solver, run.status, time, agree * first, _how(run)])
+    _table(["instance", "solver", "status", "seconds", "agree", "found by"], rows)
+    click.echo(
+        "\nSeconds are for the whole process. * marks the fastest answer that wasn't taught."
+    )
+
+
+def print_summary(records: Sequence[Record]) -> None:
+    scores = summarise(records)
+    heads = ["family", "solver", "solved", "taught", "PAR-2", "median", "median solve", "learning"]
+    rows = [
+        [
+            *(score.family, score.solver, f"{score.solved}/{score.runs}", str(score.taught or "")),
+            *map(_seconds, (score.par2, score.median_seconds, score.median_solve_seconds)),
+            _seconds(score.learning_seconds),
+        ]
+        for score in scores
+    ]
+    _table(heads, rows)
+    failures = Counter(record.status for record in records if not record.answered)
+    if failures:
+        click.echo("\nUnsolved: " + ", ".join(f"{n} {status}" for status, n in failures.items()))
+
+
+def _how(run: Record) -> str:
+    if not run.answered:
+        return f"- ({run.note})" if run.note else "-"
+    if run.taught:
+        phases = f"witness {run.witness_seconds:.2f} s, teaching {run.solve_seconds:.2f} s"
+        detail = f"; {phases}" if run.found_by == "curriculum" else ""
+        return f"{run.found_by} (witness from {run.witness_from}{detail})"
+    if run.learning_seconds:
+        phases = f"solve {run.solve_seconds:.3f} s, after learning for {run.learning_seconds:.1f} s"
+        return f"{run.found_by} ({phases})"
+    return str(run.found_by)
+
+
+def _seconds(value: float | None) -> str:
+    return "" if value is None else f"{value:.4f}" if value < 0.1 else f"{value:.2f}"
+
+
+def _table(heads: list[str], rows: Iterable[list[str]]) -> None:
+    """Columns with nothing in them are left out. Nothing is wrapped or cut, so lines can be searched."""
+    columns = [list(map(_printable, column)) for column in zip(heads, *rows, strict=True)]
+    columns = [column for column in columns if any(column[1:])]
+    widths = [max(map(len, column)) for column in columns]
+    for row in zip(*columns, strict=True):
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

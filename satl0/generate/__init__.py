@@ -1,0 +1,1 @@
+"""Random instances. The same arguments and seed give the same formula."""
