@@ -35,6 +35,8 @@ class Answer:
 
     `witness_from` is set when the finder's knowledge came from a teacher. `reason` says why the
     status is UNKNOWN, or why the witness stands in for a student's model. `story` is for people.
+    When several models were asked for, `listed` has each one's true variables and finder, and
+    `complete` says that there are no others.
     """
 
     status: Status
@@ -47,6 +49,9 @@ class Answer:
     seconds: dict[str, float] = field(default_factory=lambda: dict.fromkeys(PHASES, 0.0))
     levels: tuple[Level, ...] = field(default=(), repr=False)
     story: tuple[str, ...] = field(default=(), repr=False)
+    proof: str | None = None  # the kind that was written: "drat" or "certificate"
+    listed: tuple[tuple[tuple[int, ...], str], ...] | None = field(default=None, repr=False)
+    complete: bool = False
     student: "Student | None" = field(default=None, repr=False)
 
     @cached_property
@@ -55,6 +60,12 @@ class Answer:
         if self.true_variables is None:
             return None
         return literals(self.true_variables, self.variables)
+
+    @cached_property
+    def models(self) -> list[list[int]] | None:
+        if self.listed is None:
+            return None
+        return [literals(true, self.variables) for true, _ in self.listed]
 
 
 def literals(true_variables: tuple[int, ...], variables: int) -> list[int]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from satl0.errors import OptionError
-from satl0.files import FilePath
+from satl0.files import FilePath, require_writable
 
 if TYPE_CHECKING:
     from satl0.factor.samples import Factoriser
@@ -35,6 +35,10 @@ class Options:
     fast: bool = False
     no_cdcl: bool = False
     students: Sequence["Student | FilePath"] = ()
+    assume: Sequence[int] = ()
+    models: int | str | None = None
+    proof: FilePath | None = None
+    no_confirm: bool = False
     curriculum: str | None = None
     fill: str | None = None
     depth: int | None = None
@@ -51,6 +55,9 @@ class Options:
         for name, lowest in _LOWEST.items():
             if (value := getattr(self, name)) is not None and value < lowest:
                 raise OptionError(f"{_flag(name)} must be at least {lowest}, not {value}")
+        counted = isinstance(self.models, int) and self.models >= 1
+        if not counted and self.models not in (None, "all"):
+            raise OptionError(f"--models must be 'all' or at least 1, not {self.models!r}")
         if self.method == "student" and not self.students:
             raise OptionError("--method student needs --student FILE")
         if clash := self._clash():
@@ -60,6 +67,10 @@ class Options:
     def only_method(self) -> str | None:
         """The one method to run, with no fallback. A teaching flag implies `curriculum`."""
         return self.method or ("curriculum" if self._teaching_flags() else None)
+
+    def require_writable(self) -> None:
+        for path in filter(None, (self.save_student, self.proof)):
+            require_writable(path)
 
     def _teaching_flags(self) -> list[str]:
         return [_flag(name) for name in _TEACHING if getattr(self, name) is not None]
@@ -73,6 +84,10 @@ class Options:
             (method, "".join(teaching[:1])): teaching and self.only_method != "curriculum",
             ("--fast", asked): self.fast and self.only_method,
             ("--student", asked): self.students and self.only_method not in (None, "student"),
+            ("--models", asked): self.models
+            and self.only_method in ("curriculum", "student", "l1"),
+            ("--proof", method): self.proof
+            and self.method in ("student", "l1", "projection", "walk"),
             ("--no-cdcl", method): self.no_cdcl and self.method == "cdcl",
             ("--fill", f"--curriculum {self.curriculum}"): (
                 self.fill and self.curriculum in ("I", "II")

@@ -14,7 +14,7 @@ def recall(run: Run) -> Answer:
     l1 = run.options.l1 or "batch"
     students = [s if isinstance(s, Student) else Student.load(s) for s in run.options.students]
     with run.timing("solve"):
-        system = to_system(run.formula)
+        system = to_system(run.source if students else run.formula)
     run.story.append(describe_system(system))
     if not students:
         with run.timing("solve"):

@@ -1,17 +1,20 @@
 """The steps of a solve: stored students, then a witness, then a new student."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from satl0.answer import Answer, Status
 from satl0.checker.model import fault
-from satl0.engines.cdcl import cdcl
-from satl0.engines.finding import Finding, Task
+from satl0.engines import walk
+from satl0.engines.choice import choose_engines
+from satl0.engines.finding import Finding
 from satl0.engines.schedule import race
+from satl0.enumerating import list_models
 from satl0.errors import InputError, OptionError, OutOfTime
-from satl0.files import FilePath, require_writable
+from satl0.files import FilePath, whole_file
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.options import Options
 from satl0.process.deadline import Deadline
@@ -35,6 +38,10 @@ def solve(
     fast: bool = False,
     no_cdcl: bool = False,
     student: "Student | FilePath | Sequence[Student | FilePath] | None" = None,
+    assume: Iterable[int] = (),
+    models: int | str | None = None,
+    proof: FilePath | None = None,
+    no_confirm: bool = False,
     curriculum: str | None = None,
     fill: str | None = None,
     depth: int | None = None,
@@ -59,6 +66,10 @@ def solve(
         fast=fast,
         no_cdcl=no_cdcl,
         students=students,
+        assume=list(assume),
+        models=models,
+        proof=proof,
+        no_confirm=no_confirm,
         curriculum=curriculum,
         fill=fill,
         depth=depth,
@@ -72,10 +83,11 @@ def solve(
 
 def carry_out(run: Run) -> Answer:
     """Whatever goes wrong on the way, a model in hand is not lost."""
-    if run.options.save_student:
-        require_writable(run.options.save_student)
+    run.options.require_writable()
     try:
         _steps(run)
+        if run.options.models:
+            list_models(run)
     except OutOfTime:
         return run.answer("the time limit was reached")
     except MemoryError:
@@ -93,8 +105,10 @@ def _steps(run: Run) -> None:
             return
         run.story.append(f"stored knowledge did not help: {run.best.reason}")
 
-    teaching = method == "curriculum" or not (method or options.fast)
-    too_large = teaching and not method and _size_in_1in3(run.formula) > _MOST_VARIABLES_TO_TEACH
+    teaching = method == "curriculum" or not (method or options.fast or options.models)
+    too_large = (
+        teaching and not method and _size_in_1in3(run.task.structured) > _MOST_VARIABLES_TO_TEACH
+    )
     witness = find_witness(run, "witness" if teaching and not too_large else "solve")
     if witness.status != Status.SAT or method != "curriculum":
         run.best = witness
@@ -124,10 +138,23 @@ def find_witness(run: Run, phase: str) -> Answer:
             raise InputError(f"the witness is no model of this formula: {problem}")
         true = np.unique([v for v in options.witness if 0 < v <= run.formula.variables])
         return run.checked(Finding(Status.SAT, "file", true.astype(int)))
+    if not walk.IS_BUILT and options.method in (None, "curriculum"):
+        run.story.append(walk.NOT_BUILT)
     run.progress("searching", 0, None)
     with run.timing(phase):
-        finding = race([cdcl], Task(run.formula, options.seed, run.deadline))
-    return run.checked(finding)
+        engines = choose_engines(run.task, options.method, with_cdcl=not options.no_cdcl)
+        finding = race(engines, run.task)
+    if finding.status == Status.UNSAT and not finding.certificate:  # in case the check is cut short
+        run.best = Answer(Status.UNSAT, found_by=finding.found_by, reason="unconfirmed")
+    answer = run.checked(finding)
+    if options.proof is None:
+        return answer
+    if answer.status != Status.UNSAT:
+        run.story.append("proof: none written, since nothing was refuted")
+        return answer
+    with whole_file(options.proof) as file:
+        file.write(finding.certificate.to_bytes() if finding.certificate else finding.drat or b"")
+    return replace(answer, proof="certificate" if finding.certificate else "drat")
 
 
 def _size_in_1in3(formula: Formula) -> int:

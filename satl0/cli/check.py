@@ -10,21 +10,31 @@ from satl0.cli import shared
 @click.command("check")
 @click.argument("file")
 @click.argument("solution")
+@shared.assume_flag
 @shared.reading_flags
-def command(file: str, solution: str, mode: str | None, strict: bool, relaxed: bool) -> None:
-    """Have PySAT check a solver's model of FILE. Exit code: 0 valid, 1 not.
+def command(
+    file: str, solution: str, assume: list[int], mode: str | None, strict: bool, relaxed: bool
+) -> None:
+    """Check a solver's model of FILE with PySAT, or a certificate. Exit code: 0 valid, 1 not.
 
-    SOLUTION holds competition lines, MiniSat's result, bare literals or satl0's JSON; "-" is
-    standard input.
+    SOLUTION holds competition lines, MiniSat's result, bare literals, satl0's JSON, or a
+    certificate from `solve --proof`; "-" is standard input.
 
     \b
     Example:
       satl0 solve f.cnf | satl0 check f.cnf -
     """
+    from satl0.checker.certificate import FORMAT, Certificate, flaw
     from satl0.checker.model import CHECKER, fault
     from satl0.formula.solution import parse_model, read_text
 
-    formula = shared.read_instance(file, mode, strict, relaxed)
-    problem = fault(formula, parse_model(read_text(solution), solution))
-    click.echo(f"invalid: {problem}" if problem else f"valid: model checked by {CHECKER}")
+    formula = shared.read_instance(file, mode, strict, relaxed).assuming(assume)
+    text = read_text(solution)
+    if text.lstrip().startswith("{") and f'"{FORMAT}"' in text:
+        problem = flaw(formula, Certificate.parse(text, solution))
+        verdict = "the certificate refutes the formula"
+    else:
+        problem = fault(formula, parse_model(text, solution))
+        verdict = f"model checked by {CHECKER}"
+    click.echo(f"invalid: {problem}" if problem else f"valid: {verdict}")
     sys.exit(1 if problem else 0)

@@ -3,6 +3,7 @@
 import json
 import sys
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
@@ -31,7 +32,8 @@ class Printer:
             yield from (f"c {line}\n" for line in self._comments(answer))
         yield f"s {answer.status}\n"
         if answer.true_variables is not None and not self.no_model:
-            yield from _value_lines(answer.true_variables, answer.variables)
+            for true_variables, _ in answer.listed or [(answer.true_variables, "")]:
+                yield from _value_lines(true_variables, answer.variables)
 
     def _comments(self, answer: Answer) -> Iterator[str]:
         yield from answer.story
@@ -41,11 +43,18 @@ class Printer:
             witness = f" (witness from {answer.witness_from})" if answer.witness_from else ""
             yield f"found by: {answer.found_by}{witness}"
             yield f"checked by: {', '.join(answer.checked_by) or 'nobody (unconfirmed)'}"
+        if answer.proof:
+            yield f"proof: {'DRAT' if answer.proof == 'drat' else 'certificate'} written"
+        if answer.listed is not None:
+            finders = Counter(finder for _, finder in answer.listed)
+            credit = "".join(f", {count} by {finder}" for finder, count in finders.items())
+            extent = "complete" if answer.complete else "incomplete: there may be more"
+            yield f"models: {len(answer.listed)}{credit}; the list is {extent}"
         if self.verbose:
             yield "seconds: " + ", ".join(f"{k} {v:.3f}" for k, v in answer.seconds.items())
 
     def _json(self, answer: Answer) -> Iterator[str]:
-        fields = {
+        fields: dict[str, object] = {
             "status": answer.status,
             "model": None if self.no_model else answer.model,
             "found_by": answer.found_by,
@@ -56,7 +65,12 @@ class Printer:
             "variables": answer.variables,
             "levels": [asdict(level) for level in answer.levels],
             "story": answer.story,
+            "proof": answer.proof,
         }
+        if answer.listed is not None:
+            fields["models"] = None if self.no_model else answer.models
+            fields["models_found_by"] = [finder for _, finder in answer.listed]
+            fields["complete"] = answer.complete
         yield json.dumps(fields) + "\n"
 
 

@@ -1,6 +1,7 @@
 """Flags and habits that several commands have in common."""
 
 import math
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -55,6 +56,23 @@ def jobs_flag(help: str) -> Decorator:
 
 seed_flag = click.option(
     "--seed", type=click.IntRange(0), default=0, metavar="N", help="Fixes all random choices."
+)
+
+
+def _literals(_context: click.Context, _flag: click.Parameter, texts: tuple[str, ...]) -> list[int]:
+    words = " ".join(texts).replace(",", " ").split()
+    words = words[:-1] if words[-1:] == ["0"] else words
+    if not all(re.fullmatch(r"[+-]?0*[1-9][0-9]{0,17}", word) for word in words):
+        raise click.BadParameter('give non-zero integers, such as "1 -2" or 1,-2')
+    return list(map(int, words))
+
+
+assume_flag = click.option(
+    "--assume",
+    metavar="LITERALS",
+    multiple=True,
+    callback=_literals,
+    help='Add these literals as unit clauses: "1 -2" or 1,-2.',
 )
 
 reading_flags = flags(

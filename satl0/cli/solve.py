@@ -11,7 +11,6 @@ from satl0.answer import Answer, Status
 from satl0.cli import shared, supervisor
 from satl0.cli.printing import Printer
 from satl0.errors import OutOfTime
-from satl0.files import require_writable
 from satl0.options import Options
 
 if TYPE_CHECKING:
@@ -33,6 +32,15 @@ if TYPE_CHECKING:
     "--student", "students", metavar="FILE", multiple=True, help="Try a stored student first."
 )
 @shared.choice("method", "Run this one method, with no fallback.")
+@shared.assume_flag
+@click.option(
+    "--models",
+    metavar="N|all",
+    type=lambda text: int(text) if text.isdecimal() else text,
+    help="List so many distinct models. Teaches no student.",
+)
+@click.option("--proof", metavar="FILE", help="If UNSAT, write DRAT or a certificate here.")
+@click.option("--no-confirm", is_flag=True, help="Ask no second solver about CDCL's UNSAT.")
 @shared.teacher_flags
 @shared.choice("factor", "How the student factors. Default: group for III, else l4.")
 @shared.choice("l1", "The student's l1 solver. Default: batch.")
@@ -69,8 +77,7 @@ def command(
         raise click.UsageError("name a DIMACS file, or pipe one in")
     options = Options(witness=[] if witness else None, **flags)
     printer, deadline = Printer(as_json, quiet, verbose, no_model), supervisor.deadline_for(time)
-    if options.save_student:
-        require_writable(options.save_student)
+    options.require_writable()
     supervisor.if_stopped(lambda why: printer.show(Answer(Status.UNKNOWN, reason=why)), deadline)
 
     from satl0.run import Run
@@ -83,6 +90,8 @@ def command(
             formula = shared.read_instance(file, mode, strict, relaxed, deadline)
             options = replace(options, witness=shared.read_witness(witness))
             run = Run(formula, options, deadline, progress, story=[_describe(formula, mode)])
+            if options.assume:
+                run.story.append("assuming: " + " ".join(map(str, options.assume)))
             run.seconds["read"] = perf_counter() - started
             supervisor.if_stopped(lambda why: printer.show(run.answer(why)), deadline)
             answer = carry_out(run)

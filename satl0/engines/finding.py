@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
+from numpy import random
 
 from satl0.answer import Status
 from satl0.arrays import Array
+from satl0.checker.certificate import Certificate
 from satl0.formula.formula import Formula
 from satl0.process.deadline import NEVER, Deadline
+from satl0.reduction.exactly_one import find_exactly_one
+from satl0.reduction.linear import LinearPart, linear_part
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,9 +20,19 @@ class Task:
     formula: Formula
     seed: int = 0
     deadline: Deadline = NEVER
+    wants_proof: bool = False
 
-    def rng(self) -> np.random.Generator:
-        return np.random.default_rng(self.seed)
+    @cached_property
+    def structured(self) -> Formula:
+        """The formula, with the exactly-one constraints that its clauses spell out."""
+        return find_exactly_one(self.formula)
+
+    @cached_property
+    def linear(self) -> LinearPart:
+        return linear_part(self.structured)
+
+    def rng(self) -> random.Generator:
+        return random.default_rng(self.seed)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +43,8 @@ class Finding:
     found_by: str | None = None
     true_variables: Array | None = None
     reason: str | None = None
+    certificate: Certificate | None = None
+    drat: bytes | None = None
 
 
 def gave_up(reason: str) -> Finding:

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from time import sleep
 
 from satl0.answer import Status
-from satl0.engines.finding import Engine, Finding, Task, gave_up
+from satl0.engines.finding import Engine, Finding, Search, Task, gave_up
 
 
 def race(engines: Sequence[Engine], task: Task) -> Finding:
@@ -27,3 +27,29 @@ def race(engines: Sequence[Engine], task: Task) -> Finding:
             if idle and running:
                 sleep(0.002)
     return gave_up("; ".join(reasons))
+
+
+def one_after_another(first: Engine, second: Engine) -> Engine:
+    def engine(task: Task) -> Search:
+        earlier = yield from first(task)
+        if earlier.status != Status.UNKNOWN:
+            return earlier
+        later = yield from second(task)
+        if later.status != Status.UNKNOWN:
+            return later
+        return gave_up(f"{earlier.reason}; {later.reason}")
+
+    return engine
+
+
+def for_at_most(inner: Engine, slices: int) -> Engine:
+    def engine(task: Task) -> Search:
+        with closing(inner(task)) as search:
+            for _ in range(slices):
+                try:
+                    yield next(search)
+                except StopIteration as stop:
+                    return stop.value
+        return gave_up("a short search found no model")
+
+    return engine

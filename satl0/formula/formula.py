@@ -1,6 +1,6 @@
 """A conjunction of OR clauses and exactly-one constraints."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -40,6 +40,15 @@ class Formula:
 
     def with_clauses(self, extra: Iterable[Iterable[int]]) -> "Formula":
         return Formula(self.clauses + Rows.of(extra), self.exactly_one, self.variables)
+
+    def assuming(self, literals: Sequence[int]) -> "Formula":
+        """The formula with a unit clause for each literal."""
+        if not len(literals):
+            return self
+        if (result := self.with_clauses([x] for x in literals)).variables > self.variables:
+            cause = f"cannot assume variable {result.variables}"
+            raise InputError(f"{cause}: the formula has only {self.variables}")
+        return result
 
     @property
     def size(self) -> int:

@@ -24,7 +24,7 @@ def regular(pool: Array, rows: int, width: int, rng: Generator) -> Array:
     _require(pool, width)
     table = rng.permutation(np.resize(rng.permutation(pool), rows * width)).reshape(rows, width)
     while len(clashing := np.flatnonzero((np.diff(np.sort(table), axis=1) == 0).any(axis=1))):
-        for row in clashing:
+        for row in clashing.tolist():
             _swap_a_repeat(table, row, int(rng.integers(rows)), int(rng.integers(width)))
     return table
 

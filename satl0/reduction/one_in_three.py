@@ -11,6 +11,7 @@ import numpy as np
 
 from satl0.arrays import Array
 from satl0.formula.formula import Formula
+from satl0.reduction.exactly_one import find_exactly_one
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class OneInThree:
 
 
 def to_one_in_three(formula: Formula) -> OneInThree:
+    formula = find_exactly_one(formula)
     gadgets = _Gadgets(formula.variables)
     for literals in _canonical(formula.exactly_one):
         gadgets.exactly_one(literals)

@@ -1,0 +1,101 @@
+"""Unit propagation, then exact elimination on the exactly-one constraints.
+
+Modulo a large prime, a kernel of a few dimensions is enumerated. Powers of 2 and 3 expose the
+obstructions that counting arguments find. UNSAT is only ever claimed with a certificate.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from satl0.answer import Status
+from satl0.arrays import Array
+from satl0.checker.certificate import Certificate, Step
+from satl0.engines.finding import Finding, Search, Task, gave_up
+from satl0.reduction.linear import LinearPart
+from satl0.sparse.modular import LARGE_PRIME, MOST_FREE_UNKNOWNS, Combination, Elimination
+
+_MODULI = ((LARGE_PRIME, 1), (3, 12), (2, 19))
+_MOST_ENUMERATED_DIMENSIONS = 16
+_QUICK = 2500  # unknowns; eliminating so few takes no longer than starting CDCL
+_MOST_CANDIDATES = 256
+_WIDEST_REFUTED_CLAUSE = 32
+
+
+def elimination(task: Task) -> Search:
+    linear, rng = task.linear, task.rng()
+    if linear.refuted:
+        return _refutation(linear, [])
+    if len(linear.variables) > _QUICK:
+        yield None
+    if len(linear.equations.peeling.free) > MOST_FREE_UNKNOWNS:
+        return gave_up("the dense core is too large for elimination")
+    for prime, power in _MODULI:
+        reduced = Elimination(linear.equations, prime, power, rng, task.deadline)
+        if reduced.contradiction:
+            return _refutation(linear, [_step(linear, 0, reduced.contradiction)])
+        if power == 1 and reduced.dimension <= _MOST_ENUMERATED_DIMENSIONS:
+            N = reduced.solutions()
+            for x in _binary_solutions(N):
+                if (true_variables := linear.complete(x, rng)) is not None:
+                    return Finding(Status.SAT, "elimination", true_variables)
+                yield None
+            if steps := _never_binary(linear, reduced, N) or _pinned_clause(linear, reduced, N):
+                return _refutation(linear, steps)
+        yield None
+    return gave_up("elimination neither pins a model down nor refutes the formula")
+
+
+def _parameters(N: Array) -> Array:
+    """Every 0/1 choice of the parameters, with a last row of ones, as columns."""
+    k = N.shape[1] - 1
+    return (np.arange(2**k, 2 ** (k + 1)) >> np.arange(k + 1)[:, None]) & 1
+
+
+def _binary_solutions(N: Array) -> Iterator[Array]:
+    choices = _parameters(N)
+    for first in range(0, len(N), 32):
+        choices = choices[:, (N[first : first + 32] @ choices % LARGE_PRIME <= 1).all(axis=0)]
+    return (N @ choice % LARGE_PRIME for choice in choices.T[:_MOST_CANDIDATES])
+
+
+def _never_binary(linear: LinearPart, reduced: Elimination, N: Array) -> list[Step]:
+    """A refutation by one unknown that is neither 0 nor 1, whatever the parameters are."""
+    choices = _parameters(N)
+    values = N[: 2**22 // choices.shape[1]] @ choices % LARGE_PRIME
+    hopeless = np.flatnonzero((values > 1).all(axis=1))
+    return [_step(linear, 0, reduced.isolating(int(j))) for j in hopeless[:1]]
+
+
+def _pinned_clause(linear: LinearPart, reduced: Elimination, N: Array) -> list[Step]:
+    """A refutation by a clause whose literals the equations all make false."""
+    pinned = ~N[:, :-1].any(axis=1)
+    literals = np.where(N[:, -1] == 1, linear.variables, -linear.variables)[pinned]
+    clauses, true = linear.formula.clauses, np.concatenate([linear.fixed, literals])
+    false = clauses.count(np.isin(-clauses.literals, true)) == clauses.widths
+    for number in np.flatnonzero(false & (clauses.widths <= _WIDEST_REFUTED_CLAUSE))[:1]:
+        clause = clauses[number]
+        unknowns = np.flatnonzero(np.isin(linear.variables, np.abs(clause)))
+        signs = {abs(literal): -literal for literal in clause}
+        steps = [
+            _step(linear, signs[linear.variables[j]], reduced.isolating(int(j))) for j in unknowns
+        ]
+        return [*steps, {"literal": 0, "clause": clause}]
+    return []
+
+
+def _step(linear: LinearPart, literal: int, combination: Combination) -> Step:
+    rows = list(linear.formula.exactly_one)
+    terms = [[multiplier, rows[i]] for i, multiplier in combination.multipliers.items()]
+    return {"literal": literal, "modulus": combination.modulus, "sum": terms}
+
+
+def _refutation(linear: LinearPart, last_steps: list[Step]) -> Finding:
+    clauses, constraints = linear.formula.clauses, linear.formula.exactly_one
+    propagated: list[Step] = [
+        {"literal": literal, "clause": clauses[row]}
+        if row < len(clauses)
+        else {"literal": literal, "exactly_one": constraints[row - len(clauses)]}
+        for literal, row in linear.trail
+    ]
+    return Finding(Status.UNSAT, "elimination", certificate=Certificate(propagated + last_steps))

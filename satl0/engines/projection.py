@@ -1,0 +1,34 @@
+"""l0 search in the kernel of the exactly-one constraints. Strong when the kernel is small."""
+
+from satl0.answer import Status
+from satl0.engines.finding import Finding, Search, Task, gave_up
+from satl0.sparse.modular import MOST_FREE_UNKNOWNS
+from satl0.sparse.projections import binary_points
+
+_LARGEST_BASIS = 40_000_000  # entries
+
+
+def projection(task: Task) -> Search:
+    linear, rng = task.linear, task.rng()
+    if linear.refuted or not linear.formula.exactly_one:
+        return gave_up("projection has no exactly-one constraints to work on")
+    yield None
+    peeling = linear.equations.peeling
+    free = len(peeling.free)
+    if (
+        free > MOST_FREE_UNKNOWNS
+        or (free - len(peeling.core)) * len(linear.variables) > _LARGEST_BASIS
+    ):
+        return gave_up("the kernel is too large for projection")
+    from satl0.sparse.kernel import solution_space  # SciPy
+
+    yield None
+    if (space := solution_space(linear.equations, task.deadline)) is None:
+        return gave_up("projection found no real solution to start from")
+    x0, K = space
+    for points in binary_points(x0, K, 1 + K.shape[1] ** 2 // 50, rng):
+        for point in points:
+            if (true_variables := linear.complete(point, rng)) is not None:
+                return Finding(Status.SAT, "projection", true_variables)
+        yield None
+    return gave_up("projection found no model")

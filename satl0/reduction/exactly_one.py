@@ -1,0 +1,49 @@
+"""Find the exactly-one constraints that plain CNF spells out pairwise."""
+
+import numpy as np
+
+from satl0.arrays import Array
+from satl0.formula.formula import Formula
+
+
+def find_exactly_one(formula: Formula) -> Formula:
+    """An equivalent formula. A clause becomes an exactly-one constraint when binary clauses forbid
+    every pair of its literals; those binary clauses go. The order of the clauses doesn't matter."""
+    clauses, widths = formula.clauses, formula.clauses.widths
+    binary = np.flatnonzero(widths == 2)
+    if not len(binary):
+        return formula
+    binary_keys = _keys(*clauses.table(2).T)
+    known = np.sort(binary_keys)
+
+    def place(keys: Array) -> Array:
+        return np.minimum(np.searchsorted(known, keys), len(known) - 1)
+
+    found, covered = np.zeros(len(clauses), bool), np.zeros(len(known), bool)
+    for width in (np.flatnonzero(np.bincount(widths)[2:]) + 2).tolist():
+        if width * (width - 1) // 2 > len(known):
+            break
+        rows, table = np.flatnonzero(widths == width), clauses.table(width)
+        # Cheap tests first, so that all pairs are listed for few rows.
+        neighbours = _keys(-table[:, :-1], -table[:, 1:])
+        likely = (known[place(neighbours)] == neighbours).all(axis=1)
+        likely &= np.diff(np.sort(np.abs(table)), axis=1).all(axis=1)
+        if width == 2:  # (a b) and (-a -b) each qualify through the other; take one
+            likely &= table[np.arange(len(table)), np.abs(table).argmin(axis=1)] > 0
+        if likely.any():
+            first, second = np.triu_indices(width, 1)
+            pairs = _keys(-table[likely][:, first], -table[likely][:, second])
+            complete = (known[place(pairs)] == pairs).all(axis=1)
+            found[rows[likely][complete]] = True
+            covered[place(pairs[complete])] = True
+    if not found.any():
+        return formula
+    kept = ~found
+    kept[binary[covered[place(binary_keys)]]] = False
+    constraints = formula.exactly_one + clauses.select(found)
+    return Formula(clauses.select(kept), constraints, formula.variables)
+
+
+def _keys(first: Array, second: Array) -> Array:
+    """One integer for each unordered pair of literals."""
+    return (np.minimum(first, second).astype(np.int64) << 32) + np.maximum(first, second)

@@ -1,0 +1,68 @@
+"""A formula's exactly-one constraints as equations C x = d, after unit propagation.
+
+This is the system (20) with z = 1 - y substituted, and with no gadget for the other clauses.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from satl0.arrays import Array
+from satl0.formula.formula import Formula
+from satl0.reduction.propagation import Propagation
+from satl0.sparse.equations import Equations
+
+_GREEDY_TRIES = 3
+
+
+@dataclass(frozen=True, eq=False)
+class LinearPart:
+    """Equation i is `formula.exactly_one[i]`, and unknown j is the variable `variables[j]`.
+
+    `trail` is the propagation's, and `fixed` holds its literals.
+    """
+
+    formula: Formula
+    equations: Equations
+    variables: Array
+    fixed: Array
+    trail: list[tuple[int, int]]
+
+    @property
+    def refuted(self) -> bool:
+        return bool(self.trail) and self.trail[-1][0] == 0
+
+    def literals(self, x: Array) -> Array:
+        return np.concatenate([self.fixed, np.where(x > 0, self.variables, -self.variables)])
+
+    def complete(self, x: Array, rng: Generator) -> Array | None:
+        """The true variables of a model that agrees with the 0/1 vector x, if easily found."""
+        known, clauses = self.literals(x), self.formula.clauses
+        constraints = self.formula.exactly_one
+        if (constraints.count(np.isin(constraints.literals, known)) != 1).any():
+            return None
+        rest = clauses.select(clauses.count(np.isin(clauses.literals, known)) == 0)
+        rest = rest.filter(~np.isin(-rest.literals, known))
+        for _ in range(_GREEDY_TRIES if rest.widths.all() else 0):
+            search = Propagation(Formula(rest))
+            if search.satisfy_greedily(rng):
+                literals = np.concatenate([known, np.fromiter(search.true, int)])
+                return np.sort(literals[literals > 0])
+        return None
+
+
+def linear_part(formula: Formula) -> LinearPart:
+    has_units = any((rows.widths <= 1).any() for rows in (formula.clauses, formula.exactly_one))
+    trail = Propagation(formula).trail if has_units else []
+    fixed = np.array([literal for literal, _ in trail if literal], int)
+
+    constraints = formula.exactly_one
+    already_true = constraints.count(np.isin(constraints.literals, fixed))
+    rows = constraints.filter(~np.isin(np.abs(constraints.literals), np.abs(fixed)))
+    variables, columns = np.unique(np.abs(rows.literals), return_inverse=True)
+    # A negated literal is 1 - x.
+    d = 1 - already_true - rows.count(rows.literals < 0)
+    signs = np.sign(rows.literals)
+    equations = Equations.from_entries(rows.row_of_literal, columns, signs, d, len(variables))
+    return LinearPart(formula, equations, variables, fixed, trail)

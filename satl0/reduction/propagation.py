@@ -1,0 +1,61 @@
+"""Unit propagation over clauses and exactly-one constraints, with a trail of reasons."""
+
+from collections import defaultdict
+
+from numpy.random import Generator
+
+from satl0.formula.formula import Formula
+
+
+class Propagation:
+    """`trail` lists each implied literal with the row that implies it. The literal 0 is a conflict.
+
+    Rows are numbered through the clauses, then the exactly-one constraints.
+    """
+
+    def __init__(self, formula: Formula) -> None:
+        self.rows = [*formula.clauses, *formula.exactly_one]
+        self.clauses = len(formula.clauses)
+        self.true: set[int] = set()
+        self.trail: list[tuple[int, int]] = []
+        self._rows_with: dict[int, list[int]] = defaultdict(list)
+        self._open = [len(row) for row in self.rows]  # literals not yet known to be false
+        for number, row in enumerate(self.rows):
+            for literal in row:
+                self._rows_with[literal].append(number)
+        for number, row in enumerate(self.rows):
+            if len(row) <= 1 and not self.conflict:
+                self.assign(row[0] if row else 0, number)
+
+    @property
+    def conflict(self) -> bool:
+        return 0 in self.true
+
+    def assign(self, literal: int, reason: int = -1) -> None:
+        """Make a literal true, and all that follows from it."""
+        pending = [(literal, reason)]
+        while pending and not self.conflict:
+            literal, reason = pending.pop()
+            if literal in self.true:
+                continue
+            literal = 0 if -literal in self.true else literal
+            self.true.add(literal)
+            self.trail.append((literal, reason))
+            for number in self._rows_with[literal]:
+                if number >= self.clauses:
+                    others = list(self.rows[number])
+                    others.remove(literal)
+                    pending += [(-other, number) for other in others]
+            for number in self._rows_with[-literal]:
+                self._open[number] -= 1
+                if self._open[number] <= 1:
+                    left = (other for other in self.rows[number] if -other not in self.true)
+                    pending.append((next(left, 0), number))
+
+    def satisfy_greedily(self, rng: Generator) -> bool:
+        """Decide a literal in each row that still needs one, with no backtracking."""
+        for number in sorted(range(len(self.rows)), key=self._open.__getitem__):
+            if not self.conflict and self.true.isdisjoint(self.rows[number]):
+                left = [literal for literal in self.rows[number] if -literal not in self.true]
+                self.assign(left[rng.integers(len(left))])
+        return not self.conflict
