@@ -1,0 +1,63 @@
+"""satl0 inspect"""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from satl0.cli import shared
+from satl0.files import require_writable
+
+
+@click.command("inspect")
+@click.argument("path")
+@click.option(
+    "--plot",
+    metavar="OUT",
+    help="Draw the tree, or an instance's system. The suffix sets the format. Default: PNG.",
+)
+@shared.reading_flags
+def command(path: str, plot: str | None, mode: str | None, strict: bool, relaxed: bool) -> None:
+    """Show the sizes, ranks and diagnostics of an instance, a curriculum or a student.
+
+    \b
+    Example:
+      satl0 inspect instances/examples/3sat-sat.cnf --plot system.png
+    """
+    from satl0 import archive
+    from satl0.curriculum.tree import Curriculum
+    from satl0.experiments import describe, figures
+    from satl0.reduction.system import System, to_system
+    from satl0.student.student import Student
+
+    views: dict[type, tuple[Callable[..., Any], Callable[..., Any]]] = {
+        System: (describe.describe_instance, figures.draw_instance),
+        Curriculum: (describe.describe_curriculum, figures.draw_curriculum),
+        Student: (describe.describe_student, figures.draw_student),
+    }
+    readers: dict[str, Callable[..., Any]] = {
+        "curriculum": Curriculum.from_stored,
+        "student": Student.from_stored,
+    }
+    if plot is not None:
+        figures.picture_format(plot)
+        require_writable(plot)
+    if _is_archive(path):
+        subject = archive.load(path, readers)
+    else:
+        subject = to_system(shared.read_instance(path, mode, strict, relaxed))
+    lines, draw = views[type(subject)]
+    for line in lines(subject):
+        click.echo(line)
+    if plot is not None:
+        name = "standard input" if path == "-" else click.format_filename(path, shorten=True)
+        figures.save(draw(subject, name), plot)
+
+
+def _is_archive(path: str) -> bool:
+    """A pipe can be read only once, and the reader explains a path that can't be read at all."""
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return False
+    with open(path, "rb") as file:
+        return file.read(4) == b"PK\x03\x04"
