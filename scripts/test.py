@@ -5,7 +5,7 @@ import sys
 
 from environment import ROOT, prepare, run_module
 
-EXTRAS = ("test",)
+EXTRAS = ("test", "cluster")
 
 if __name__ == "__main__":
     prepare(EXTRAS)

@@ -1,5 +1,6 @@
 """Run jobs on a Dask cluster. Each job carries its files, so workers need no shared disk."""
 
+import logging
 import tempfile
 import warnings
 from collections.abc import Iterable, Iterator
@@ -20,6 +21,7 @@ def run_on_cluster(jobs: Iterable[Job], address: str) -> Iterator[Record]:
     except ImportError:
         raise InputError('--scheduler needs the cluster extra: pip install ".[cluster]"') from None
     warnings.filterwarnings("ignore", "Sending large graph")
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # one line below says it all
     try:
         with Client(address, timeout=10, set_as_default=False) as client:
             executor = client.get_executor(pure=False)
@@ -31,7 +33,7 @@ def run_on_cluster(jobs: Iterable[Job], address: str) -> Iterator[Record]:
 
             yield from as_they_finish(jobs, submit, lambda: 2 * sum(client.nthreads().values()) + 1)
     except (OSError, ValueError, CancelledError, KilledWorker) as error:
-        cause = str(error).partition("\n")[0]
+        cause = str(error).partition("\n")[0] or "the connection was lost"
         raise InputError(
             f"the cluster at {address} failed ({cause}); run again to resume"
         ) from None

@@ -101,11 +101,12 @@ def _judge(job: Job, formula: Formula, run: Measured) -> Record:
         status, model = parse_output(run.output, "the output")
     except InputError:
         status, model = None, None
-    if status is None or run.code not in (0, 10, 20):
+    if status not in (Outcome.SAT, Outcome.UNSAT, Outcome.UNKNOWN) or run.code not in (0, 10, 20):
         cause = describe_exit(run.code, run.errors)
         return job.record(_failure(cause, Outcome.CRASH), note=f"no answer: it {cause}")
 
-    said = {"found_by": job.solver.name} if job.solver.kind == "program" else json.loads(run.output)
+    outside = job.solver.kind == "program"
+    said: dict[str, Any] = {"found_by": job.solver.name} if outside else json.loads(run.output)
     if status == Outcome.UNKNOWN:
         return job.record(
             _failure(said.get("reason") or "", Outcome.UNKNOWN), note=said.get("reason")

@@ -43,6 +43,7 @@ def measure(command: list[str], seconds: float, megabytes: float, scratch: Path)
         start_new_session=True,
         text=True,
     ) as launcher:
+        assert launcher.stdout
         while peak <= megabytes * 2**20:
             if select.select([launcher.stdout], [], [], _SAMPLING_SECONDS)[0]:
                 break

@@ -25,6 +25,18 @@ class Score:
     learning_seconds: float | None
 
 
+@dataclass(frozen=True)
+class Duel:
+    """Two solvers' runs on the same instances and seeds. A taught answer cannot win."""
+
+    first: str
+    second: str
+    pairs: list[tuple[Record, Record]]
+    first_wins: int
+    second_wins: int
+    taught: int
+
+
 def alarms(records: Sequence[Record]) -> list[str]:
     """Wrong answers, disagreements, and answers against a known status."""
     lines = []
@@ -60,6 +72,26 @@ def virtual_best(records: Sequence[Record]) -> list[Record]:
         contests[record.instance, record.repeat].append(entry)
     best = (min(runs, key=lambda r: (not r.answered, r.seconds)) for runs in contests.values())
     return [replace(record, solver=VIRTUAL_BEST, learning_seconds=None) for record in best]
+
+
+def duel(ours: Sequence[Record], theirs: Sequence[Record]) -> Duel | None:
+    """None if the two have no run in common yet."""
+    rivals = {(run.instance, run.repeat): run for run in theirs}
+    pairs = [(run, rival) for run in ours if (rival := rivals.get((run.instance, run.repeat)))]
+    if not pairs:
+        return None
+    return Duel(
+        ours[0].solver,
+        theirs[0].solver,
+        pairs,
+        first_wins=sum(_beats(a, b) for a, b in pairs),
+        second_wins=sum(_beats(b, a) for a, b in pairs),
+        taught=sum(a.taught or b.taught for a, b in pairs),
+    )
+
+
+def _beats(run: Record, rival: Record) -> bool:
+    return run.answered and not run.taught and (not rival.answered or run.seconds < rival.seconds)
 
 
 def summarise(records: Sequence[Record]) -> list[Score]:

@@ -84,7 +84,8 @@ def _require_same(folder: Path, settings: dict[str, Any]) -> None:
     stored = load_description(folder).get("settings", {})
     if changed := [name for name, value in settings.items() if stored.get(name) != value]:
         raise InputError(
-            f"{folder} holds results under other settings ({', '.join(changed)}); choose another --out"
+            f"{folder} holds results under other settings ({', '.join(changed)}); "
+            "choose another --out"
         )
 
 

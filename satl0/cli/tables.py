@@ -7,6 +7,7 @@ import click
 
 from satl0.bench.record import Outcome, Record
 from satl0.bench.score import alarms, summarise, virtual_best, without_refuted
+from satl0.bench.text import printable, seconds_text
 
 ALARM_EXIT_CODE = 3
 
@@ -15,7 +16,7 @@ def print_alarms(records: Sequence[Record]) -> int:
     """Print what must not be overlooked, and give the exit code."""
     lines = alarms(records)
     for line in lines:
-        click.secho(f"ALARM: {_printable(line)}", fg="red", bold=True)
+        click.secho(f"ALARM: {printable(line)}", fg="red", bold=True)
     return ALARM_EXIT_CODE if lines else 0
 
 
@@ -44,13 +45,13 @@ def print_summary(records: Sequence[Record]) -> None:
     rows = [
         [
             *(score.family, score.solver, f"{score.solved}/{score.runs}", str(score.taught or "")),
-            *map(_seconds, (score.par2, score.median_seconds, score.median_solve_seconds)),
-            _seconds(score.learning_seconds),
+            *map(seconds_text, (score.par2, score.median_seconds, score.median_solve_seconds)),
+            seconds_text(score.learning_seconds),
         ]
         for score in scores
     ]
     _table(heads, rows)
-    failures = Counter(record.status for record in records if not record.answered)
+    failures = Counter(run.status for run in without_refuted(records) if not run.answered)
     if failures:
         click.echo("\nUnsolved: " + ", ".join(f"{n} {status}" for status, n in failures.items()))
 
@@ -59,7 +60,7 @@ def _how(run: Record) -> str:
     if not run.answered:
         return f"- ({run.note})" if run.note else "-"
     if run.taught:
-        phases = f"witness {run.witness_seconds:.2f} s, teaching {run.solve_seconds:.2f} s"
+        phases = f"witness {run.witness_seconds or 0:.2f} s, teaching {run.solve_seconds:.2f} s"
         detail = f"; {phases}" if run.found_by == "curriculum" else ""
         return f"{run.found_by} (witness from {run.witness_from}{detail})"
     if run.learning_seconds:
@@ -68,18 +69,10 @@ def _how(run: Record) -> str:
     return str(run.found_by)
 
 
-def _seconds(value: float | None) -> str:
-    return "" if value is None else f"{value:.4f}" if value < 0.1 else f"{value:.2f}"
-
-
 def _table(heads: list[str], rows: Iterable[list[str]]) -> None:
-    """Columns with nothing in them are left out. Nothing is wrapped or cut, so lines can be searched."""
-    columns = [list(map(_printable, column)) for column in zip(heads, *rows, strict=True)]
+    """Empty columns are left out. Nothing is wrapped or cut, so lines can be searched."""
+    columns = [list(map(printable, column)) for column in zip(heads, *rows, strict=True)]
     columns = [column for column in columns if any(column[1:])]
     widths = [max(map(len, column)) for column in columns]
     for row in zip(*columns, strict=True):
         click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
-
-
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

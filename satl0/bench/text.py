@@ -1,0 +1,12 @@
+"""Names and times, as the terminal, the page and the CSV all show them."""
+
+
+def printable(text: str) -> str:
+    """Control characters and bytes that aren't UTF-8 become escapes, as in \\n and \\xff."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else ascii(c)[1:-1].replace("udc", "x") for c in text)
+
+
+def seconds_text(value: float | None) -> str:
+    return "" if value is None else f"{value:.4f}" if value < 0.1 else f"{value:.2f}"
