@@ -14,6 +14,7 @@ __all__ = [
     "System",
     "build_curriculum",
     "check",
+    "learn",
     "read",
     "solve",
     "to_system",
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from satl0.errors import InputError
     from satl0.formula.dimacs import read
     from satl0.formula.formula import Formula
+    from satl0.learning import learn
     from satl0.reduction.system import System, to_system
     from satl0.solving import solve
     from satl0.student.student import Student
@@ -43,6 +45,7 @@ _HOMES = {
     "System": "reduction.system",
     "build_curriculum": "teaching",
     "check": "checker.model",
+    "learn": "learning",
     "read": "formula.dimacs",
     "solve": "solving",
     "to_system": "reduction.system",

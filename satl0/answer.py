@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from satl0.student.student import Student
+    from satl0.student.tree import TreeStudent
 
 PHASES = ("read", "witness", "solve", "check", "total")
 
@@ -50,9 +50,10 @@ class Answer:
     levels: tuple[Level, ...] = field(default=(), repr=False)
     story: tuple[str, ...] = field(default=(), repr=False)
     proof: str | None = None  # the kind that was written: "drat" or "certificate"
+    learning_seconds: float | None = None  # spent earlier, by a family's student
     listed: tuple[tuple[tuple[int, ...], str], ...] | None = field(default=None, repr=False)
     complete: bool = False
-    student: "Student | None" = field(default=None, repr=False)
+    student: "TreeStudent | None" = field(default=None, repr=False)
 
     @cached_property
     def model(self) -> list[int] | None:

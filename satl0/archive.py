@@ -8,9 +8,8 @@ from typing import Any, TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
-from scipy import sparse
 
-from satl0.arrays import Array, Sparse
+from satl0.arrays import Array, Matrix, Sparse
 from satl0.errors import InputError
 from satl0.files import FilePath, whole_file
 
@@ -24,24 +23,28 @@ _DAMAGE = (
 T = TypeVar("T")
 
 
-def save(path: FilePath, kind: str, header: dict[str, Any], matrices: dict[str, Sparse]) -> None:
+def save(path: FilePath, kind: str, header: dict[str, Any], matrices: dict[str, Matrix]) -> None:
     arrays: dict[str, Any] = {
         "format_version": FORMAT_VERSION,
         "kind": kind,
         "header": json.dumps(header),
     }
     for name, matrix in matrices.items():
-        columns = sparse.csc_array(matrix)
-        arrays |= {f"{name}.{part}": getattr(columns, part) for part in _SPARSE_PARTS}
+        if isinstance(matrix, np.ndarray):
+            arrays[f"{name}.dense"] = matrix
+        else:
+            columns = matrix.tocsc()
+            arrays |= {f"{name}.{part}": getattr(columns, part) for part in _SPARSE_PARTS}
     with whole_file(path) as file:
         np.savez_compressed(file, **arrays)
 
 
 def load(
-    path: FilePath, readers: Mapping[str, Callable[[dict[str, Any], dict[str, Sparse]], T]]
+    path: FilePath,
+    readers: Mapping[str, Callable[[dict[str, Any], dict[str, Matrix]], T]],
+    wanted: str,
 ) -> T:
     """Build the stored object with the reader for its kind, from its header and its matrices."""
-    wanted = " or ".join(readers)
     try:
         file = open(path, "rb")  # noqa: SIM115
     except OSError as error:
@@ -55,6 +58,8 @@ def load(
                 raise InputError(f"{path} holds a {kind}; a {wanted} is needed here")
             names = [key.removesuffix(".data") for key in stored if key.endswith(".data")]
             matrices = {name: _matrix(stored, name) for name in names}
+            dense = [key for key in stored if key.endswith(".dense")]
+            matrices |= {key.removesuffix(".dense"): stored[key] for key in dense}
             return readers[kind](json.loads(str(stored["header"])), matrices)
     except InputError:
         raise
@@ -63,6 +68,8 @@ def load(
 
 
 def _matrix(stored: Mapping[str, Array], name: str) -> Sparse:
+    from scipy import sparse  # a family's student loads without it
+
     data, indices, indptr, shape = (stored[f"{name}.{part}"] for part in _SPARSE_PARTS)
     matrix = sparse.csc_array((data, indices, indptr), shape=tuple(shape))
     matrix.check_format()

@@ -1,36 +1,61 @@
-"""Solve with knowledge that is already there: stored students, or none at all for plain l1."""
+"""Solve with stored students. Their knowledge is only a guess, so the worst result is UNKNOWN."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from satl0.answer import Answer, Status
-from satl0.engines.l1 import by_l1
+from satl0.engines.familiar import familiar, misfit
+from satl0.engines.schedule import race
 from satl0.errors import InputError
-from satl0.reduction.system import to_system
 from satl0.run import Run
+from satl0.student.family import FamilyStudent
 from satl0.student.student import Student
-from satl0.teaching import describe_system
+from satl0.student.tree import TreeStudent
 
 
 def recall(run: Run) -> Answer:
-    """A checked model, or UNKNOWN: knowledge is only a guess, and never refutes."""
-    l1 = run.options.l1 or "batch"
+    """Students of another size are passed over, but at least one must fit."""
     students = [s if isinstance(s, Student) else Student.load(s) for s in run.options.students]
-    with run.timing("solve"):
-        system = to_system(run.source if students else run.formula)
-    run.story.append(describe_system(system))
-    if not students:
-        with run.timing("solve"):
-            finding = by_l1(system, None, "l1", l1, run.deadline)
-        return run.checked(finding)
+    families = [student for student in students if isinstance(student, FamilyStudent)]
+    trees = [student for student in students if isinstance(student, TreeStudent)]
+    answer = _by_family(run, families)
+    if trees and not (answer and answer.status == Status.SAT):
+        answer = _by_tree(run, trees) or answer
+    if answer is None:
+        remedy = "teach one on this instance"
+        if families:
+            remedy = f"its family has {families[0].variables} variables, not {run.source.variables}"
+        raise InputError(f"the student was made for instances of another size; {remedy}")
+    return answer
 
-    fitting = [student for student in students if student.X.shape[0] == system.A.shape[1]]
+
+def _by_family(run: Run, students: Sequence[FamilyStudent]) -> Answer | None:
+    """The student that fits best has the one try (the paper's fourth open problem)."""
+    fitting = [student for student in students if student.variables == run.source.variables]
     if not fitting:
-        raise InputError(
-            f"the student was taught on a system of another size ({students[0].X.shape[0]} "
-            f"columns, not {system.A.shape[1]}); teach one on this instance"
-        )
-    for student in fitting:
+        return None
+    with run.timing("solve"):
+        best = fitting[0]
+        if len(fitting) > 1:
+            best = min(fitting, key=lambda student: misfit(run.task, student.patterns))
+            run.story.append(f"family student {students.index(best) + 1} fits best")
+        finding = race([partial(familiar, X=best.patterns)], run.task)
+    return replace(run.checked(finding), learning_seconds=best.seconds)
+
+
+def _by_tree(run: Run, students: Sequence[TreeStudent]) -> Answer | None:
+    from satl0.engines.l1 import by_l1  # SciPy, which a family's student does without
+    from satl0.reduction.system import to_system
+
+    with run.timing("solve"):
+        system = to_system(run.source)
+    answer = None
+    for student in (student for student in students if student.X.shape[0] == system.A.shape[1]):
         with run.timing("solve"):
-            finding = by_l1(system, student.X, "student", l1, run.deadline)
+            finding = by_l1(system, student.X, "student", run.options.l1 or "batch", run.deadline)
         answer = run.checked(finding, student.witness_from)
         if answer.status == Status.SAT:
             break
+    run.story.append(system.describe())
     return answer

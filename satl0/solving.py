@@ -97,7 +97,10 @@ def carry_out(run: Run) -> Answer:
 
 def _steps(run: Run) -> None:
     options, method = run.options, run.options.only_method
-    if options.students or method == "l1":
+    if method == "l1":
+        run.best = _plain_l1(run)
+        return
+    if options.students:
         from satl0.recalling import recall
 
         run.best = recall(run)
@@ -155,6 +158,17 @@ def find_witness(run: Run, phase: str) -> Answer:
     with whole_file(options.proof) as file:
         file.write(finding.certificate.to_bytes() if finding.certificate else finding.drat or b"")
     return replace(answer, proof="certificate" if finding.certificate else "drat")
+
+
+def _plain_l1(run: Run) -> Answer:
+    from satl0.engines.l1 import by_l1
+    from satl0.reduction.system import to_system
+
+    with run.timing("solve"):
+        system = to_system(run.formula)
+        run.story.append(system.describe())
+        finding = by_l1(system, None, "l1", run.options.l1 or "batch", run.deadline)
+    return run.checked(finding)
 
 
 def _size_in_1in3(formula: Formula) -> int:

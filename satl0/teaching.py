@@ -18,8 +18,8 @@ from satl0.options import Options
 from satl0.process.deadline import NEVER, Deadline
 from satl0.reduction.system import System, to_system
 from satl0.run import Run
-from satl0.student.student import Student
 from satl0.student.train import train
+from satl0.student.tree import TreeStudent
 
 
 def build_curriculum(
@@ -60,7 +60,7 @@ def teach(run: Run, witness: Answer) -> Answer:
     l1 = options.l1 or "batch"
     with run.timing("solve"):
         system = to_system(run.formula)
-        run.story.append(describe_system(system))
+        run.story.append(system.describe())
         curriculum = draw_curriculum(system, witness, options, rng, deadline=run.deadline)
         while True:
             student = _train(run, curriculum, rng)
@@ -112,12 +112,7 @@ def draw_curriculum(
     return replace(tree, witness_from=witness.found_by)
 
 
-def describe_system(system: System) -> str:
-    rows, columns = system.A.shape
-    return f"system: {rows} x {columns}, from {columns // 2} variables in 1-in-3 form"
-
-
-def _train(run: Run, curriculum: Curriculum, rng: Generator) -> Student:
+def _train(run: Run, curriculum: Curriculum, rng: Generator) -> TreeStudent:
     lessons, done = curriculum.lessons(), count(1)
     run.progress("training the student", 0, lessons.size)
     return train(
@@ -130,7 +125,7 @@ def _train(run: Run, curriculum: Curriculum, rng: Generator) -> Student:
     )
 
 
-def _compare(curriculum: Curriculum, student: Student) -> tuple[Level, ...]:
+def _compare(curriculum: Curriculum, student: TreeStudent) -> tuple[Level, ...]:
     """The teacher marks the finished student, from the leaves up. The student never sees this."""
     pairs = list(zip(curriculum.root.walk(), student.root.walk(), strict=True))
     levels = []

@@ -5,7 +5,7 @@ import os
 import click
 
 from satl0 import __version__
-from satl0.cli import bench, check, convert, curriculum, generate, inspect, reproduce, solve
+from satl0.cli import bench, check, convert, curriculum, generate, inspect, learn, reproduce, solve
 from satl0.cli.supervisor import supervise
 
 
@@ -20,7 +20,7 @@ def cli() -> None:
     """
 
 
-for module in (check, convert, curriculum, generate, inspect, reproduce, solve):
+for module in (check, convert, curriculum, generate, inspect, learn, reproduce, solve):
     cli.add_command(module.command)
 for command in (bench.bench, bench.compare, bench.report):
     cli.add_command(command)

@@ -103,6 +103,58 @@ def one_in_three_command(**flags: Any) -> None:
     _write("1in3", one_in_three, flags["planted"], **flags)
 
 
+_family_flags = shared.flags(
+    click.option("--blocks", type=click.IntRange(1), default=40, show_default=True),
+    click.option("--patterns", type=click.IntRange(1), default=16, show_default=True),
+    click.option(
+        "--new",
+        type=click.FloatRange(0, 1),
+        default=0.0,
+        metavar="SHARE",
+        help="The share of the blocks that show a pattern from outside the family.",
+    ),
+    click.option(
+        "--family-seed",
+        type=click.IntRange(0),
+        default=0,
+        metavar="N",
+        help="Fixes the blocks and their patterns; --seed picks the member.",
+    ),
+)
+
+
+@command.command("family-1in3")
+@_family_flags
+@_as_cnf_flag
+@_common_flags(1200, 1.5)
+def family_1in3_command(**flags: Any) -> None:
+    """1-in-3 whose models share blocks of patterns. Easy at ratio 1.5, hard at 0.8.
+
+    \b
+    Example:
+      satl0 generate family-1in3 --ratio 0.8 --seed 1000 --count 10 -o hard
+    """
+    from satl0.generate.family import family_1in3
+
+    _write("family-1in3", family_1in3, True, **flags)
+
+
+@command.command("family-3sat")
+@_family_flags
+@_q_flag(1.0)
+@_common_flags(1200, 10)
+def family_3sat_command(**flags: Any) -> None:
+    """3SAT whose models share blocks of patterns. Easy at ratio 10, hard at 5 with --q 0.4.
+
+    \b
+    Example:
+      satl0 generate family-3sat --ratio 5 --q 0.4 --seed 1000 --count 10 -o hard
+    """
+    from satl0.generate.family import family_3sat
+
+    _write("family-3sat", family_3sat, True, **flags)
+
+
 def _write(
     family: str,
     make: Any,

@@ -29,22 +29,22 @@ def command(path: str, plot: str | None, mode: str | None, strict: bool, relaxed
     from satl0.curriculum.tree import Curriculum
     from satl0.experiments import describe, figures
     from satl0.reduction.system import System, to_system
-    from satl0.student.student import Student
+    from satl0.student.family import FamilyStudent
+    from satl0.student.student import readers
+    from satl0.student.tree import TreeStudent
 
     views: dict[type, tuple[Callable[..., Any], Callable[..., Any]]] = {
         System: (describe.describe_instance, figures.draw_instance),
         Curriculum: (describe.describe_curriculum, figures.draw_curriculum),
-        Student: (describe.describe_student, figures.draw_student),
-    }
-    readers: dict[str, Callable[..., Any]] = {
-        "curriculum": Curriculum.from_stored,
-        "student": Student.from_stored,
+        TreeStudent: (describe.describe_student, figures.draw_student),
+        FamilyStudent: (FamilyStudent.describe, figures.draw_family),
     }
     if plot is not None:
         figures.picture_format(plot)
         require_writable(plot)
     if _is_archive(path):
-        subject = archive.load(path, readers)
+        kinds = readers() | {"curriculum": Curriculum.from_stored}
+        subject = archive.load(path, kinds, "curriculum or student")
     else:
         subject = to_system(shared.read_instance(path, mode, strict, relaxed))
     lines, draw = views[type(subject)]

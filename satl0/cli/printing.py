@@ -65,6 +65,7 @@ class Printer:
             "variables": answer.variables,
             "levels": [asdict(level) for level in answer.levels],
             "story": answer.story,
+            "learning_seconds": answer.learning_seconds,
             "proof": answer.proof,
         }
         if answer.listed is not None:

@@ -89,7 +89,7 @@ class Curriculum:
 
     @classmethod
     def load(cls, path: FilePath) -> "Curriculum":
-        return archive.load(path, {"curriculum": cls.from_stored})
+        return archive.load(path, {"curriculum": cls.from_stored}, "curriculum")
 
     @classmethod
     def from_stored(cls, header: dict[str, Any], matrices: dict[str, Sparse]) -> "Curriculum":

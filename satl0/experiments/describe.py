@@ -9,7 +9,7 @@ from satl0.curriculum.learnable import conditions
 from satl0.curriculum.tree import Curriculum
 from satl0.reduction.system import System
 from satl0.sparse import diagnostics
-from satl0.student.student import Student
+from satl0.student.tree import TreeStudent
 
 _RIP_ORDER = 8
 
@@ -44,7 +44,7 @@ def describe_curriculum(curriculum: Curriculum) -> Iterator[str]:
         yield from (f"  {line}" for line in lines)
 
 
-def describe_student(student: Student) -> Iterator[str]:
+def describe_student(student: TreeStudent) -> Iterator[str]:
     nodes = list(student.root.walk())
     yield f"student: depth {max(depth for depth, _ in nodes)}, {len(nodes):,} nodes"
     yield f"witness from: {student.witness_from or 'not recorded'}"

@@ -18,7 +18,8 @@ from satl0.files import FilePath, whole_file
 from satl0.reduction.system import System
 from satl0.sparse.diagnostics import blocks
 from satl0.sparse.signed import clause_blocks, fold
-from satl0.student.student import Knowledge, Student
+from satl0.student.family import FamilyStudent
+from satl0.student.tree import Knowledge, TreeStudent
 
 _FORMATS = ("png", "pdf", "svg", "eps", "jpg", "jpeg", "tif", "tiff", "webp")
 _COLOURS = {"positive": "#2b5d8a", "negative": "#7cc4b8", "witness's column": "#e4572e"}
@@ -68,11 +69,31 @@ def draw_curriculum(curriculum: Curriculum, title: str) -> Figure:
     return draw_tree(curriculum.root, title, signed, curriculum.S)
 
 
-def draw_student(student: Student, title: str) -> Figure:
+def draw_student(student: TreeStudent, title: str) -> Figure:
     # A student doesn't store A, but in a signed system no column has both y[j] and z[j].
     n, odd = divmod(student.X.shape[0], 2)
     signed = not odd and not student.X[:n].multiply(student.X[n:]).count_nonzero()
     return draw_tree(student.root, f"{title}: what the student learnt", signed)
+
+
+def draw_family(student: FamilyStudent, title: str) -> Figure:
+    """The patterns of the largest blocks, one block to a panel, the commonest pattern on top."""
+    X = student.patterns
+    shown = np.argsort(-X.sizes, kind="stable")[:12]
+    rows = -(-len(shown) // 4)
+    figure = Figure((10, 0.6 + 1.6 * rows), layout="constrained")
+    for place, block in enumerate(shown, 1):
+        variables = np.flatnonzero(X.block_of_variable == block)
+        inside = X.block_of_pattern[X.columns] == block
+        ones = np.zeros((np.count_nonzero(X.block_of_pattern == block), len(variables), 1), bool)
+        ones[X.columns[inside] - X.starts[block], np.searchsorted(variables, X.rows[inside])] = True
+        axes = figure.add_subplot(rows, 4, place, xticks=[], yticks=[])
+        image = np.where(ones, to_rgb(_COLOURS["positive"]), 1.0)
+        axes.imshow(image, aspect="auto", interpolation="nearest")
+        axes.set_title(f"{len(ones)} patterns x {len(variables)} variables", fontsize=9)
+    heading = f"{title}: the {len(shown)} largest of {len(X.sizes)} blocks; true is coloured"
+    figure.suptitle(heading, parse_math=False)
+    return figure
 
 
 def draw_tree(root: Tree, title: str, signed: bool, S: Sparse | None = None) -> Figure:

@@ -13,8 +13,8 @@ from satl0.curriculum.build import curriculum_around
 from satl0.curriculum.tree import Curriculum
 from satl0.factor.l4 import l4
 from satl0.factor.scale import same_columns
-from satl0.student.student import Knowledge, Student
 from satl0.student.train import train
+from satl0.student.tree import Knowledge, TreeStudent
 
 _COLUMNS = 51
 _PAPER_ACCURACY = {"II": 1e-4, "III": 1e-3}
@@ -75,7 +75,7 @@ def random_signed_system(variables: int, rows: int, rng: Generator) -> Sparse:
     return sparse.csr_array(np.block([[half(), half()], [np.eye(variables)] * 2]))
 
 
-def as_in_the_paper(tree: Curriculum, rng: Generator, on_lesson: Callable[[], None]) -> Student:
+def as_in_the_paper(tree: Curriculum, rng: Generator, on_lesson: Callable[[], None]) -> TreeStudent:
     return train(
         tree.lessons(hand_over_leaves=True, precondition=True),
         l1="gradient",
@@ -86,7 +86,7 @@ def as_in_the_paper(tree: Curriculum, rng: Generator, on_lesson: Callable[[], No
     )
 
 
-def improved(tree: Curriculum, rng: Generator, on_lesson: Callable[[], None]) -> Student:
+def improved(tree: Curriculum, rng: Generator, on_lesson: Callable[[], None]) -> TreeStudent:
     return train(tree.lessons(hand_over_leaves=True), factor="group", seed=rng, on_lesson=on_lesson)
 
 

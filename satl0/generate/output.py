@@ -1,5 +1,6 @@
 """Write generated instances, each with the command that makes it again."""
 
+import hashlib
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -56,7 +57,9 @@ def write_folder(recipe: Recipe, seeds: range, folder: Path) -> None:
     entries = {}
     for seed in seeds:
         size = f"n{recipe.arguments['variables']}-r{recipe.arguments['ratio']:g}"
-        name = f"{recipe.family}-{size}-s{seed}.cnf"
+        # The digest keeps files apart that differ in other flags.
+        digest = hashlib.sha256(recipe.command(0).encode()).hexdigest()[:4]
+        name = f"{recipe.family}-{size}-{digest}-s{seed}.cnf"
         write_one(recipe, seed, str(folder / name))
         entries[name] = manifest.Entry(expected="SAT" if recipe.satisfiable else None)
     manifest.update(folder, entries)

@@ -24,6 +24,10 @@ class System:
     formula: Formula
     reduction: OneInThree
 
+    def describe(self) -> str:
+        rows, columns = self.A.shape
+        return f"system: {rows} x {columns}, from {columns // 2} variables in 1-in-3 form"
+
     def encode(self, true_variables: Array) -> Array:
         """The solution x that stands for a model of the formula."""
         y = np.isin(self.variables, self.reduction.extend(true_variables))

@@ -1,66 +1,32 @@
-"""What a student has learnt, and how it is stored."""
+"""What all students have in common."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 from satl0 import archive
-from satl0.arrays import Sparse
 from satl0.files import FilePath
 
 
-@dataclass(frozen=True, eq=False)
-class Knowledge:
-    """The matrix X learnt at one node, from the `validated` ones of its `samples` samples."""
+class Student(ABC):
+    """A TreeStudent, taught on one instance, or a FamilyStudent, learnt from many.
 
-    X: Sparse
-    samples: int
-    validated: int
-    solved_by: str
-    children: tuple["Knowledge", ...] = ()
+    `witness_from` names who gave its teacher a model, if it had a teacher.
+    """
 
-    def walk(self, depth: int = 0) -> Iterator[tuple[int, "Knowledge"]]:
-        """Each node with its depth, parents first."""
-        yield depth, self
-        for child in self.children:
-            yield from child.walk(depth + 1)
-
-
-@dataclass(frozen=True, eq=False)
-class Student:
-    """A trained student. `witness_from` names who gave its teacher a model."""
-
-    root: Knowledge
     witness_from: str | None = None
 
-    @property
-    def X(self) -> Sparse:
-        return self.root.X
-
+    @abstractmethod
     def save(self, path: FilePath) -> None:
-        matrices = {}
+        """Write an .npz file, whole or not at all."""
 
-        def describe(node: Knowledge, name: str) -> dict[str, Any]:
-            matrices[f"X{name}"] = node.X
-            return {
-                "name": name,
-                "samples": node.samples,
-                "validated": node.validated,
-                "solved_by": node.solved_by,
-                "children": [describe(c, f"{name}_{i}") for i, c in enumerate(node.children)],
-            }
+    @staticmethod
+    def load(path: FilePath) -> "Student":
+        return archive.load(path, readers(), "student")
 
-        header = {"witness_from": self.witness_from, "root": describe(self.root, "")}
-        archive.save(path, "student", header, matrices)
 
-    @classmethod
-    def load(cls, path: FilePath) -> "Student":
-        return archive.load(path, {"student": cls.from_stored})
+def readers() -> dict[str, Callable[..., Any]]:
+    from satl0.student.family import FamilyStudent
+    from satl0.student.tree import TreeStudent
 
-    @classmethod
-    def from_stored(cls, header: dict[str, Any], matrices: dict[str, Sparse]) -> "Student":
-        def node(entry: dict[str, Any]) -> Knowledge:
-            X, children = matrices["X" + entry["name"]], tuple(map(node, entry["children"]))
-            return Knowledge(X, entry["samples"], entry["validated"], entry["solved_by"], children)
-
-        return cls(node(header["root"]), header["witness_from"])
+    return {"student": TreeStudent.from_stored, "family student": FamilyStudent.from_stored}

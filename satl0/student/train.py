@@ -19,7 +19,7 @@ from satl0.sparse.signed import clause_blocks
 from satl0.student.grade import grade
 from satl0.student.lesson import Lesson
 from satl0.student.solvers import solve_leaf, solve_with_knowledge
-from satl0.student.student import Knowledge, Student
+from satl0.student.tree import Knowledge, TreeStudent
 
 
 def train(
@@ -33,7 +33,7 @@ def train(
     seed: int | Generator = 0,
     deadline: Deadline = NEVER,
     on_lesson: Callable[[], None] = lambda: None,
-) -> Student:
+) -> TreeStudent:
     """Teach a new student a tree of lessons. Its nodes record how many samples were validated.
 
     `scale` is "snap", which applies where the lessons are discrete, or "normalise". `accuracy`
@@ -53,7 +53,7 @@ def train(
         deadline,
         on_lesson,
     )
-    return Student(learner.tree_train(lessons), lessons.witness_from)
+    return TreeStudent(learner.tree_train(lessons), lessons.witness_from)
 
 
 @dataclass(frozen=True)

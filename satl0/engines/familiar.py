@@ -1,0 +1,50 @@
+"""Solve with a family's patterns: the convex problem first, then repair. It can never refute."""
+
+from itertools import islice
+
+import numpy as np
+
+from satl0.answer import Status
+from satl0.arrays import Array
+from satl0.engines.beliefs import beliefs
+from satl0.engines.finding import Finding, Search, Task, gave_up
+from satl0.reduction.literal_counts import LiteralCounts
+from satl0.sparse.patterns import Patterns
+from satl0.sparse.simplex import mixtures
+
+_CONVEX_STEPS = 60
+_SWEEPS = 100
+_SWEEPS_TO_SETTLE = 10
+_MOST_NEW = 0.5  # beyond this share of the variables, a model would not be the student's doing
+
+
+def familiar(task: Task, X: Patterns) -> Search:
+    rows = LiteralCounts(task.formula)
+    # Clauses alone give the convex problem no hold: x = 1/2 meets them all.
+    if task.structured.exactly_one:
+        linear = LiteralCounts(task.structured)
+        for x in islice(mixtures(X, linear.gradient, linear.curvature), 0, _CONVEX_STEPS, 3):
+            if not linear.violated(x):
+                return _model(x)
+            yield None
+        rows = linear
+    for sweep, (x, new) in enumerate(islice(beliefs(rows, X, task.rng()), _SWEEPS)):
+        if X.sizes @ new <= _MOST_NEW * X.shape[0]:
+            if not rows.violated(x):
+                return _model(x)
+        elif sweep >= _SWEEPS_TO_SETTLE:
+            return gave_up("most of the instance is unlike the student's family")
+        yield None
+    return gave_up("the student's patterns gave no model")
+
+
+def misfit(task: Task, X: Patterns) -> float:
+    """A cheap measure for choosing among students: after a few sweeps, the share of the variables
+    that look new, plus the rows that are still violated for each variable."""
+    rows = LiteralCounts(task.structured)
+    x, new = next(islice(beliefs(rows, X, task.rng()), _SWEEPS_TO_SETTLE, None))
+    return float(X.sizes @ new + rows.violated(x)) / X.shape[0]
+
+
+def _model(x: Array) -> Finding:
+    return Finding(Status.SAT, "student", np.flatnonzero(x > 0.5) + 1)

@@ -1,0 +1,61 @@
+"""A student who was taught a curriculum, and how it is stored."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from satl0 import archive
+from satl0.arrays import Sparse
+from satl0.files import FilePath
+from satl0.student.student import Student
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    """The matrix X learnt at one node, from the `validated` ones of its `samples` samples."""
+
+    X: Sparse
+    samples: int
+    validated: int
+    solved_by: str
+    children: tuple["Knowledge", ...] = ()
+
+    def walk(self, depth: int = 0) -> Iterator[tuple[int, "Knowledge"]]:
+        """Each node with its depth, parents first."""
+        yield depth, self
+        for child in self.children:
+            yield from child.walk(depth + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class TreeStudent(Student):
+    root: Knowledge
+    witness_from: str | None = None
+
+    @property
+    def X(self) -> Sparse:
+        return self.root.X
+
+    def save(self, path: FilePath) -> None:
+        matrices = {}
+
+        def describe(node: Knowledge, name: str) -> dict[str, Any]:
+            matrices[f"X{name}"] = node.X
+            return {
+                "name": name,
+                "samples": node.samples,
+                "validated": node.validated,
+                "solved_by": node.solved_by,
+                "children": [describe(c, f"{name}_{i}") for i, c in enumerate(node.children)],
+            }
+
+        header = {"witness_from": self.witness_from, "root": describe(self.root, "")}
+        archive.save(path, "student", header, matrices)
+
+    @classmethod
+    def from_stored(cls, header: dict[str, Any], matrices: dict[str, Sparse]) -> "TreeStudent":
+        def node(entry: dict[str, Any]) -> Knowledge:
+            X, children = matrices["X" + entry["name"]], tuple(map(node, entry["children"]))
+            return Knowledge(X, entry["samples"], entry["validated"], entry["solved_by"], children)
+
+        return cls(node(header["root"]), header["witness_from"])
