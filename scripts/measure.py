@@ -48,6 +48,43 @@ def satl0_process(*arguments: object) -> Process:
     return python("-m", "satl0", *arguments)
 
 
+def generate(folder: Path, arguments: str, count: int, seed: int) -> Path:
+    satl0_process("generate", *arguments.split(), "--count", count, "--seed", seed, "-o", folder)
+    return folder
+
+
+def bench(paths: Sequence[Path], solvers: Sequence[str], seconds: float, *flags: object) -> list:
+    """The records of one `satl0 bench` run, in which no answer may be wrong."""
+    from satl0.bench.score import alarms
+    from satl0.bench.store import load_records
+
+    with tempfile.TemporaryDirectory() as out:
+        named = [f"--solver={solver}" for solver in solvers]
+        satl0_process("bench", *paths, *named, "--time", seconds, "--out", out, *flags)
+        records = load_records(Path(out))
+    assert not alarms(records), alarms(records)
+    return records
+
+
+def scores(records: Sequence[Any]) -> None:
+    from satl0.bench.score import VIRTUAL_BEST, summarise
+
+    def megabytes(family: str, solver: str) -> float:
+        return max(r.peak_megabytes for r in records if (r.family, r.solver) == (family, solver))
+
+    heads = ["Instances", "Solver", "Solved", "PAR-2", "Median", "Median solve", "Peak MB"]
+    rows = (
+        [
+            *(family, s.solver, f"{s.solved}/{s.runs}", s.par2, s.median_seconds),
+            *(s.median_solve_seconds, megabytes(family, s.solver)),
+        ]
+        for family in dict.fromkeys(record.family for record in records)
+        for s in summarise([record for record in records if record.family == family])
+        if s.solver != VIRTUAL_BEST
+    )
+    table(heads, rows)
+
+
 def timed(work: Any, *arguments: Any, **options: Any) -> tuple[Any, float]:
     started = perf_counter()
     return work(*arguments, **options), perf_counter() - started

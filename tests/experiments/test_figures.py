@@ -5,7 +5,7 @@ from scipy import sparse
 import satl0
 from satl0.experiments import figures
 from satl0.experiments.describe import describe_student
-from satl0.student.student import Knowledge, Student
+from satl0.student.tree import Knowledge, TreeStudent
 from tests.helpers import planted_3sat
 
 FORMULA, MODEL = planted_3sat(20, 60, 0)
@@ -27,7 +27,7 @@ def test_a_deep_tree_says_what_it_leaves_out():
 
 
 def test_a_student_that_learnt_nothing(tmp_path):
-    student = Student(Knowledge(sparse.csc_array((6, 0), dtype=np.float32), 5, 0, "l1"))
+    student = TreeStudent(Knowledge(sparse.csc_array((6, 0), dtype=np.float32), 5, 0, "l1"))
     assert "rank 0" in "".join(describe_student(student))
     figures.save(figures.draw_student(student, "empty"), tmp_path / "empty.svg")
     assert "<svg" in (tmp_path / "empty.svg").read_text()
