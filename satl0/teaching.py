@@ -21,6 +21,8 @@ from satl0.run import Run
 from satl0.student.train import train
 from satl0.student.tree import TreeStudent
 
+_MOST_DENSE_COLUMNS = 2000  # of A; beyond them Curriculum III is too wide for a dense solver
+
 
 def build_curriculum(
     system: System,
@@ -90,9 +92,11 @@ def draw_curriculum(
     columns: int | None = None,
     deadline: Deadline = NEVER,
 ) -> Curriculum:
-    """The curriculum that the options ask for, sized for their factoriser."""
+    """The curriculum that the options ask for, sized for their factoriser and solver."""
     statistical = options.factor not in (None, "group")
-    kind = options.curriculum or ("II" if statistical and not options.fill else "III")
+    too_dense = options.l1 in ("omp", "gradient") and system.A.shape[1] > _MOST_DENSE_COLUMNS
+    few_columns = (statistical or too_dense) and not options.fill
+    kind = options.curriculum or ("II" if few_columns else "III")
     blocks, samples = None, options.samples
     if statistical:  # these need many samples for each column, so III gets few columns
         samples = samples or 400

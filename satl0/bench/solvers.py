@@ -47,6 +47,10 @@ class Solver:
         return [sys.executable, "-P", "-m", "satl0", "solve", *flags, "--", path]
 
 
+def is_solver_name(word: str) -> bool:
+    return word in _PRESETS or word in _PYSAT
+
+
 def choose_solvers(texts: Sequence[str], with_students: bool) -> list[Solver]:
     """Students go to `satl0-student`, which joins the others if it wasn't named."""
     solvers = [parse_solver(text) for text in dict.fromkeys(texts)]

@@ -124,7 +124,7 @@ def _plan(
     **settings: Any,
 ) -> list["Job"]:
     from satl0.bench.job import Settings
-    from satl0.bench.solvers import choose_solvers
+    from satl0.bench.solvers import choose_solvers, is_solver_name
     from satl0.bench.suite import plan
     from satl0.formula.collection import collect
 
@@ -134,7 +134,10 @@ def _plan(
         from satl0.student.student import Student
 
         Student.load(path)  # a bad one should fail now, and not in every run
-    chosen = choose_solvers(solvers, bool(students))
+    # In `PATH --solver A B`, click takes B for a path.
+    named = [word for word in paths[1:] if is_solver_name(word) and not os.path.exists(word)]
+    paths = tuple(path for path in paths if path not in named)
+    chosen = choose_solvers([*solvers, *named], bool(students))
     stored = tuple(map(os.path.abspath, students))
     return plan(collect(paths, mode), chosen, Settings(students=stored, **settings))
 

@@ -15,11 +15,13 @@ def grade(lesson: Lesson, Y: Array, accuracy: float | None = None) -> tuple[Arra
     One passes if it solves its system and is no denser than the lesson allows. With
     `accuracy`, as in the paper's experiments, rounding must also move no entry further than that.
     """
-    Y = np.nan_to_num(Y)
-    accurate = accuracy is None or np.abs(Y - np.rint(Y)).max(axis=0) <= accuracy
-    Y = np.rint(Y) if lesson.discrete else Y * (np.abs(Y) > _TOLERANCE * np.abs(Y).max(axis=0))
+    rounded = np.rint(Y)
+    accurate = accuracy is None or np.abs(Y - rounded).max(axis=0) <= accuracy
+    Y = rounded if lesson.discrete else Y * (np.abs(Y) > _TOLERANCE * np.abs(Y).max(axis=0))
     live = np.flatnonzero(Y.any(axis=1))
-    B = lesson.B.toarray()
-    residual = np.abs(sparse.csc_array(lesson.A)[:, live] @ Y[live] - B).max(axis=0)
-    solves = residual <= _TOLERANCE * np.abs(B).max(axis=0)
-    return Y, accurate & solves & (np.count_nonzero(Y, axis=0) <= lesson.support)
+    entries = Y[live]  # a node uses few of the variables
+    residual = sparse.csc_array(lesson.A, dtype=Y.dtype)[:, live] @ entries
+    residual -= lesson.B.astype(Y.dtype).toarray(order="C")
+    sizes = abs(lesson.B).max(axis=0).toarray().ravel()
+    solves = np.abs(residual).max(axis=0) <= _TOLERANCE * sizes
+    return Y, accurate & solves & ((entries != 0).sum(axis=0) <= lesson.support)

@@ -91,10 +91,11 @@ class _Learner:
     ) -> tuple[Sparse, int]:
         """Algorithm 1, from the solutions Y on: grade, factor, scale. Also counts the passes."""
         Y, passed = grade(lesson, Y, self.accuracy)
-        if not Y[:, passed].any():
+        Y = Y if passed.all() else Y[:, passed]
+        if not Y.any():
             return sparse.csc_array((len(Y), 0), dtype=np.float32), int(passed.sum())
         samples = Samples(
-            Y[:, passed],
+            Y,
             lesson.columns,
             lesson.sparsity,
             lesson.blocks,
