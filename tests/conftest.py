@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+# The tests run two at a time, and their matrices are small.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 @pytest.fixture(scope="session")
 def corpus():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from numpy.random import Generator, default_rng
@@ -74,13 +75,16 @@ def curriculum_around(
     samples = samples or max(48, recipe.samples_per_column * columns)
     # l4 needs codes that are mostly zero.
     sparsity = sparsity or ((2, 2) if columns >= 12 else (1, 1))
-    order = rng.permuted(np.tile(np.arange(columns), (blocks, 1)), axis=1)
+    order = rng.permuted(np.arange(blocks * columns).reshape(blocks, columns), axis=1).ravel()
 
     def leaf(variables: Array) -> Sparse:
         deadline.check()
-        parts = np.array_split(rng.permutation(variables), blocks)
-        filled = [recipe.fill(pairs[:, J], columns, rng)[order[b]] for b, J in enumerate(parts)]
-        return _place(filled, parts, pairs.shape[1])
+        matrices = []
+        for _, alike in groupby(np.array_split(rng.permutation(variables), blocks), key=len):
+            parts = np.array(list(alike))
+            filled = recipe.fill(pairs[:, parts].swapaxes(0, 1), columns, rng)
+            matrices.append(_place(filled, parts, pairs.shape[1]))
+        return sparse.hstack(matrices, format="csc")[:, order]
 
     def codes() -> Sparse:
         if kind == "III":
@@ -88,7 +92,7 @@ def curriculum_around(
         return sparse_codes(columns, samples, sparsity, rng)
 
     leaf_matrices = [leaf(J) for J in leaves]
-    pieces = np.flatnonzero(order.ravel() == 0)
+    pieces = np.flatnonzero(order % columns == 0)
     S = sparse.hstack([X[:, pieces] for X in leaf_matrices], format="csc")
     root = grow(leaf_matrices, depth, codes, blocks if kind == "III" else None)
     return Curriculum(A, root, S, kind, fill)
@@ -118,16 +122,11 @@ def _depth(wanted: int | None, most_leaves: int) -> int:
     return depth
 
 
-def _place(filled: list[Array], parts: list[Array], n: int) -> Sparse:
-    """Put each block, of shape (columns, 2, variables), on its variables' rows of X."""
-    diagonal = sparse.coo_array(
-        sparse.block_diag([block.reshape(len(block), -1).T for block in filled])
-    )
-    rows = np.concatenate([np.concatenate([J, n + J]) for J in parts])
-    X = sparse.csc_array(
-        (diagonal.data, (rows[diagonal.row], diagonal.col)),
-        shape=(2 * n, diagonal.shape[1]),
+def _place(filled: Array, parts: Array, n: int) -> Sparse:
+    """Put each block's columns, of shape (columns, 2, variables), on its variables' rows of X."""
+    block, column, side, variable = places = np.nonzero(filled)
+    return sparse.csc_array(
+        (filled[places], (side * n + parts[block, variable], block * filled.shape[1] + column)),
+        shape=(2 * n, len(filled) * filled.shape[1]),
         dtype=np.float32,
     )
-    X.eliminate_zeros()
-    return X

@@ -54,14 +54,14 @@ class Curriculum:
 
         def lesson(node: Node) -> Lesson:
             given = node.X if hand_over_leaves and not node.children else None
-            Y = sparse.csc_array(node.X @ (node.Z if given is None else node.Z[:, :0]))
+            Z = node.Z if given is None else node.Z[:, :0]
             A = self._preconditioned(node) if precondition else self.A
             return Lesson(
                 A,
-                sparse.csc_array(A @ Y),
+                sparse.csr_array(A @ node.X) @ Z,
                 columns=node.X.shape[1],
                 sparsity=int(np.diff(node.Z.indptr).max()),
-                support=int(np.diff(Y.indptr).max(initial=0)),
+                support=int(np.diff((node.X @ Z).indptr).max(initial=0)),
                 blocks=node.blocks,
                 discrete=discrete,
                 children=tuple(map(lesson, node.children)),

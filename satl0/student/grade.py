@@ -20,8 +20,12 @@ def grade(lesson: Lesson, Y: Array, accuracy: float | None = None) -> tuple[Arra
     Y = rounded if lesson.discrete else Y * (np.abs(Y) > _TOLERANCE * np.abs(Y).max(axis=0))
     live = np.flatnonzero(Y.any(axis=1))
     entries = Y[live]  # a node uses few of the variables
+    B = lesson.B.toarray()
     residual = sparse.csc_array(lesson.A, dtype=Y.dtype)[:, live] @ entries
-    residual -= lesson.B.astype(Y.dtype).toarray(order="C")
-    sizes = abs(lesson.B).max(axis=0).toarray().ravel()
-    solves = np.abs(residual).max(axis=0) <= _TOLERANCE * sizes
+    residual -= B
+    solves = _largest(residual) <= _TOLERANCE * _largest(B)
     return Y, accurate & solves & ((entries != 0).sum(axis=0) <= lesson.support)
+
+
+def _largest(M: Array) -> Array:
+    return np.maximum(M.max(axis=0), -M.min(axis=0))

@@ -28,7 +28,7 @@ def system_with_knowledge(A: Matrix, X: Sparse, B: Matrix) -> tuple[Sparse, Arra
     T = centring(A)
     M = sparse.csr_array(T @ A @ X)
     rows = np.flatnonzero(np.diff(M.indptr))  # the grader sees to the others
-    return M[rows], sparse.csr_array(T[rows] @ B).toarray()
+    return M[rows], T[rows] @ (B.toarray() if sparse.issparse(B) else B)
 
 
 def solve_leaf(C: Sparse, D: Sparse, B: Sparse) -> Array:
@@ -38,12 +38,12 @@ def solve_leaf(C: Sparse, D: Sparse, B: Sparse) -> Array:
     (C - D)_J y = b1 - D_J b2, is a least-squares problem.
     """
     m, n = C.shape
-    B = sparse.csr_array(B)
-    J = np.flatnonzero(np.diff(B.indptr)[m:])
+    b1, b2 = np.split(B.toarray(), [m])
+    J = np.flatnonzero(b2.any(axis=1))
     Y = np.zeros((2 * n, B.shape[1]), np.float32)
     if len(J):
-        b2, E = B[m + J], (C - D)[:, J]
+        b2, E = b2[J], (C - D)[:, J]
         ridge = 1e-10 * sparse.eye_array(len(J))  # a singular leaf is for the grader to reject
-        y = splu(sparse.csc_array(E.T @ E + ridge)).solve((E.T @ (B[:m] - D[:, J] @ b2)).toarray())
-        Y[J], Y[n + J] = y, b2.toarray() - y
+        y = splu(sparse.csc_array(E.T @ E + ridge)).solve(E.T @ (b1 - D[:, J] @ b2))
+        Y[J], Y[n + J] = y, b2 - y
     return Y
