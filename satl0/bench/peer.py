@@ -22,8 +22,7 @@ def run_peer(name: str, path: str, mode: str) -> None:
     formula = read(path, mode or None, relaxed=True)  # the harness has already judged the file
     started = perf_counter()
     cnf, solver = to_cnf(formula), Solver(name=name)
-    for clause in cnf.dense.clauses:
-        solver.add_clause(clause)
+    solver.append_formula(cnf.dense.clauses)
     # Some solvers crash on a formula with no clauses.
     satisfiable = not cnf.clauses or solver.solve()
     seconds, model = perf_counter() - started, None

@@ -34,8 +34,7 @@ def each_model(clauses: Packed, variables: int) -> Iterator[list[int] | bool]:
 
 def _load(clauses: Packed, with_proof: bool) -> Solver:
     solver = Solver(name=SOLVER, with_proof=with_proof)
-    for clause in unpack(clauses):
-        solver.add_clause(clause)
+    solver.append_formula(unpack(clauses))
     return solver
 
 
