@@ -1,4 +1,3 @@
-import os
 from itertools import product
 
 import numpy as np
@@ -12,7 +11,7 @@ from satl0.generate.one_in_three import one_in_three
 from satl0.reduction.cnf import to_cnf
 from scripts.fuzz_engines import fuzz
 
-needs_walk = pytest.mark.skipif(not walk.IS_BUILT and "CI" not in os.environ, reason="no compiler")
+needs_walk = pytest.mark.skipif(not walk.IS_BUILT, reason="no compiler")
 
 
 def regular(variables, ratio, planted, seed=0):

@@ -1,0 +1,144 @@
+"""Programs rely on these names. Add to the lists; never remove from them or reorder them."""
+
+import inspect
+import json
+import shlex
+import subprocess
+import sys
+from dataclasses import fields
+
+import pytest
+
+import satl0
+from satl0.cli import cli
+from satl0.experiments.table_one import Column
+from satl0.options import CHOICES
+from tests.helpers import EXAMPLES, run_cli
+
+PARAMETERS = {
+    "Formula": "clauses exactly_one variables warnings",
+    "build_curriculum": "system witness kind * fill depth samples seed",
+    "check": "formula model",
+    "learn": "instances * time jobs seed student mode strict relaxed progress on_skip",
+    "read": "path mode * strict relaxed deadline",
+    "solve": "formula * time seed method fast no_cdcl student assume models proof no_confirm "
+    "curriculum fill depth samples factor l1 witness",
+    "to_system": "formula",
+    "train": "lessons * l1 factor scale accuracy brute_force seed deadline on_lesson",
+}
+ATTRIBUTES = {
+    "Answer": "status variables true_variables found_by witness_from checked_by reason seconds "
+    "levels story proof learning_seconds listed complete student model models",
+    "Curriculum": "A root S kind fill witness_from depth lessons save load",
+    "Formula": "clauses exactly_one variables warnings",
+    "InputError": "args",
+    "Student": "witness_from save load",
+    "System": "A b variables formula encode decode",
+}
+READING = "--mode --strict --relaxed"
+TEACHER = "--curriculum --fill --depth --samples --witness"
+SUITE = f"--solver --student --time --memory --jobs --seed {READING}"
+RANDOM = "-n --variables --ratio --seed --count -o --out"
+FAMILY = f"--blocks --patterns --new --family-seed {RANDOM}"
+FLAGS = {
+    "": "--version",
+    "bench": f"{SUITE} --repeat --scheduler -o --out",
+    "check": f"--assume {READING}",
+    "compare": SUITE,
+    "convert": f"--to -o --out {READING}",
+    "curriculum": f"-o --out --time --seed {TEACHER} {READING}",
+    "generate": "",
+    "generate 1in3": f"--planted --regular --signed --as-cnf {RANDOM}",
+    "generate family-1in3": f"--as-cnf {FAMILY}",
+    "generate family-3sat": f"--q {FAMILY}",
+    "generate ksat": f"-k --width {RANDOM}",
+    "generate planted": f"--q {RANDOM}",
+    "inspect": f"--plot {READING}",
+    "learn": f"-o --out --student --time --jobs --seed {READING}",
+    "report": "",
+    "reproduce": "--json --method --share --seed",
+    "solve": "--time --seed --json -q --quiet -v --verbose -n --no-model --fast --no-cdcl "
+    "--student --method --assume --models --proof --no-confirm --factor --l1 --save-student "
+    f"{TEACHER} {READING}",
+}
+
+
+def commands(command=cli, name=""):
+    yield name, command
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from commands(inner, f"{name} {word}".strip())
+
+
+def test_the_public_names():
+    assert sorted(satl0.__all__) == sorted({*PARAMETERS, *ATTRIBUTES})
+
+
+@pytest.mark.parametrize("name", PARAMETERS)
+def test_parameters(name):
+    parameters = inspect.signature(getattr(satl0, name)).parameters.values()
+    named = [p.name for p in parameters if p.kind == p.KEYWORD_ONLY]
+    placed = [p.name for p in parameters if p.kind != p.KEYWORD_ONLY]
+    assert [*placed, *(["*"] if named else []), *named] == PARAMETERS[name].split()
+
+
+@pytest.mark.parametrize("name", ATTRIBUTES)
+def test_attributes(name):
+    kind = getattr(satl0, name)
+    assert set(ATTRIBUTES[name].split()) <= {*dir(kind), *getattr(kind, "__annotations__", ())}
+
+
+def test_flags():
+    found = {
+        name: {flag for parameter in command.params for flag in parameter.opts if flag[0] == "-"}
+        for name, command in commands()
+    }
+    assert found == {name: set(flags.split()) for name, flags in FLAGS.items()}
+    assert {name: " ".join(values) for name, values in CHOICES.items()} == {
+        "method": "curriculum student elimination l1 projection walk cdcl",
+        "curriculum": "I II III",
+        "fill": "signs assignments",
+        "factor": "l4 hebbian unbiased group",
+        "l1": "batch omp gradient highs cvxpy",
+    }
+
+
+def test_json_fields():
+    answer = json.loads(run_cli("solve", "--json", "--models", 1, EXAMPLES / "1in3-sat.cnf").stdout)
+    assert " ".join(answer) == (
+        "status model found_by witness_from checked_by seconds reason variables levels story "
+        "learning_seconds proof models models_found_by complete"
+    )
+    assert " ".join(answer["seconds"]) == "read witness solve check total"
+    assert " ".join(field.name for field in fields(Column)) == (
+        "method curriculum depth m n p rank samples validated recovered trials seconds"
+    )
+
+
+@pytest.mark.parametrize("name", FLAGS)
+def test_each_help_has_an_example_that_parses(name):
+    lines = dict(commands())[name].help.partition("Example")[2].splitlines()[1:]
+    examples = [part.strip() for line in lines for part in line.split("|") if part.strip()]
+    assert any(example.startswith(f"satl0 {name}") for example in examples)
+    for example in examples:
+        command, words = cli, shlex.split(example)[1:]
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        command.make_context("satl0", words)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["--help"], {"numpy", "scipy", "pysat"}),
+        (["--version"], {"numpy", "scipy", "pysat"}),
+        (["solve", "--help"], {"numpy", "scipy", "pysat"}),
+        (["solve", "--fast", EXAMPLES / "3sat-unsat.cnf"], {"scipy", "matplotlib", "rich"}),
+        (["solve", EXAMPLES / "3sat-sat.cnf"], {"cvxpy", "matplotlib", "rich"}),
+    ],
+)
+def test_no_library_loads_before_it_is_needed(arguments, unwanted):
+    command = [sys.executable, "-X", "importtime", "-m", "satl0", *arguments]
+    report = subprocess.run(command, capture_output=True, text=True).stderr
+    loaded = {line.rpartition("|")[2].strip().partition(".")[0] for line in report.splitlines()}
+    assert "click" in loaded
+    assert not loaded & unwanted

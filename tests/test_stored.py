@@ -1,0 +1,64 @@
+"""What a release stored must open in every later one. Never write tests/stored/N again."""
+
+import csv
+import shutil
+
+import pytest
+
+import satl0
+from satl0.bench.store import load_description, load_records
+from satl0.factor.scale import same_columns
+from tests.helpers import ROOT, run_cli, satisfies
+
+VERSIONS = sorted((ROOT / "tests" / "stored").iterdir())
+
+
+@pytest.fixture(params=VERSIONS, ids=lambda folder: f"format {folder.name}")
+def stored(request):
+    return request.param
+
+
+def test_a_taught_student_still_solves_its_instance(stored):
+    formula = satl0.read(stored / "taught.cnf")
+    answer = satl0.solve(formula, student=stored / "student.npz", method="student")
+    assert (answer.found_by, answer.witness_from) == ("student", "walk")
+    assert satisfies(formula, answer.model)
+    nodes = [node for _, node in satl0.Student.load(stored / "student.npz").root.walk()]
+    assert [(node.validated, node.X.shape) for node in nodes] == [(64, (312, 64))] * 7
+
+
+def test_a_curriculum_still_teaches(stored):
+    curriculum = satl0.Curriculum.load(stored / "curriculum.npz")
+    assert (curriculum.kind, curriculum.fill, curriculum.depth) == ("III", "assignments", 2)
+    student = satl0.train(curriculum.lessons())
+    assert same_columns(student.X, curriculum.root.X)
+    answer = satl0.solve(satl0.read(stored / "taught.cnf"), student=student, method="student")
+    assert (answer.found_by, answer.witness_from) == ("student", "walk")
+
+
+def test_a_family_student_still_solves_and_learns(stored):
+    student, member = satl0.Student.load(stored / "family.npz"), satl0.read(stored / "member.cnf")
+    assert student.models.shape == (40, 120)
+    answer = satl0.solve(member, student=student, method="student")
+    assert (answer.found_by, answer.witness_from) == ("student", None)
+    assert satisfies(member, answer.model)
+    assert len(satl0.learn([member], student=student).models) == 41
+
+
+def test_a_certificate_still_refutes(stored):
+    result = run_cli("check", stored / "refuted.cnf", stored / "certificate.json")
+    assert (result.returncode, result.stdout) == (0, "valid: the certificate refutes the formula\n")
+
+
+def test_a_result_set_still_gives_its_summary(stored, tmp_path):
+    def summary(folder):
+        with open(folder / "summary.csv", newline="") as file:
+            return list(csv.DictReader(file))
+
+    copy = shutil.copytree(stored / "results", tmp_path / "results")
+    (copy / "summary.csv").unlink()
+    assert run_cli("report", copy).returncode == 0
+    for then, now in zip(summary(stored / "results"), summary(copy), strict=True):
+        assert then.items() <= now.items()
+    assert len(load_records(copy)) == 6
+    assert load_description(copy)["settings"]["time"] == 10
