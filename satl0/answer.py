@@ -1,9 +1,12 @@
 """The result of a solve, with who found it and who checked it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from satl0.errors import InputError
 
 if TYPE_CHECKING:
     from satl0.student.tree import TreeStudent
@@ -67,6 +70,15 @@ class Answer:
         if self.listed is None:
             return None
         return [literals(true, self.variables) for true, _ in self.listed]
+
+
+def credited(witness: Iterable[int] | Answer) -> tuple[list[int], str]:
+    """A witness's literals, and whoever knew them first."""
+    if not isinstance(witness, Answer):
+        return list(witness), "file"
+    if witness.model is None:
+        raise InputError(f"the teacher needs a model, but this answer is {witness.status}")
+    return witness.model, witness.witness_from or witness.found_by or "file"
 
 
 def literals(true_variables: tuple[int, ...], variables: int) -> list[int]:

@@ -17,6 +17,9 @@ from satl0.run import Run
 
 _EASY_FOR_CDCL = 500  # variables in exactly-one constraints
 _LEAST_SECONDS_TO_LOOK_FURTHER = 2.0
+_MOST_LITERALS = 2 * 10**8
+_OVERHEAD_IN_LITERALS = 20  # of each model
+_SECONDS_TO_PRINT_A_LITERAL = 3e-7
 
 
 def list_models(run: Run) -> None:
@@ -33,13 +36,25 @@ def list_models(run: Run) -> None:
                 for model in _with_unused(answer.true_variables, run.formula):
                     if len(run.models) == wanted:
                         return
-                    run.deadline.check()
+                    if reason := _no_room(run):
+                        run.amend(reason=reason)
+                        return
                     run.models.append((model, str(answer.found_by)))
                 true = np.isin(run.formula.used, answer.true_variables)
                 blocking.append(np.where(true, -run.formula.used, run.formula.used).tolist())
     except OutOfTime:
         if len(run.models) < wanted:
             raise
+
+
+def _no_room(run: Run) -> str | None:
+    """The list must fit in memory, and be printed within the time limit."""
+    literals = len(run.models) * (run.formula.variables + _OVERHEAD_IN_LITERALS)
+    if literals > _MOST_LITERALS:
+        return "a longer list would not fit in memory; narrow it down with --assume"
+    if literals and run.deadline.remaining <= literals * _SECONDS_TO_PRINT_A_LITERAL:
+        return "the time limit was reached"
+    return None
 
 
 def _answers(run: Run, blocking: list[list[int]], wanted: float) -> Generator[Answer, None, None]:

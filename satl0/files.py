@@ -13,8 +13,12 @@ FilePath = str | os.PathLike[str]
 _drafts: set[Path] = set()
 
 
-def require_writable(path: FilePath) -> None:
+def require_writable(path: FilePath, *inputs: FilePath | None) -> None:
     """Fail now, rather than after the work whose result goes to `path`."""
+    if os.path.isfile(path) and os.path.realpath(path) in map(
+        os.path.realpath, filter(None, inputs)
+    ):
+        raise InputError(f"cannot write {path}: it is the input; choose another name")
     if Path(path).is_dir():
         raise InputError(f"cannot write {path}: it is a folder; name a file")
     if not _is_stream(path):

@@ -9,8 +9,10 @@ from functools import partial
 from time import perf_counter
 
 import numpy as np
+from numpy.random import Generator
 
 from satl0.arrays import Array
+from satl0.engines.finding import as_integer
 from satl0.errors import InputError, OptionError, OutOfTime
 from satl0.factor.blocks import bits_saved, find_patterns
 from satl0.files import FilePath
@@ -38,7 +40,7 @@ def learn(
     *,
     time: float | None = None,
     jobs: int = 1,
-    seed: int = 0,
+    seed: int | Generator = 0,
     student: Student | FilePath | None = None,
     mode: str | None = None,
     strict: bool = False,
@@ -50,6 +52,7 @@ def learn(
 
     With `student`, add to its members. Raises InputError where nothing worth storing was found.
     """
+    seed = as_integer(seed)
     if jobs < 1 or seed < 0 or not (time is None or time >= 0):
         raise OptionError("jobs must be at least 1, and seed and time at least 0")
     started = perf_counter()

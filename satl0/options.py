@@ -5,6 +5,7 @@ The command line reads this for its help, so it must not import a numerical libr
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import TYPE_CHECKING
 
 from satl0.errors import OptionError
@@ -28,7 +29,7 @@ _LOWEST = {"seed": 0, "depth": 1, "samples": 1}
 
 @dataclass(frozen=True)
 class Options:
-    """Each field is the `satl0 solve` flag of that name; docs/commands.md describes them."""
+    """The flags of `satl0 solve`, as in docs/commands.md, and whom a given witness is owed to."""
 
     seed: int = 0
     method: str | None = None
@@ -46,6 +47,7 @@ class Options:
     factor: "str | Factoriser | None" = None
     l1: "str | L1Solver | None" = None
     witness: Sequence[int] | None = None
+    witness_from: str = "file"
     save_student: FilePath | None = None
 
     def __post_init__(self) -> None:
@@ -55,7 +57,7 @@ class Options:
         for name, lowest in _LOWEST.items():
             if (value := getattr(self, name)) is not None and value < lowest:
                 raise OptionError(f"{_flag(name)} must be at least {lowest}, not {value}")
-        counted = isinstance(self.models, int) and self.models >= 1
+        counted = isinstance(self.models, Integral) and int(self.models) >= 1
         if not counted and self.models not in (None, "all"):
             raise OptionError(f"--models must be 'all' or at least 1, not {self.models!r}")
         if self.method == "student" and not self.students:
@@ -68,9 +70,9 @@ class Options:
         """The one method to run, with no fallback. A teaching flag implies `curriculum`."""
         return self.method or ("curriculum" if self._teaching_flags() else None)
 
-    def require_writable(self) -> None:
+    def require_writable(self, *inputs: FilePath | None) -> None:
         for path in filter(None, (self.save_student, self.proof)):
-            require_writable(path)
+            require_writable(path, *inputs)
 
     def _teaching_flags(self) -> list[str]:
         return [_flag(name) for name in _TEACHING if getattr(self, name) is not None]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from satl0.answer import Answer, Status
 from satl0.engines.familiar import familiar, misfit
@@ -48,14 +49,18 @@ def _by_tree(run: Run, students: Sequence[TreeStudent]) -> Answer | None:
     from satl0.engines.l1 import by_l1  # SciPy, which a family's student does without
     from satl0.reduction.system import to_system
 
+    # Assumptions add variables to the system, and a student may have been taught with or without.
+    formulas = [run.source, run.formula] if run.options.assume else [run.source]
     with run.timing("solve"):
-        system = to_system(run.source)
+        systems = list(map(to_system, formulas))
     answer = None
-    for student in (student for student in students if student.X.shape[0] == system.A.shape[1]):
+    for system, student in product(systems, students):
+        if student.X.shape[0] != system.A.shape[1]:
+            continue
         with run.timing("solve"):
             finding = by_l1(system, student.X, "student", run.options.l1 or "batch", run.deadline)
         answer = run.checked(finding, student.witness_from)
         if answer.status == Status.SAT:
+            run.story.append(system.describe())
             break
-    run.story.append(system.describe())
     return answer

@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.random import Generator
 
-from satl0.answer import Answer, Status
+from satl0.answer import Answer, Status, credited
 from satl0.checker.model import fault
 from satl0.engines import walk
 from satl0.engines.choice import choose_engines
-from satl0.engines.finding import Finding
+from satl0.engines.finding import Finding, as_integer
 from satl0.engines.schedule import race
 from satl0.enumerating import list_models
 from satl0.errors import InputError, OptionError, OutOfTime
@@ -33,7 +34,7 @@ def solve(
     formula: FormulaLike,
     *,
     time: float | None = None,
-    seed: int = 0,
+    seed: int | Generator = 0,
     method: str | None = None,
     fast: bool = False,
     no_cdcl: bool = False,
@@ -48,7 +49,7 @@ def solve(
     samples: int | None = None,
     factor: "str | Factoriser | None" = None,
     l1: "str | L1Solver | None" = None,
-    witness: Iterable[int] | None = None,
+    witness: Iterable[int] | Answer | None = None,
 ) -> Answer:
     """Solve a Formula, a PySAT CNF or a list of clauses, within `time` seconds.
 
@@ -60,8 +61,9 @@ def solve(
     deadline = Deadline.after(time)
     alone = isinstance(student, str) or not isinstance(student, Sequence)
     students: Any = [student] if alone and student is not None else student or ()
+    literals, witness_from = (None, "file") if witness is None else credited(witness)
     options = Options(
-        seed=seed,
+        seed=as_integer(seed),
         method=method,
         fast=fast,
         no_cdcl=no_cdcl,
@@ -76,7 +78,8 @@ def solve(
         samples=samples,
         factor=factor,
         l1=l1,
-        witness=None if witness is None else list(witness),
+        witness=literals,
+        witness_from=witness_from,
     )
     return carry_out(Run(as_formula(formula), options, deadline))
 
@@ -140,7 +143,7 @@ def find_witness(run: Run, phase: str) -> Answer:
         if problem := fault(run.formula, options.witness):
             raise InputError(f"the witness is no model of this formula: {problem}")
         true = np.unique([v for v in options.witness if 0 < v <= run.formula.variables])
-        return run.checked(Finding(Status.SAT, "file", true.astype(int)))
+        return run.checked(Finding(Status.SAT, options.witness_from, true.astype(int)))
     if not walk.IS_BUILT and options.method in (None, "curriculum"):
         run.story.append(walk.NOT_BUILT)
     run.progress("searching", 0, None)

@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from satl0.answer import Answer, Level, Status
+from satl0.answer import Answer, Level, Status, credited
 from satl0.checker.model import fault
 from satl0.curriculum.build import curriculum_around
 from satl0.curriculum.tree import Curriculum
@@ -38,13 +38,7 @@ def build_curriculum(
 
     The student's answers credit the witness to that Answer's finder, or else to "file".
     """
-    source = "file"
-    if isinstance(witness, Answer):
-        if witness.model is None:
-            raise InputError(f"the teacher needs a model, but this answer is {witness.status}")
-        source = witness.witness_from or witness.found_by or source
-        witness = witness.model
-    literals = list(witness)
+    literals, source = credited(witness)
     if problem := fault(system.formula, literals):
         raise InputError(f"the witness is no model of this formula: {problem}")
     x = system.encode(np.array([literal for literal in literals if literal > 0], int))

@@ -37,3 +37,9 @@ def test_assumptions_are_unit_clauses():
     assert (sorted(answer["models"]), answer["complete"]) == ([[-1, 2, -3], [-1, 2, 3]], True)
     assert run_cli("solve", "--assume", "-1,-2", stdin=text).returncode == 20
     assert run_cli("solve", "--assume", "9", stdin=text).returncode == 1
+
+
+def test_an_endless_list_stops_before_it_fills_the_memory():
+    answer = satl0.solve(satl0.Formula([[1]], variables=1_000_000), models="all")
+    assert not answer.complete and "memory" in answer.reason
+    assert len(set(answer.listed)) == len(answer.listed) > 100

@@ -3,6 +3,7 @@ import pytest
 
 import satl0
 from satl0.files import whole_file
+from tests.helpers import run_cli
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
@@ -33,3 +34,13 @@ def test_other_kinds_and_newer_formats_are_named(tmp_path):
     np.savez(tmp_path / "new.npz", format_version=99, kind="student")
     with pytest.raises(satl0.InputError, match="upgrade satl0"):
         satl0.Student.load(tmp_path / "new.npz")
+
+
+@pytest.mark.parametrize(
+    "words", ["solve --proof", "solve --save-student", "convert --to 1in3 -o", "curriculum -o"]
+)
+def test_no_output_replaces_the_input(words, tmp_path):
+    (path := tmp_path / "f.cnf").write_text("p cnf 1 2\n1 0\n-1 0\n")
+    result = run_cli(*words.split(), path, path)
+    assert result.returncode == 1 and "it is the input" in result.stderr
+    assert path.read_text().startswith("p cnf")

@@ -73,3 +73,15 @@ def test_a_large_instance_is_answered_but_not_taught():
 def test_contradictory_options_are_refused(options):
     with pytest.raises(satl0.InputError):
         satl0.solve(FORMULA, **options)
+
+
+@pytest.mark.parametrize("taught_with", [[], MODEL[:2]])
+def test_a_student_solves_under_assumptions_however_it_was_taught(taught_with):
+    student = satl0.solve(FORMULA, witness=MODEL, assume=taught_with).student
+    assert satl0.solve(FORMULA, student=student, method="student", assume=MODEL[:2]).model == MODEL
+
+
+def test_an_answer_as_witness_keeps_its_credit():
+    witness = satl0.solve(FORMULA, method="cdcl")
+    answer = satl0.solve(FORMULA, witness=witness, seed=np.random.default_rng(0))
+    assert (answer.found_by, answer.witness_from) == ("curriculum", "cdcl")

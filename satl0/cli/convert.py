@@ -31,7 +31,7 @@ def command(file: str, stage: str, out: str, mode: str | None, strict: bool, rel
     if out == "-":
         export(shared.read_instance(file, mode, strict, relaxed), stage, sys.stdout.buffer)
         return
-    require_writable(out)
+    require_writable(out, file)
     formula = shared.read_instance(file, mode, strict, relaxed)
     with whole_file(out) as target:
         export(formula, stage, target)

@@ -42,7 +42,7 @@ def command(
     from satl0.teaching import draw_curriculum
 
     options = Options(witness=shared.read_witness(witness), **flags)
-    require_writable(out)
+    require_writable(out, file, witness)
     formula = shared.read_instance(file, mode, strict, relaxed)
     try:
         found = find_witness(Run(formula, options, supervisor.deadline_for(time)), "witness")

@@ -41,7 +41,7 @@ def command(path: str, plot: str | None, mode: str | None, strict: bool, relaxed
     }
     if plot is not None:
         figures.picture_format(plot)
-        require_writable(plot)
+        require_writable(plot, path)
     if _is_archive(path):
         kinds = readers() | {"curriculum": Curriculum.from_stored}
         subject = archive.load(path, kinds, "curriculum or student")

@@ -34,7 +34,7 @@ def command(paths: tuple[str, ...], out: str, **options: Any) -> None:
     def report(name: str, reason: str) -> None:
         click.echo(printable(f"skipped {name}: {reason}"), err=True)
 
-    require_writable(out)
+    require_writable(out, *paths)
     with shared.progress_bar() as progress:
         student = learn(paths, progress=progress, on_skip=report, **options)
     student.save(out)

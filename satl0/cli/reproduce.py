@@ -60,6 +60,10 @@ def command(as_json: bool, method: str | None, share: float, seed: int) -> None:
         click.echo(json.dumps([asdict(column) for column in columns]))
     else:
         _print_table([*table_one.PUBLISHED, *columns])
+        if share < 1:
+            click.echo(
+                f"This run had {share:.0%} of the paper's samples; its methods may need all."
+            )
 
 
 def _print_table(columns: list["Column"]) -> None:

@@ -77,7 +77,7 @@ def command(
         raise click.UsageError("name a DIMACS file, or pipe one in")
     options = Options(witness=[] if witness else None, **flags)
     printer, deadline = Printer(as_json, quiet, verbose, no_model), supervisor.deadline_for(time)
-    options.require_writable()
+    options.require_writable(file, witness, *flags["students"])
     supervisor.if_stopped(lambda why: printer.show(Answer(Status.UNKNOWN, reason=why)), deadline)
 
     from satl0.run import Run

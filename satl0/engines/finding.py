@@ -47,6 +47,11 @@ class Finding:
     drat: bytes | None = None
 
 
+def as_integer(seed: int | random.Generator) -> int:
+    """Each engine starts its own stream from a task's seed, so that turns don't disturb it."""
+    return int(seed.integers(2**62)) if isinstance(seed, random.Generator) else seed
+
+
 def gave_up(reason: str) -> Finding:
     return Finding(Status.UNKNOWN, reason=reason)
 

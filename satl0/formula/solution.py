@@ -46,6 +46,8 @@ def parse_output(text: str, name: str) -> tuple[str | None, list[int] | None]:
 
 
 def parse_model(text: str, name: str) -> list[int]:
+    if text.split()[-2:] in (["0"], ["0", "0"]) and not set(text) - set("-d0123456789 \r\n"):
+        raise InputError(f"{name} looks like a DRAT proof; check it with a tool such as drat-trim")
     status, model = parse_output(text, name)
     if model is None or status not in (None, "SATISFIABLE"):
         says = f"says {status}, and " if status else ""

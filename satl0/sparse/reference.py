@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from satl0.arrays import Array, Matrix, Sparse
+from satl0.errors import InputError
 from satl0.process.deadline import Deadline
 
 
@@ -27,7 +28,10 @@ def with_highs(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array
 
 
 def with_cvxpy(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
-    import cvxpy
+    try:
+        import cvxpy
+    except ImportError:
+        raise InputError("cvxpy is not installed; install it, or use --l1 highs") from None
 
     M, B = _live_rows(M, B)
     w, b = cvxpy.Variable(M.shape[1]), cvxpy.Parameter(M.shape[0])

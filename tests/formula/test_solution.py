@@ -68,3 +68,9 @@ def test_a_byte_order_mark_is_dropped(tmp_path):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"cannot read .*absent"):
         read_text(tmp_path / "absent")
+
+
+@pytest.mark.parametrize("proof", ["0\n", "2 -3 0\nd 1 2 0\n0\n", "2 0\r\n0\r\n"])
+def test_a_drat_proof_is_named_as_such(proof):
+    with pytest.raises(InputError, match="DRAT"):
+        parse_model(proof, "proof")

@@ -25,6 +25,7 @@ def problem(seed, sparsity, signs):
 @pytest.mark.parametrize("solver", ["batch", primal_dual, "highs"])
 @pytest.mark.parametrize("sparsity", [3, 20])
 def test_the_minimum_is_that_of_cvxpy(solver, sparsity):
+    pytest.importorskip("cvxpy")
     M, planted = problem(sparsity, sparsity, signs=False)
     B = M @ planted
     W, reference = minimise_l1(M, B, solver), minimise_l1(M, B, "cvxpy")
@@ -35,6 +36,7 @@ def test_the_minimum_is_that_of_cvxpy(solver, sparsity):
 @pytest.mark.parametrize("solver", [*WHITENING, primal_dual])
 @pytest.mark.parametrize("seed", range(3))
 def test_stopping_at_an_integer_solution_gives_that_of_cvxpy(solver, seed):
+    pytest.importorskip("cvxpy")
     M, planted = problem(seed, 3, signs=True)
     W = minimise_l1(sparse.csr_array(M), M @ planted, solver, integral=True)
     assert np.allclose(W, minimise_l1(M, M @ planted, "cvxpy"), atol=1e-4)
