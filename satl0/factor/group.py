@@ -34,7 +34,7 @@ def _block_patterns(Y: Array) -> Sparse:
         rows.append(np.concatenate([J, len(active) + J]))
         shown = Y[rows[-1]][:, active[J[0]]].T
         blocks.append(_distinct_rows(shown * _leading_signs(shown)[:, None])[0].T)
-    diagonal = sparse.coo_array(sparse.block_diag(blocks))
+    diagonal = sparse.block_diag(list(map(sparse.coo_array, blocks)), format="coo")
     places = (np.concatenate(rows)[diagonal.row], diagonal.col)
     return sparse.csc_array((diagonal.data, places), shape=(len(Y), diagonal.shape[1]))
 
