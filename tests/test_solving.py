@@ -85,3 +85,8 @@ def test_an_answer_as_witness_keeps_its_credit():
     witness = satl0.solve(FORMULA, method="cdcl")
     answer = satl0.solve(FORMULA, witness=witness, seed=np.random.default_rng(0))
     assert (answer.found_by, answer.witness_from) == ("curriculum", "cdcl")
+
+
+def test_a_factoriser_that_returns_no_matrix_is_named():
+    with pytest.raises(satl0.InputError, match="factoriser must return a matrix"):
+        satl0.solve(FORMULA, factor=lambda samples, rng: None)

@@ -8,7 +8,7 @@ from satl0.engines.cdcl import cdcl
 from satl0.engines.elimination import elimination
 from satl0.engines.finding import Engine, Task
 from satl0.engines.projection import projection
-from satl0.engines.schedule import for_at_most, one_after_another
+from satl0.engines.schedule import after_waiting, for_at_most, one_after_another
 from satl0.engines.walk import walk
 
 ENGINES: dict[str, Engine] = {
@@ -19,6 +19,7 @@ ENGINES: dict[str, Engine] = {
 }
 _DENSE_ENOUGH = 0.6  # constraints for each of their variables; below it the kernel is too large
 _CHEAP_TO_ELIMINATE = 8000  # variables
+_ELIMINATED_IN_A_MOMENT = 2000
 
 
 def choose_engines(task: Task, method: str | None, with_cdcl: bool) -> list[Engine]:
@@ -42,8 +43,11 @@ def choose_engines(task: Task, method: str | None, with_cdcl: bool) -> list[Engi
     walker = (
         walk if looks_random and not one_core else for_at_most(walk, 100 if looks_random else 3)
     )
-    small = 0 < variables <= _CHEAP_TO_ELIMINATE // 4
-    return [walker, cdcl, *([elimination] if small else [])]
+    if not 0 < variables <= _CHEAP_TO_ELIMINATE:
+        return [walker, cdcl]
+    # A counting argument may refute what CDCL never will, but must not hold up its quick answers.
+    patience = variables / _ELIMINATED_IN_A_MOMENT if variables > _ELIMINATED_IN_A_MOMENT else 0
+    return [walker, cdcl, after_waiting(elimination, seconds=patience)]
 
 
 def linear_size(task: Task) -> tuple[int, int]:

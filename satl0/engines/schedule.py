@@ -42,6 +42,18 @@ def one_after_another(first: Engine, second: Engine) -> Engine:
     return engine
 
 
+def after_waiting(inner: Engine, seconds: float) -> Engine:
+    """Only for a race with CDCL, whose outcome depends on the clock anyway."""
+
+    def engine(task: Task) -> Search:
+        start = task.deadline.within(seconds)
+        while not start.passed:
+            yield True
+        return (yield from inner(task))
+
+    return engine
+
+
 def for_at_most(inner: Engine, slices: int) -> Engine:
     def engine(task: Task) -> Search:
         with closing(inner(task)) as search:

@@ -8,7 +8,7 @@ from numpy.random import Generator, default_rng
 from scipy import sparse
 
 from satl0.arrays import Array, Sparse
-from satl0.errors import OptionError
+from satl0.errors import InputError, OptionError
 from satl0.factor.choice import factoriser
 from satl0.factor.samples import Factoriser, Samples
 from satl0.factor.scale import normalise, snap
@@ -105,6 +105,8 @@ class _Learner:
             deadline=self.deadline,
         )
         X = self.sparse_factor(samples, self.rng)
+        if len(shape := np.shape(X)) != 2 or shape[0] != len(Y):
+            raise InputError(f"a factoriser must return a matrix of {len(Y)} rows, not {shape}")
         return snap(X) if lesson.discrete else normalise(X, lesson.A), int(passed.sum())
 
     def solve_leaf(self, lesson: Lesson) -> tuple[Array, str]:

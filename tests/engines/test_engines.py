@@ -91,3 +91,14 @@ def test_without_its_kernel_the_walk_steps_aside_and_says_so(monkeypatch):
 def test_an_incomplete_method_never_refutes(method):
     formula = satl0.Formula(exactly_one=[[1, 2, 3], [1, 2, 4], [1, 3, 4], [2, 3, 4]])
     assert satl0.solve(formula, method=method).status == "UNKNOWN"
+
+
+def test_elimination_joins_in_where_cdcl_is_stuck():
+    """Dominoes can't cover a board that lacks two opposite corners."""
+    cells = {cell: [] for cell in list(product(range(34), repeat=2))[1:-1]}
+    pairs = [(a, b) for a in cells for b in [(a[0] + 1, a[1]), (a[0], a[1] + 1)] if b in cells]
+    for domino, pair in enumerate(pairs, 1):
+        for cell in pair:
+            cells[cell].append(domino)
+    answer = satl0.solve(satl0.Formula(exactly_one=cells.values()), fast=True, time=60)
+    assert (answer.found_by, answer.checked_by) == ("elimination", ("certificate",))
