@@ -11,3 +11,7 @@ class OptionError(InputError):
 
 class OutOfTime(Exception):
     """The deadline passed."""
+
+
+class OutputError(InputError):
+    """A file or stream could not be written: the disk is full, say, or the name is taken by a folder."""
