@@ -11,12 +11,12 @@ from typing import Any
 from satl0.bench.measure import Measured, measure
 from satl0.bench.record import Outcome, Record
 from satl0.bench.solvers import Solver
-from satl0.checker.model import CHECKER, fault
+from satl0.checker.model import CHECKER, first_fault
 from satl0.errors import InputError
 from satl0.formula.collection import Instance
 from satl0.formula.dimacs import read
 from satl0.formula.formula import Formula
-from satl0.formula.solution import parse_output
+from satl0.formula.solution import parse_answers
 from satl0.formula.write import write_dimacs
 from satl0.process.child import describe_exit
 from satl0.reduction.cnf import to_cnf
@@ -98,9 +98,9 @@ def _judge(job: Job, formula: Formula, run: Measured) -> Record:
     if run.seconds >= job.settings.time:
         return job.record(Outcome.TIMEOUT)
     try:
-        status, model = parse_output(run.output, "the output")
+        status, models = parse_answers(run.output, "the output")
     except InputError:
-        status, model = None, None
+        status, models = None, []
     if status not in (Outcome.SAT, Outcome.UNSAT, Outcome.UNKNOWN) or run.code not in (0, 10, 20):
         cause = describe_exit(run.code, run.errors)
         return job.record(_failure(cause, Outcome.CRASH), note=f"no answer: it {cause}")
@@ -123,10 +123,14 @@ def _judge(job: Job, formula: Formula, run: Measured) -> Record:
     )
     if status == Outcome.UNSAT:
         problem = "UNSAT, but known to be SAT" if job.instance.expected == "SAT" else None
-    elif model is None:
+    elif not models:
         problem = "SAT, but with no model to check"
+    elif failed := first_fault(formula, models):
+        number, why = failed
+        which = f"model {number} of {len(models)}" if len(models) > 1 else "its model"
+        problem = f"SAT, but in {which} {why}"
     else:
-        problem = (why := fault(formula, model)) and f"SAT, but in its model {why}"
+        problem = None
     if problem:
         return replace(record, status=Outcome.WRONG, checked_by=(), note=f"said {problem}")
     return record

@@ -1,6 +1,6 @@
 """Have PySAT confirm a model."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from pysat.solvers import Solver
@@ -9,7 +9,7 @@ from satl0.arrays import Array
 from satl0.checker.encode import load
 from satl0.errors import InputError
 from satl0.formula.formula import Formula, FormulaLike, as_formula
-from satl0.formula.rows import Rows
+from satl0.formula.rows import Rows, as_literals
 from satl0.process.deadline import NEVER, Deadline
 
 _SOLVER = "minisat22"  # quick to load, and unrelated to the CDCL engine
@@ -22,9 +22,13 @@ def check(formula: FormulaLike, model: Iterable[int] | None) -> bool:
 
 
 def fault(formula: Formula, model: Iterable[int]) -> str | None:
-    """Why the literals are no model of the formula, or None if PySAT confirms them."""
+    """Why the literals are no model of the formula, or None if PySAT confirms them.
+
+    A model that is no collection of integers is an InputError.
+    """
+    integers = as_literals(model, "the model")
     try:
-        literals = Rows.of([model]).literals
+        literals = Rows.of([integers]).literals
     except InputError as error:
         return str(error)
     true, false = literals[literals > 0], -literals[literals < 0]
@@ -38,6 +42,14 @@ def fault(formula: Formula, model: Iterable[int]) -> str | None:
     if _pysat_accepts(formula.dense, values, NEVER):
         return None
     return _first_violation(formula, values)
+
+
+def first_fault(formula: Formula, models: Sequence[Iterable[int]]) -> tuple[int, str] | None:
+    """The number, from 1, and the fault of the first model that fails; None if all hold."""
+    for number, model in enumerate(models, 1):
+        if why := fault(formula, model):
+            return number, why
+    return None
 
 
 def confirms(formula: Formula, true_variables: Array, deadline: Deadline = NEVER) -> bool:

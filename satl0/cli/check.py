@@ -18,15 +18,16 @@ def command(
     """Check a solver's model of FILE with PySAT, or a certificate. Exit code: 0 valid, 1 not.
 
     SOLUTION holds competition lines, MiniSat's result, bare literals, satl0's JSON, or a
-    certificate from `solve --proof`; "-" is standard input.
+    certificate from `solve --proof`; "-" is standard input. It may be compressed. Of several
+    models, every one is checked.
 
     \b
     Example:
       satl0 solve f.cnf | satl0 check f.cnf -
     """
     from satl0.checker.certificate import FORMAT, Certificate, flaw
-    from satl0.checker.model import CHECKER, fault
-    from satl0.formula.solution import parse_model, read_text
+    from satl0.checker.model import CHECKER, first_fault
+    from satl0.formula.solution import parse_models, read_text
 
     formula = shared.read_instance(file, mode, strict, relaxed).assuming(assume)
     text = read_text(solution)
@@ -34,7 +35,13 @@ def command(
         problem = flaw(formula, Certificate.parse(text, solution))
         verdict = "the certificate refutes the formula"
     else:
-        problem = fault(formula, parse_model(text, solution))
-        verdict = f"model checked by {CHECKER}"
+        models = parse_models(text, solution)
+        problem = None
+        if failed := first_fault(formula, models):
+            number, problem = failed
+            if len(models) > 1:
+                problem = f"model {number} of {len(models)}: {problem} ({number} checked)"
+        checked = "model" if len(models) == 1 else f"{len(models)} models"
+        verdict = f"{checked} checked by {CHECKER}"
     click.echo(f"invalid: {problem}" if problem else f"valid: {verdict}")
     sys.exit(1 if problem else 0)

@@ -1,30 +1,26 @@
 """Read DIMACS files as people really have them. docs/input.md states the dialect."""
 
-import os
-import sys
-from typing import BinaryIO
-
 import numpy as np
-from xopen import xopen
 
 from satl0.arrays import Array
-from satl0.errors import InputError, OptionError, OutOfTime
-from satl0.files import FilePath
+from satl0.errors import OptionError
 from satl0.formula.formula import Formula
+from satl0.formula.matrix import is_matrix
+from satl0.formula.opening import DamagedArchive, Source, name_of, open_text
 from satl0.formula.rows import Rows
-from satl0.formula.scan import Scan
+from satl0.formula.scan import MATRIX_GIVEN, Scan
 from satl0.process.deadline import NEVER, Deadline
 
 
 def read(
-    path: FilePath,
+    path: Source,
     mode: str | None = None,
     *,
     strict: bool = False,
     relaxed: bool = False,
     deadline: Deadline = NEVER,
 ) -> Formula:
-    """Read a plain or compressed DIMACS file, or standard input for "-".
+    """Read a plain or compressed DIMACS file: a path, an open file, or "-" for standard input.
 
     With `mode="1in3"`, or under a `p 1in3` header, each clause means "exactly one of these".
     Oddities are listed in the formula's `warnings`; `strict` makes them errors. `relaxed` accepts
@@ -55,30 +51,16 @@ def read(
     return Formula(**kind, variables=header.variables if header else 0, warnings=notes)
 
 
-def _scan(path: FilePath, deadline: Deadline) -> Scan:
-    scan = Scan("standard input" if path == "-" else os.fspath(path))
+def _scan(source: Source, deadline: Deadline) -> Scan:
+    scan = Scan(name_of(source))
     try:
-        source = _open_nameless(path)
-    except OSError as error:
-        raise InputError(f"cannot read {scan.name}: {error.strerror}; check the path") from None
-    try:
-        with source, xopen(source, "rt", threads=0, encoding="utf-8-sig", errors="replace") as text:
+        with open_text(source) as text:
             scan.feed(text, deadline)
-    except (InputError, OutOfTime, MemoryError):
-        raise
-    except Exception as error:  # every decompressor has an error class of its own
-        scan.fail(scan.last_line, f"the archive is damaged or cut short ({error}); get it again")
+    except DamagedArchive as error:
+        scan.fail(scan.last_line, error.cause)
     if scan.header is None and scan.count == 0:
         scan.fail(1, "the file is empty: it has no header and no clauses")
     return scan
-
-
-def _open_nameless(path: FilePath) -> BinaryIO:
-    """Without a name to go by, xopen judges the compression by the content."""
-    if path == "-":
-        return open(os.dup(sys.stdin.fileno()), "rb")
-    with open(path, "rb") as named:
-        return open(os.dup(named.fileno()), "rb")
 
 
 def _split_clauses(scan: Scan, relaxed: bool) -> tuple[Rows, list[tuple[int, str]]]:
@@ -95,6 +77,8 @@ def _split_clauses(scan: Scan, relaxed: bool) -> tuple[Rows, list[tuple[int, str
 
     numbers = np.concatenate(scan.numbers)
     scan.numbers.clear()
+    if is_matrix(scan, numbers):
+        scan.fail(scan.last_line, MATRIX_GIVEN)
     declared = scan.header.clauses if scan.header else None
     unclosed = len(numbers) > 0 and numbers[-1] != 0
     if unclosed:

@@ -1,22 +1,24 @@
 """A conjunction of OR clauses and exactly-one constraints."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Real
 
 import numpy as np
 
 from satl0.arrays import Array
 from satl0.errors import InputError
 from satl0.formula.limits import MAX_VARIABLES
-from satl0.formula.rows import Rows
+from satl0.formula.rows import Rows, as_literals
 
 
 @dataclass(frozen=True, init=False)
 class Formula:
     """Literals are signed integers, as in DIMACS. In `exactly_one` every occurrence counts.
 
-    `variables` is raised to the highest one in use. `warnings` are the reader's.
+    `variables` is raised to the highest one in use, and to the `nv` of a PySAT CNF.
+    `warnings` are the reader's.
     """
 
     clauses: Rows
@@ -31,19 +33,20 @@ class Formula:
         variables: int = 0,
         warnings: tuple[str, ...] = (),
     ) -> None:
-        if not 0 <= variables <= MAX_VARIABLES:
-            raise InputError(f"the number of variables must lie in 0 to {MAX_VARIABLES:,}")
+        counts = (variables, getattr(clauses, "nv", 0), getattr(exactly_one, "nv", 0))
+        declared = max(map(_as_count, counts))
         object.__setattr__(self, "clauses", Rows.of(clauses))
-        object.__setattr__(self, "exactly_one", Rows.of(exactly_one))
-        object.__setattr__(self, "variables", max(int(variables), self._highest_variable()))
+        object.__setattr__(self, "exactly_one", Rows.of(exactly_one, "exactly_one"))
+        object.__setattr__(self, "variables", max(declared, self._highest_variable()))
         object.__setattr__(self, "warnings", warnings)
 
     def with_clauses(self, extra: Iterable[Iterable[int]]) -> "Formula":
-        return Formula(self.clauses + Rows.of(extra), self.exactly_one, self.variables)
+        added = Formula(extra, variables=self.variables)
+        return Formula(self.clauses + added.clauses, self.exactly_one, added.variables)
 
-    def assuming(self, literals: Sequence[int]) -> "Formula":
+    def assuming(self, literals: Iterable[int]) -> "Formula":
         """The formula with a unit clause for each literal."""
-        if not len(literals):
+        if not (literals := as_literals(literals, "assume")):
             return self
         if (result := self.with_clauses([x] for x in literals)).variables > self.variables:
             cause = f"cannot assume variable {result.variables}"
@@ -83,6 +86,14 @@ class Formula:
         return max(max(int(part.max(initial=0)), -int(part.min(initial=0))) for part in parts)
 
 
+def _as_count(variables: object) -> int:
+    if isinstance(variables, bool) or not isinstance(variables, Real) or variables % 1:
+        raise InputError(f"the number of variables must be an integer, not {variables!r}")
+    if variables < 0 or not variables <= MAX_VARIABLES:
+        raise InputError(f"the number of variables must lie in 0 to {MAX_VARIABLES:,}")
+    return int(float(variables))
+
+
 FormulaLike = Formula | Iterable[Iterable[int]]
 
 
@@ -92,6 +103,4 @@ def as_formula(source: FormulaLike) -> Formula:
         return source
     if isinstance(source, str) or hasattr(source, "__fspath__"):
         raise InputError("expected a formula, not a path: call satl0.read(path) first")
-    if getattr(source, "atmosts", None) or hasattr(source, "soft"):
-        raise InputError("cardinality and soft constraints are not supported: encode them as CNF")
-    return Formula(source, variables=getattr(source, "nv", 0))
+    return Formula(source)

@@ -1,9 +1,10 @@
 """Lists of literals, stored flat."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from operator import index
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +15,50 @@ from satl0.formula.limits import MAX_VARIABLES
 _ROWS_AT_ONCE = 1 << 14
 
 
+def as_literals(values: object, what: str) -> list[int]:
+    """A collection of integers as a list; `what` names it in errors.
+
+    Only the types are judged: whether each integer is a literal of a formula is not.
+    """
+    return _integers(list(_items(values, what, "a list of literals, such as [1, -2]")), what)
+
+
+def _items(values: Any, what: str, wanted: str) -> Iterator[Any]:
+    """Refuses what Python would iterate into something that the caller didn't mean."""
+    if type(values) in (list, tuple):
+        return iter(values)
+    if isinstance(values, np.ndarray):
+        if values.dtype == bool:
+            raise _truth_values(what)
+        values = values.tolist()
+    refusal = f"{what} must be {wanted}, not"
+    if isinstance(values, Mapping):
+        raise InputError(f"{refusal} a dict or other mapping, whose values would be ignored")
+    if isinstance(values, str):
+        raise InputError(f"{refusal} a string")
+    if isinstance(values, bytes | bytearray):
+        raise InputError(f"{refusal} bytes")
+    try:
+        return iter(values)
+    except TypeError:
+        kind = "a bare integer" if type(values) is int else type(values).__name__
+        raise InputError(f"{refusal} {kind}") from None
+
+
+def _integers(values: list[Any], what: str) -> list[int]:
+    kinds = set(map(type, values))
+    if kinds & {bool, np.bool_}:
+        raise _truth_values(what)
+    try:
+        return values if kinds <= {int} else list(map(index, values))
+    except TypeError as error:
+        raise InputError(f"{what} must hold integer literals: {error}") from None
+
+
+def _truth_values(what: str) -> InputError:
+    return InputError(f"{what} must hold literals, not bools: write 3 for true and -3 for false")
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
     """Row i is `literals[starts[i]:starts[i + 1]]`. Iterating gives lists of Python integers."""
@@ -22,18 +67,28 @@ class Rows:
     starts: Array
 
     @classmethod
-    def of(cls, rows: Iterable[Iterable[int]]) -> "Rows":
+    def of(cls, rows: Iterable[Iterable[int]], what: str = "clauses") -> "Rows":
+        """`what` names the argument in errors."""
         if isinstance(rows, Rows):
             return rows
+        if getattr(rows, "atmosts", None) or hasattr(rows, "soft"):  # PySAT's CNFPlus and WCNF
+            raise InputError(
+                "cardinality and soft constraints are not supported: encode them as CNF"
+            )
+        each_row = f"each row of {what}"
+        lists = [
+            list(_items(row, each_row, "a list of literals"))
+            for row in _items(rows, what, "lists of literals, such as [[1, -2], [3]]")
+        ]
+        too_high = f"a variable is above the limit of {MAX_VARIABLES:,}; renumber them"
         try:
-            lists = [list(row) for row in rows]
-            literals = np.fromiter(map(index, chain.from_iterable(lists)), np.int64)
-        except (TypeError, OverflowError) as error:
-            raise InputError(f"expected lists of integer literals: {error}") from None
+            literals = np.array(_integers(list(chain.from_iterable(lists)), what), np.int64)
+        except OverflowError:
+            raise InputError(too_high) from None
         if not literals.all():
             raise InputError("0 is no literal: number the variables from 1, with no closing 0")
         if ((literals > MAX_VARIABLES) | (literals < -MAX_VARIABLES)).any():
-            raise InputError(f"a variable is above the limit of {MAX_VARIABLES:,}; renumber them")
+            raise InputError(too_high)
         return cls.from_widths(literals, np.fromiter(map(len, lists), np.int64))
 
     @classmethod

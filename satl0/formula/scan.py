@@ -21,6 +21,8 @@ _NUMERIC = b"0123456789+- \t\n\f\v"
 _WORDS = re.compile(r"[^0-9+\- \t\n\f\v].*")
 _ODD_SPACE = re.compile(r"[^\S \t\n]|\ufeff")
 _HEADER = re.compile(r"p\s*(cnf|1in3)\s+([0-9]+)\s+([0-9]+)\s*(?:\sc.*)?", re.IGNORECASE)
+_BIT = r"[01](?:\.0*(?:e\+0+)?)?"
+_MATRIX_ROW = re.compile(rf"[\[\s]*{_BIT}(?:[,;\s]+{_BIT})+[\],;\s]*")
 _FOREIGN = {
     r"p\s+wcnf\b|h\s+-?\d": "WCNF (weighted MaxSAT)",
     r"[ae]\s+\d": "QDIMACS (quantified variables)",
@@ -31,6 +33,11 @@ _FOREIGN = {
     r"p\s+(edge|col)\b": "a DIMACS graph",
     r"\*\s*#variable": "OPB (pseudo-Boolean)",
 }
+
+MATRIX_GIVEN = (
+    "this looks like a 0/1 matrix, not DIMACS; "
+    "for each row, write the numbers of the columns that hold a 1, and then 0"
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +57,8 @@ class Scan:
     numbers: list[Array] = field(default_factory=list)
     count: int = 0
     open_ends: list[Array] = field(default_factory=list)  # where a line ended without its 0
+    # Where every line ended; None once the numbers can't be those of a 0/1 matrix.
+    bit_line_ends: list[Array] | None = field(default_factory=list)
     ends_mid_line: bool = False
     last_line: int = 1  # the last one with a number
     _line: int = 1  # of the start of the piece in hand
@@ -150,6 +159,11 @@ class Scan:
     def _store(self, numbers: Array, line_ends: Array) -> None:
         last_on_line = np.append(np.int32(self._last_number), numbers)[line_ends]
         self.open_ends.append(self.count + line_ends[last_on_line != 0])
+        if self.bit_line_ends is not None:
+            self.bit_line_ends.append(self.count + np.unique(line_ends))
+            entries = numbers[max(0, 2 - self.count) :]  # the first two may give the shape
+            if ((entries < 0) | (entries > 1)).any():
+                self.bit_line_ends = None
         if len(numbers):
             self._last_number = int(numbers[-1])
             self.last_line = self._line + int(np.searchsorted(line_ends, len(numbers)))
@@ -173,6 +187,8 @@ def _what_is_wrong(before: str, words: str) -> str:
     for pattern, name in _FOREIGN.items():
         if re.match(pattern, words, re.IGNORECASE) and (words[0] in "<>" or not before.strip()):
             return f"this is {name}, which satl0 does not read; encode it as plain CNF"
+    if _MATRIX_ROW.fullmatch(before + words):
+        return MATRIX_GIVEN
     if "\0" in words:
         return "binary data or UTF-16; save the formula as plain UTF-8 text"
     if re.match(r"[pP]\s", words) and not before.strip():
