@@ -10,6 +10,7 @@ import click
 
 from satl0.cli import shared
 from satl0.errors import InputError, OptionError
+from satl0.limits import MAX_MEMORY_MB, MAX_REPEAT, MAX_RUNS, require_at_most
 
 if TYPE_CHECKING:
     from satl0.bench.job import Job
@@ -39,7 +40,7 @@ _suite_flags = shared.flags(
     shared.time_flag("The limit for each run.", default=10),
     click.option(
         "--memory",
-        type=click.IntRange(1),
+        type=shared.Count(MAX_MEMORY_MB),
         default=4096,
         show_default=True,
         metavar="MB",
@@ -75,7 +76,9 @@ def compare(jobs: int, **flags: Any) -> None:
 
 @click.command("bench")
 @_suite_flags
-@click.option("--repeat", type=click.IntRange(1), default=1, metavar="N", help="Seeds to run.")
+@click.option(
+    "--repeat", type=shared.Count(MAX_REPEAT), default=1, metavar="N", help="Seeds to run."
+)
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 @click.option("-o", "--out", default="results", show_default=True, metavar="DIR")
 def bench(jobs: int, scheduler: str | None, out: str, **flags: Any) -> None:
@@ -139,7 +142,10 @@ def _plan(
     paths = tuple(path for path in paths if path not in named)
     chosen = choose_solvers([*solvers, *named], bool(students))
     stored = tuple(map(os.path.abspath, students))
-    return plan(collect(paths, mode), chosen, Settings(students=stored, **settings))
+    instances = collect(paths, mode)
+    runs = len(instances) * len(chosen) * settings.get("repeat", 1)
+    require_at_most("runs", runs, MAX_RUNS, "--repeat, or name fewer files")
+    return plan(instances, chosen, Settings(students=stored, **settings))
 
 
 def _with_progress(results: Iterable["Record"], done: int, total: int) -> Iterator["Record"]:

@@ -1,11 +1,9 @@
 """satl0 convert"""
 
-import sys
-
 import click
 
 from satl0.cli import shared
-from satl0.files import require_writable, whole_file
+from satl0.files import file_or_stdout, require_writable
 
 
 @click.command("convert")
@@ -18,9 +16,20 @@ from satl0.files import require_writable, whole_file
     help="Plain CNF, 1-in-3-SAT, or the linear system for SciPy or as Matrix Market.",
 )
 @click.option("-o", "--out", default="-", metavar="OUT", help="Default: standard output.")
+@shared.assume_flag
 @shared.reading_flags
-def command(file: str, stage: str, out: str, mode: str | None, strict: bool, relaxed: bool) -> None:
+def command(
+    file: str,
+    stage: str,
+    out: str,
+    assume: list[int],
+    mode: str | None,
+    strict: bool,
+    relaxed: bool,
+) -> None:
     """Export a stage of the reduction.
+
+    With --assume, `--to cnf` is the formula that a DRAT proof under the same assumptions refutes.
 
     \b
     Example:
@@ -28,10 +37,8 @@ def command(file: str, stage: str, out: str, mode: str | None, strict: bool, rel
     """
     from satl0.reduction.export import export
 
-    if out == "-":
-        export(shared.read_instance(file, mode, strict, relaxed), stage, sys.stdout.buffer)
-        return
-    require_writable(out, file)
-    formula = shared.read_instance(file, mode, strict, relaxed)
-    with whole_file(out) as target:
+    if out != "-":
+        require_writable(out, file)
+    formula = shared.read_instance(file, mode, strict, relaxed).assuming(assume)
+    with file_or_stdout(out) as target:
         export(formula, stage, target)

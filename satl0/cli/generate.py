@@ -1,16 +1,16 @@
 """satl0 generate"""
 
-import math
 import os
 from pathlib import Path
 from typing import Any
 
 import click
 
+from satl0 import limits
 from satl0.cli import shared
-from satl0.formula.limits import MAX_LITERALS, MAX_VARIABLES
 
-_ABOVE_ZERO_TO_ONE = click.FloatRange(0, 1, min_open=True)
+_ABOVE_ZERO_TO_ONE = shared.Real(0, 1, min_open=True)
+_LITERALS_AS_CNF = 13  # a clause of three and three of two, each with its closing zero
 
 
 @click.group("generate")
@@ -28,19 +28,21 @@ def _common_flags(variables: int, ratio: float) -> shared.Decorator:
         click.option(
             "-n",
             "--variables",
-            type=click.IntRange(1, MAX_VARIABLES),
+            type=shared.Count(limits.MAX_GENERATED_VARIABLES),
             default=variables,
             show_default=True,
         ),
         click.option(
             "--ratio",
-            type=click.FloatRange(0, min_open=True),
+            type=shared.Real(0, min_open=True),
             default=ratio,
             show_default=True,
             help="Constraints for each variable.",
         ),
         shared.seed_flag,
-        click.option("--count", type=click.IntRange(1), help="Fill a folder, a seed a file."),
+        click.option(
+            "--count", type=shared.Count(limits.MAX_COUNT), help="Fill a folder, a seed a file."
+        ),
         click.option("-o", "--out", default="-", help="File or folder. Default: standard output."),
     )
 
@@ -56,7 +58,7 @@ def _q_flag(default: float) -> shared.Decorator:
 
 
 @command.command("ksat")
-@click.option("-k", "--width", type=click.IntRange(1), default=3, show_default=True)
+@click.option("-k", "--width", type=shared.Count(limits.MAX_WIDTH), default=3, show_default=True)
 @_common_flags(100, 4.26)
 def ksat_command(**flags: Any) -> None:
     """Uniform random k-SAT.
@@ -104,18 +106,20 @@ def one_in_three_command(**flags: Any) -> None:
 
 
 _family_flags = shared.flags(
-    click.option("--blocks", type=click.IntRange(1), default=40, show_default=True),
-    click.option("--patterns", type=click.IntRange(1), default=16, show_default=True),
+    click.option("--blocks", type=shared.Count(limits.MAX_BLOCKS), default=40, show_default=True),
+    click.option(
+        "--patterns", type=shared.Count(limits.MAX_PATTERNS), default=16, show_default=True
+    ),
     click.option(
         "--new",
-        type=click.FloatRange(0, 1),
+        type=shared.Real(0, 1),
         default=0.0,
         metavar="SHARE",
         help="The share of the blocks that show a pattern from outside the family.",
     ),
     click.option(
         "--family-seed",
-        type=click.IntRange(0),
+        type=shared.SEED,
         default=0,
         metavar="N",
         help="Fixes the blocks and their patterns; --seed picks the member.",
@@ -167,10 +171,8 @@ def _write(
 ) -> None:
     from satl0.generate.output import Recipe, write_folder, write_one
 
-    if any(math.isnan(value) for value in arguments.values() if isinstance(value, float)):
-        raise click.UsageError("nan is not a number")
-    if arguments["variables"] * arguments["ratio"] * (arguments.get("width", 3) + 1) > MAX_LITERALS:
-        raise click.UsageError(f"that makes over {MAX_LITERALS:,} literals; lower -n or --ratio")
+    _require_within_limits(arguments, as_cnf, count or 1)
+    limits.require_at_most("as the last seed", seed + (count or 1) - 1, limits.MAX_SEED, "--seed")
     recipe = Recipe(family, make, arguments, satisfiable, as_cnf)
     if count is None and not os.path.isdir(out):
         write_one(recipe, seed, out)
@@ -178,3 +180,19 @@ def _write(
         raise click.UsageError("--count needs a folder: add -o FOLDER")
     else:
         write_folder(recipe, range(seed, seed + (count or 1)), Path(out))
+
+
+def _require_within_limits(arguments: dict[str, Any], as_cnf: bool, files: int) -> None:
+    """Each flag is in range by now, but their products may not be."""
+    variables, at_most = arguments["variables"], limits.require_at_most
+    in_a_row = _LITERALS_AS_CNF if as_cnf else arguments.get("width", 3) + 1
+    literals = variables * arguments["ratio"] * in_a_row
+    sizes = "-n, -k or --ratio" if "width" in arguments else "-n or --ratio"
+    at_most("literals", literals, limits.MAX_GENERATED_LITERALS, sizes)
+    in_all = max(literals, variables) * files
+    at_most("literals in all files", in_all, limits.MAX_FOLDER_LITERALS, "--count")
+    if patterns := arguments.get("patterns"):
+        in_all = arguments["blocks"] * patterns
+        at_most("patterns", in_all, limits.MAX_FAMILY_PATTERNS, "--blocks or --patterns")
+        in_all = variables * patterns
+        at_most("values in patterns", in_all, limits.MAX_FAMILY_ENTRIES, "-n or --patterns")

@@ -1,5 +1,6 @@
 """satl0 learn"""
 
+import os
 from typing import Any
 
 import click
@@ -29,12 +30,15 @@ def command(paths: tuple[str, ...], out: str, **options: Any) -> None:
       satl0 learn easy -o family.npz
     """
     from satl0.bench.text import printable
+    from satl0.formula.collection import collect
     from satl0.learning import learn
 
     def report(name: str, reason: str) -> None:
         click.echo(printable(f"skipped {name}: {reason}"), err=True)
 
     require_writable(out, *paths)
+    if os.path.isfile(out):  # it may be a member in one of the folders
+        require_writable(out, *(member.path for member in collect(paths, options["mode"])))
     with shared.progress_bar() as progress:
         student = learn(paths, progress=progress, on_skip=report, **options)
     student.save(out)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from satl0.cli import shared
+from satl0.limits import MAX_SHARE
 
 if TYPE_CHECKING:
     from satl0.experiments.table_one import Column
@@ -35,7 +36,7 @@ Its ranks differ from those of these constructions. Its table heads say I and II
 @click.option("--method", type=click.Choice(["paper", "improved"]), help="Default: both.")
 @click.option(
     "--share",
-    type=click.FloatRange(0, 10, min_open=True),
+    type=shared.Real(0, MAX_SHARE, min_open=True),
     default=1.0,
     metavar="FRACTION",
     help="Use this fraction of the paper's samples.",

@@ -5,11 +5,13 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
 from satl0.cli.supervisor import clean_ups
+from satl0.errors import OptionError
+from satl0.limits import MAX_JOBS, MAX_SEED
 from satl0.options import CHOICES
 from satl0.process.deadline import NEVER, Deadline
 
@@ -18,6 +20,32 @@ if TYPE_CHECKING:
     from satl0.run import Progress
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Count(click.IntRange):
+    """A whole number in a range. Anything else is refused in one line."""
+
+    def __init__(self, most: int, least: int = 1) -> None:
+        super().__init__(least, most)
+
+    def fail(self, message: str, param: click.Parameter | None = None, ctx: Any = None) -> NoReturn:
+        flag = "/".join(param.opts) if param else "the value"
+        raise OptionError(f"{flag} must be a whole number from {self.min} to {self.max:,}")
+
+
+class Real(click.FloatRange):
+    """A number in a range. Click's own lets nan through, since it lies outside no range."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail("nan is not a number", param, ctx)
+        return number
+
+    def fail(self, message: str, param: click.Parameter | None = None, ctx: Any = None) -> NoReturn:
+        raise OptionError(f"{'/'.join(param.opts) if param else 'the value'}: {message}")
+
+
+SEED = Count(MAX_SEED, least=0)
 
 
 def flags(*decorators: Decorator) -> Decorator:
@@ -51,11 +79,11 @@ def time_flag(help: str, default: float | None = None) -> Decorator:
 
 
 def jobs_flag(help: str) -> Decorator:
-    return click.option("--jobs", type=click.IntRange(1), default=1, metavar="N", help=help)
+    return click.option("--jobs", type=Count(MAX_JOBS), default=1, metavar="N", help=help)
 
 
 seed_flag = click.option(
-    "--seed", type=click.IntRange(0), default=0, metavar="N", help="Fixes all random choices."
+    "--seed", type=SEED, default=0, metavar="N", help="Fixes all random choices."
 )
 
 

@@ -15,9 +15,11 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import NoReturn
 
+from satl0.cli.streams import guard_standard_streams, reader_left
 from satl0.errors import InputError, OptionError
 from satl0.files import discard_drafts
 from satl0.process.deadline import NEVER, Deadline
+from satl0.status import Stop
 
 _STARTED = monotonic()
 _GRACE = 0.4  # for the command to notice the deadline itself
@@ -27,7 +29,7 @@ _CLOSED_PIPE = 141
 @dataclass
 class _Watch:
     deadline: Deadline = NEVER
-    last_words: Callable[[str], int] | None = None
+    last_words: Callable[[Stop], int] | None = None
     signal: int = 0
     exit_code: int = 1
 
@@ -42,8 +44,8 @@ def deadline_for(seconds: float | None) -> Deadline:
     return NEVER if seconds is None else Deadline(_STARTED + seconds)
 
 
-def if_stopped(last_words: Callable[[str], int], deadline: Deadline) -> None:
-    """If the command is cut short, `last_words(reason)` prints for it and gives the exit code."""
+def if_stopped(last_words: Callable[[Stop], int], deadline: Deadline) -> None:
+    """If the command is cut short, `last_words(stop)` prints for it and gives the exit code."""
     _watch.last_words, _watch.deadline = last_words, deadline
 
 
@@ -54,7 +56,8 @@ def take_the_floor() -> None:
 
 
 def supervise(command: Callable[[], object]) -> NoReturn:
-    for number in (signal.SIGINT, signal.SIGTERM):
+    guard_standard_streams()
+    for number in _stopping_signals():
         signal.signal(number, lambda number, _: setattr(_watch, "signal", number))
     worker = threading.Thread(target=_work, args=(command,), daemon=True)
     worker.start()
@@ -65,21 +68,49 @@ def supervise(command: Callable[[], object]) -> NoReturn:
     _exit(_watch.exit_code)
 
 
+def _stopping_signals() -> list[signal.Signals]:
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if os.name == "posix":
+        numbers.append(signal.SIGQUIT)
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup ignores it
+            numbers.append(signal.SIGHUP)
+    return numbers
+
+
 def _work(command: Callable[[], object]) -> None:
-    try:
+    def ended_well() -> int:
         command()
+        return 0
+
+    _watch.exit_code = _exit_code_of(ended_well)
+
+
+def _exit_code_of(action: Callable[[], int]) -> int:
+    """Run `action`, see that all it printed is delivered, and report what went wrong."""
+    try:
+        try:
+            return action()
+        finally:
+            sys.stdout.flush()
     except SystemExit as end:
-        closed = isinstance(end.__context__, BrokenPipeError)
-        _watch.exit_code = _CLOSED_PIPE if closed else int(end.code or 0)
-    except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        _watch.exit_code = 2 if isinstance(error, OptionError) else 1
+        return _CLOSED_PIPE if reader_left.is_set() else int(end.code or 0)
+    except BrokenPipeError:
+        return _CLOSED_PIPE
+    except OptionError as error:
+        _complain(f"Error: {error}")
+        return 2
+    except (InputError, OSError) as error:
+        _complain(f"Error: {error}")
     except MemoryError:
-        print("Error: out of memory; try a smaller instance or fewer samples", file=sys.stderr)
-    except OSError as error:
-        print(f"Error: {error}", file=sys.stderr)
+        _complain("Error: out of memory; try a smaller instance or fewer samples")
     except Exception:
-        traceback.print_exc()
+        _complain(traceback.format_exc().rstrip())
+    return 1
+
+
+def _complain(message: str) -> None:
+    with suppress(OSError):  # then the exit code alone must tell
+        print(message, file=sys.stderr, flush=True)
 
 
 def _cut_short() -> None:
@@ -87,19 +118,16 @@ def _cut_short() -> None:
         if not (_watch.signal or _watch.last_words):
             return  # the answer came just in time
         for clean_up in list(clean_ups):
-            clean_up()
+            with suppress(OSError):  # the terminal may have hung up
+                clean_up()
         code = 0
-        if _watch.last_words:
-            with suppress(OSError):
-                reason = "interrupted" if _watch.signal else "the time limit was reached"
-                code = _watch.last_words(reason)
-        discard_drafts()
-        os._exit(code or (128 + _watch.signal if _watch.signal else 0))
+        if last_words := _watch.last_words:
+            stop = Stop.INTERRUPT if _watch.signal else Stop.TIME_LIMIT
+            code = _exit_code_of(lambda: last_words(stop))
+        _exit(code or (128 + _watch.signal if _watch.signal else 0))
 
 
 def _exit(code: int) -> NoReturn:
     """Skip the interpreter's teardown, which with SciPy loaded outlasts a small solve."""
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError, ValueError):
-            stream.flush()
+    discard_drafts()
     os._exit(code)

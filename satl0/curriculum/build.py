@@ -12,6 +12,7 @@ from satl0.arrays import Array, Matrix, Sparse
 from satl0.curriculum import columns as fills
 from satl0.curriculum.codes import block_codes, sparse_codes
 from satl0.curriculum.leaves import colour_leaves
+from satl0.curriculum.size import require_room, require_sizes, tree_entries
 from satl0.curriculum.tree import Curriculum, Node
 from satl0.errors import InputError, OptionError
 from satl0.process.deadline import NEVER, Deadline
@@ -57,6 +58,7 @@ def curriculum_around(
     them. In Curriculum III a node has `blocks` blocks. A block has `columns` columns, a node has
     `samples` samples, and in I and II a sample combines `sparsity[0]` to `sparsity[1]` columns.
     """
+    require_sizes(depth, columns, samples)
     fill = fill or ("assignments" if kind == "III" else None)
     if (kind, fill) not in _RECIPES:
         raise OptionError("the curricula are I, II and III; III's fills are signs and assignments")
@@ -67,12 +69,14 @@ def curriculum_around(
         raise InputError("x must fit A, with entries in {-1, 0, 1} and never both y[j] and z[j]")
 
     depth = _depth(depth, len(leaves) if leaves else pairs.shape[1])
+    require_room(tree_entries(A, depth, samples or 0))  # colouring many leaves is slow already
     leaves = leaves or colour_leaves(parts[0] - parts[1], 2**depth, rng, deadline)
     smallest = min(map(len, leaves))
     blocks = min(blocks or max(1, smallest // _BLOCK_VARIABLES), smallest) if kind == "III" else 1
     columns = columns or max(1, min(recipe.columns, recipe.room(min(64, smallest // blocks))))
     # Blocks are told apart by when they are active, which takes some samples however few columns.
     samples = samples or max(48, recipe.samples_per_column * columns)
+    require_room(tree_entries(A, depth, samples + columns, blocks if kind == "III" else columns))
     # l4 needs codes that are mostly zero.
     sparsity = sparsity or ((2, 2) if columns >= 12 else (1, 1))
     order = rng.permuted(np.arange(blocks * columns).reshape(blocks, columns), axis=1).ravel()

@@ -11,6 +11,7 @@ from satl0.curriculum.build import grow
 from satl0.curriculum.codes import sparse_codes
 from satl0.curriculum.columns import random_signs
 from satl0.curriculum.precondition import preconditioner
+from satl0.curriculum.size import require_room, require_sizes, tree_entries
 from satl0.curriculum.tree import Curriculum, Node
 from satl0.errors import InputError
 
@@ -31,11 +32,14 @@ def curriculum_one(
     With `balance`, R is Gaussian and D = 1 / ||T A_J||_F on each patch J, as in the proof. Without,
     R holds signs and D = I, as in the experiments.
     """
+    require_sizes(depth, columns, samples)
     rng, x, q = default_rng(seed), np.asarray(x, float), 2**depth
     if x.shape != (A.shape[1],) or not 1 < q <= np.count_nonzero(x):
         raise InputError(
             f"x must fit A, and have a non-zero for each of the {q} leaves (two or more)"
         )
+    dense = q * int(columns) * (len(x) + q * int(columns))  # X and the projection below
+    require_room(dense + tree_entries(A, depth, samples + columns, columns))
     patches = np.array_split(np.flatnonzero(x), q)
     S, R, D = np.zeros((len(x), q)), np.zeros((len(x), q * columns)), np.ones(len(x))
     for leaf, J in enumerate(patches):
@@ -66,6 +70,9 @@ def extend(
 
     At the break between the trees each sample is a single column (Remark 4.5).
     """
+    require_sizes(depth, columns, samples)
+    trees = sum(node.X.shape[1] for _, node in curriculum.root.walk() if not node.children)
+    require_room(trees * tree_entries(curriculum.A, depth, samples + columns, columns))
     rng = default_rng(seed)
 
     def tree_for(x: Array) -> Node:

@@ -1,6 +1,7 @@
 """The pictures of `satl0 inspect`: a system, or a tree of matrices as in Figures 1 to 3."""
 
 from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from scipy import sparse
 from satl0.arrays import Array, Sparse
 from satl0.curriculum.tree import Curriculum, Node
 from satl0.errors import InputError
-from satl0.files import FilePath, whole_file
+from satl0.files import COMPRESSED_SUFFIXES, FilePath, whole_file
 from satl0.reduction.system import System
 from satl0.sparse.diagnostics import blocks
 from satl0.sparse.signed import clause_blocks, fold
@@ -33,15 +34,20 @@ Tree = Node | Knowledge
 
 
 def picture_format(path: FilePath) -> str:
-    suffix = Path(path).suffix[1:].lower() or "png"
+    name = Path(path)
+    if name.suffix.lower() in COMPRESSED_SUFFIXES:
+        name = name.with_suffix("")
+    suffix = name.suffix[1:].lower() or "png"
     if suffix not in _FORMATS:
         raise InputError(f"cannot draw a .{suffix} file; use one of {', '.join(_FORMATS)}")
     return suffix
 
 
 def save(figure: Figure, path: FilePath) -> None:
+    picture = BytesIO()  # some formats seek, which a stream or a compressed file can't
+    figure.savefig(picture, format=picture_format(path), dpi=130, bbox_inches="tight")
     with whole_file(path) as file:
-        figure.savefig(file, format=picture_format(path), dpi=130, bbox_inches="tight")
+        file.write(picture.getbuffer())
 
 
 def draw_instance(system: System, title: str) -> Figure:

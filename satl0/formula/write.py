@@ -3,13 +3,20 @@
 from collections.abc import Iterable
 from typing import BinaryIO
 
+from satl0.errors import InputError
 from satl0.formula.formula import Formula
+from satl0.formula.limits import MAX_VARIABLES
 
 
 def write_dimacs(formula: Formula, file: BinaryIO, comments: Iterable[str] = ()) -> None:
     """Write a formula of one kind: `p 1in3` for exactly-one constraints, else `p cnf`."""
     if formula.clauses and formula.exactly_one:
         raise ValueError("DIMACS can't mix clauses with exactly-one constraints")
+    if formula.variables > MAX_VARIABLES:
+        raise InputError(
+            f"the file would have {formula.variables:,} variables, above the limit of "
+            f"{MAX_VARIABLES:,}; number the variables without gaps"
+        )
     mode, rows = ("1in3", formula.exactly_one) if formula.exactly_one else ("cnf", formula.clauses)
     file.writelines(f"c {comment}\n".encode() for comment in comments)
     file.write(f"p {mode} {formula.variables} {len(rows)}\n".encode())

@@ -1,7 +1,6 @@
 """Write generated instances, each with the command that makes it again."""
 
 import hashlib
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any, BinaryIO
 
 from numpy.random import default_rng
 
-from satl0.files import make_folder, whole_file
+from satl0.files import file_or_stdout, make_folder
 from satl0.formula import manifest
 from satl0.formula.formula import Formula
 from satl0.formula.write import write_dimacs
@@ -44,10 +43,7 @@ class Recipe:
 
 
 def write_one(recipe: Recipe, seed: int, out: str) -> None:
-    if out == "-":
-        recipe.write(seed, sys.stdout.buffer)
-        return
-    with whole_file(out) as file:
+    with file_or_stdout(out) as file:
         recipe.write(seed, file)
 
 

@@ -1,5 +1,6 @@
 """Write any stage of the reduction to a file."""
 
+from io import BytesIO
 from typing import BinaryIO
 
 import numpy as np
@@ -19,7 +20,9 @@ def export(formula: Formula, stage: str, file: BinaryIO) -> None:
     elif stage == "1in3":
         write_dimacs(to_one_in_three(formula).formula, file)
     elif stage == "mtx":
-        mmwrite(file, to_system(formula).A, comment="A = [[C, D], [I, I]]; b is all ones")
+        text = BytesIO()  # SciPy's writer seeks, and can't be trusted with a write that fails
+        mmwrite(text, to_system(formula).A, comment="A = [[C, D], [I, I]]; b is all ones")
+        file.write(text.getbuffer())
     else:
         system = to_system(formula)
         A = system.A
