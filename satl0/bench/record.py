@@ -1,9 +1,25 @@
 """One line of results.jsonl."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, fields
 from enum import StrEnum
+from typing import Any
+
+from satl0.stored_fields import count, limit, number, text, texts
 
 FORMAT_VERSION = 1
+
+
+# How a stored field is checked, by its type. No number in a record is negative.
+_READERS: dict[Any, Callable[[Any], Any]] = {
+    int: lambda value: count(value, most=math.inf),
+    float: number,
+    float | None: lambda value: None if value is None else number(value),
+    str: text,
+    str | None: lambda value: None if value is None else text(value),
+    tuple[str, ...]: texts,
+}
 
 
 class Outcome(StrEnum):
@@ -42,6 +58,13 @@ class Record:
     sha256: str | None = None
     host: str | None = None
     format_version: int = FORMAT_VERSION
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> "Record":
+        """Raises ValueError, KeyError or TypeError if a field is missing, unknown or damaged."""
+        readers = {field.name: _READERS[field.type] for field in fields(cls)}
+        readers |= {"status": Outcome, "time_limit": limit}
+        return cls(**{name: readers[name](value) for name, value in stored.items()})
 
     @property
     def key(self) -> tuple[str, str, int]:

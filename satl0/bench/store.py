@@ -1,6 +1,7 @@
 """A folder of results: settings.json, and results.jsonl, which grows by a line a run."""
 
 import json
+import math
 import os
 import platform
 from collections.abc import Callable, Iterator, Sequence
@@ -15,12 +16,25 @@ import psutil
 
 from satl0 import __version__
 from satl0.bench.job import Job
-from satl0.bench.record import FORMAT_VERSION, Outcome, Record
+from satl0.bench.record import FORMAT_VERSION, Record
 from satl0.bench.suite import sha256
 from satl0.errors import InputError
 from satl0.files import make_folder, whole_file
+from satl0.stored_fields import (
+    count,
+    flag,
+    items,
+    limit,
+    mapping,
+    number,
+    require_known_version,
+    text,
+    texts,
+)
+from satl0.strict_json import parse_json
 
 RESULTS, SETTINGS = "results.jsonl", "settings.json"
+_DAMAGE = (KeyError, OverflowError, TypeError, ValueError)
 
 
 @contextmanager
@@ -29,6 +43,7 @@ def open_store(folder: Path, jobs: Sequence[Job]) -> Iterator[Callable[[Record],
     import fcntl
 
     make_folder(folder)
+    load_description(folder)  # a newer or damaged one is refused, not replaced
     with open(folder / RESULTS, "a+b") as file:
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -55,29 +70,72 @@ def load_records(folder: Path) -> list[Record]:
     path = folder / RESULTS
     if not path.is_file():
         raise InputError(f"{folder} holds no {RESULTS}; name the --out folder of a bench run")
-    lines = enumerate(path.read_bytes().split(b"\n")[:-1], 1)
-    return [_parse(line, f"{path}, line {number}") for number, line in lines if line.strip()]
+    lines = enumerate(_read(path).split(b"\n")[:-1], 1)
+    return [_parse(line, f"{path}, line {at}") for at, line in lines if line.strip()]
 
 
 def _parse(line: bytes, place: str) -> Record:
     try:
-        fields = json.loads(line)
-        if fields["format_version"] <= FORMAT_VERSION:
-            exact = {"status": Outcome(fields["status"]), "checked_by": tuple(fields["checked_by"])}
-            return Record(**fields | exact)
-    except (ValueError, KeyError, TypeError):
+        stored = mapping(parse_json(line))
+        require_known_version(stored["format_version"], FORMAT_VERSION, place)
+        return Record.from_stored(stored)
+    except InputError:
+        raise
+    except _DAMAGE:
         raise InputError(f"{place}: damaged; delete the line, and bench repeats its run") from None
-    raise InputError(f"{place}: written in a newer format; upgrade satl0")
 
 
 def load_description(folder: Path) -> dict[str, Any]:
     """The content of settings.json, or nothing: a report can do without."""
-    if not (folder / SETTINGS).is_file():
+    path = folder / SETTINGS
+    if not path.is_file():
         return {}
     try:
-        return dict(json.loads((folder / SETTINGS).read_bytes()))
-    except (ValueError, TypeError):
-        raise InputError(f"{folder / SETTINGS} is damaged; restore it or remove it") from None
+        description = mapping(parse_json(_read(path)))
+        require_known_version(description["format_version"], FORMAT_VERSION, path)
+        _check_description(description)
+    except InputError:
+        raise
+    except _DAMAGE:
+        raise InputError(f"{path} is damaged; restore it or remove it") from None
+    return description
+
+
+def _check_description(description: dict[str, Any]) -> None:
+    text(description.get("started", ""))
+    for fact in mapping(description.get("machine", {})).values():
+        _check_fact(fact)
+    for name, value in mapping(description["settings"]).items():
+        _SETTING_CHECKS.get(name, _check_fact)(value)
+
+
+def _check_fact(value: Any) -> None:
+    """A report shows it as a line: a list of words, or one plain value."""
+    if isinstance(value, list):
+        texts(value)
+    elif not isinstance(value, str | bool | None):
+        number(value)
+
+
+_SETTING_CHECKS: dict[str, Callable[[Any], object]] = {
+    "time": limit,
+    "memory": limit,
+    "seed": lambda seed: count(seed, most=math.inf),
+    "repeat": lambda repeat: count(repeat, least=1),
+    "strict": flag,
+    "relaxed": flag,
+    "students": lambda digests: [digest is None or text(digest) for digest in items(digests)],
+    "solvers": lambda solvers: [texts(words) for words in mapping(solvers).values()],
+    "instances": lambda instances: [items(facts) for facts in mapping(instances).values()],
+    "versions": lambda versions: [text(name) for name in mapping(versions).values()],
+}
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 def _require_same(folder: Path, settings: dict[str, Any]) -> None:

@@ -57,7 +57,9 @@ def command(path: str, plot: str | None, mode: str | None, strict: bool, relaxed
 
 def _is_archive(path: str) -> bool:
     """A pipe can be read only once, and the reader explains a path that can't be read at all."""
-    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+    from satl0.formula.opening import open_binary
+
+    if path == "-" or not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return False
-    with open(path, "rb") as file:
+    with open_binary(path) as file:
         return file.read(4) == b"PK\x03\x04"

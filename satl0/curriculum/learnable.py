@@ -19,6 +19,7 @@ from satl0.factor.scale import normalise
 from satl0.sparse import diagnostics
 from satl0.sparse.diagnostics import NSP_LIMIT, TooLarge, column_sparsity, dense, rank
 from satl0.sparse.l1 import minimise_l1
+from satl0.sparse.operands import require_type
 from satl0.sparse.signed import clause_blocks, fold
 
 _BLOCKS_SEARCHED = 20
@@ -46,6 +47,7 @@ _Finding = tuple[Verdict, str]
 
 def conditions(curriculum: Curriculum) -> list[list[Condition]]:
     """For each node, in the order of `Node.walk`, the conditions that apply to it."""
+    require_type(curriculum, "curriculum", Curriculum)
     A, nodes = curriculum.A, [node for _, node in curriculum.root.walk()]
     discrete = all(np.isin(node.X.data, (-1, 0, 1)).all() for node in nodes)
     scale = "snap to -1, 0, 1" if discrete else "unit columns of A X"

@@ -5,12 +5,15 @@ from scipy import sparse
 
 from satl0.arrays import Array, Matrix
 from satl0.errors import InputError
+from satl0.sparse.operands import as_matrix
 
 
 def preconditioner(A: Matrix, S: Matrix) -> Array:
     """A dense T for which T A S has orthonormal columns, and whose condition is that of A S."""
+    A = as_matrix(A, "A")
+    S = as_matrix(S, "S", rows=A.shape[1])
     U, values, _ = np.linalg.svd(sparse.csr_array(A @ S).toarray())
-    if len(values) < S.shape[1] or values[-1] <= 1e-10 * values[0]:
+    if not 0 < S.shape[1] <= len(values) or values[-1] <= 1e-10 * values[0]:
         raise InputError("A S must have full column rank: split the solution into fewer pieces")
     # The lemma allows any value between the singular values for the other directions.
     return U.T / np.pad(values, (0, len(U) - len(values)), mode="mean")[:, None]

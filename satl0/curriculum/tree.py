@@ -11,7 +11,12 @@ from satl0 import archive
 from satl0.arrays import Array, Matrix, Sparse
 from satl0.curriculum.precondition import preconditioner
 from satl0.files import FilePath
+from satl0.npz import ALWAYS_UNPACKED
+from satl0.stored_fields import count, label, optional_label, require
 from satl0.student.lesson import Lesson
+
+# Stored dense, a larger A of mostly zeros would shrink so much that it is refused as damaged.
+_LARGEST_DENSE_A = ALWAYS_UNPACKED // 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +83,8 @@ class Curriculum:
 
     def save(self, path: FilePath) -> None:
         matrices = {"A": self.A, "S": self.S}
+        if isinstance(self.A, np.ndarray) and self.A.nbytes > _LARGEST_DENSE_A:
+            matrices["A"] = sparse.csc_array(self.A)
 
         def describe(node: Node, name: str) -> dict[str, Any]:
             matrices[f"X{name}"], matrices[f"Z{name}"] = node.X, node.Z
@@ -93,9 +100,18 @@ class Curriculum:
 
     @classmethod
     def from_stored(cls, header: dict[str, Any], matrices: dict[str, Sparse]) -> "Curriculum":
-        def node(entry: dict[str, Any]) -> Node:
-            X, Z = (matrices[letter + entry["name"]] for letter in "XZ")
-            return Node(X, Z, tuple(map(node, entry["children"])), entry["blocks"])
+        A = matrices["A"]
+        equations, unknowns = A.shape
+        require(equations, "A is empty")
 
-        labels = (header[key] for key in ("kind", "fill", "witness_from"))
-        return cls(matrices["A"], node(header["root"]), matrices["S"], *labels)
+        def node(entry: dict[str, Any], name: str) -> Node:
+            X = archive.sparse_matrix(matrices, f"X{name}", rows=unknowns)
+            Z = archive.sparse_matrix(matrices, f"Z{name}", rows=X.shape[1])
+            require(Z.shape[1], "a node has no samples")
+            children = tuple(node(*child) for child in archive.children(entry, name))
+            blocks = None if entry["blocks"] is None else count(entry["blocks"], 1, X.shape[1])
+            return Node(X, Z, children, blocks)
+
+        S = archive.sparse_matrix(matrices, "S", rows=unknowns)
+        fill, witness_from = optional_label(header["fill"]), optional_label(header["witness_from"])
+        return cls(A, node(header["root"], ""), S, label(header["kind"]), fill, witness_from)

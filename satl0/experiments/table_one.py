@@ -1,7 +1,8 @@
 """Table 1, with the paper's methods and with satl0's best. docs/papers.md lists the choices."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from numbers import Real
 from time import perf_counter
 
 import numpy as np
@@ -11,8 +12,11 @@ from scipy import sparse
 from satl0.arrays import Array, Sparse
 from satl0.curriculum.build import curriculum_around
 from satl0.curriculum.tree import Curriculum
+from satl0.errors import OptionError
 from satl0.factor.l4 import l4
 from satl0.factor.scale import same_columns
+from satl0.limits import MAX_SHARE
+from satl0.seeds import Seed, as_integer
 from satl0.student.train import train
 from satl0.student.tree import Knowledge, TreeStudent
 
@@ -95,12 +99,16 @@ METHODS = {"paper": as_in_the_paper, "improved": improved}
 
 def reproduce(
     methods: tuple[str, ...] = tuple(METHODS),
-    seed: int = 0,
+    seed: Seed = 0,
     share: float = 1.0,
     on_run: Callable[[], None] = lambda: None,
 ) -> list[Column]:
     """Every method gets the same trees and samples: `share` times as many as in the paper."""
-    columns = []
+    if not isinstance(methods, Collection) or not all(name in list(METHODS) for name in methods):
+        raise OptionError(f"methods must be a list out of {', '.join(METHODS)}, not {methods!r}")
+    if not (isinstance(share, Real) and 0 <= float(share) <= MAX_SHARE):
+        raise OptionError(f"share must be a number from 0 to {MAX_SHARE}, not {share!r}")
+    seed, columns = as_integer(seed), []
     for method in methods:
         for kind, runs in RUNS.items():
             samples = max(1, round(share * SAMPLES[kind]))

@@ -1,10 +1,16 @@
 """The factorisers, by name."""
 
+from functools import partial
+
+from numpy.random import Generator
+
+from satl0.arrays import Matrix
 from satl0.errors import OptionError
 from satl0.factor.group import group
 from satl0.factor.l4 import l4_refit
 from satl0.factor.neural import hebbian, unbiased
-from satl0.factor.samples import Factoriser
+from satl0.factor.samples import Factoriser, Samples
+from satl0.sparse.operands import as_matrix, plug_in_name
 
 FACTORISERS: dict[str, Factoriser] = {
     "l4": l4_refit,
@@ -17,8 +23,13 @@ FACTORISERS: dict[str, Factoriser] = {
 def factoriser(choice: str | Factoriser | None, blocks: int | None) -> Factoriser:
     """By default the paper's l4, except that Curriculum III has too many columns for it."""
     choice = choice or ("group" if blocks else "l4")
-    if not isinstance(choice, str):
-        return choice
-    if choice not in FACTORISERS:
+    if callable(choice):
+        return partial(_call_plug_in, choice)
+    if not isinstance(choice, str) or choice not in FACTORISERS:
         raise OptionError(f"unknown factoriser {choice!r}; choose from {', '.join(FACTORISERS)}")
     return FACTORISERS[choice]
+
+
+def _call_plug_in(factorise: Factoriser, samples: Samples, rng: Generator) -> Matrix:
+    name = f"the result of the factoriser {plug_in_name(factorise)}"
+    return as_matrix(factorise(samples, rng), name, rows=len(samples.Y))

@@ -10,11 +10,13 @@ from scipy import sparse
 from satl0.arrays import Array, Matrix, Sparse
 from satl0.factor.l4 import l4_refit
 from satl0.factor.samples import Samples
+from satl0.sparse.operands import require_type
 from satl0.sparse.signed import fold
 
 
 def group(samples: Samples, rng: Generator) -> Matrix:
     """Group by block in Curriculum III, else by the children's codes. Other leaves go to l4."""
+    require_type(samples, "samples", Samples)
     if samples.blocks:
         return _block_patterns(np.rint(samples.Y).astype(np.int8))
     if samples.codes is not None:

@@ -6,6 +6,8 @@ from numpy.random import Generator
 from satl0.arrays import Array
 from satl0.factor.samples import Samples
 from satl0.factor.whiten import whiten
+from satl0.seeds import as_generator
+from satl0.sparse.operands import require_type
 
 _MOST_STEPS = 200
 _STARTS = 4
@@ -13,12 +15,16 @@ _STARTS = 4
 
 def l4(samples: Samples, rng: Generator) -> Array:
     """The paper's SPARSEFACTOR: max ||Q white||_4 over orthogonal Q, and X = colour Q^T."""
+    require_type(samples, "samples", Samples)
+    rng = as_generator(rng)
     colour, white = whiten(samples.Y, samples.columns)
     return colour @ _rotation(white, samples, rng).T
 
 
 def l4_refit(samples: Samples, rng: Generator) -> Array:
     """l4, then round the codes to signs and fit X to them, which is exact from fewer samples."""
+    require_type(samples, "samples", Samples)
+    rng = as_generator(rng)
     colour, white = whiten(samples.Y, samples.columns)
     best, least_error = colour, np.inf
     for _ in range(_STARTS):

@@ -16,6 +16,8 @@ from satl0.factor.rules import Rule, hebbian_rule, threshold, unbiased_rule
 from satl0.factor.samples import Samples
 from satl0.factor.spectral import EigenStep, distinct, power_step, spectral_start, unit_columns
 from satl0.factor.whiten import whiten
+from satl0.seeds import as_generator
+from satl0.sparse.operands import require_type
 
 _ROUNDS = 30
 _ROUNDS_BETWEEN_RESTARTS = 5
@@ -43,6 +45,8 @@ def estimates(
 
     The rounds end early once a refit's mean squared residual is below `enough`.
     """
+    require_type(samples, "samples", Samples)
+    rng = as_generator(rng)
     if not samples.Y.any():
         yield samples.Y[:, :0]
         return

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from satl0.arrays import Array
 from satl0.factor.spectral import unit_columns
+from satl0.sparse.operands import as_dense
 
 _THRESHOLD = 0.5
 _STEP = 0.5
@@ -36,6 +37,7 @@ def threshold(X: Array) -> Array:
 
 def hebbian_rule(A: Array, B: Array) -> Array:
     """x = threshold(A^T b), then A <- A + step * sum of (b - A x) sgn(x)^T."""
+    A, B = _operands(A, B)
     X = threshold(A.T @ B)
     return _moved(A, (B - A @ X) @ np.sign(X).T, X)
 
@@ -46,6 +48,7 @@ def unbiased_rule(A: Array, B: Array) -> Array:
     As C_j = A - A_j cosines[j] with cosines[j, j] = 0, no C_j is formed, and atom j decodes only
     the samples in which it fires.
     """
+    A, B = _operands(A, B)
     overlaps, cosines = B.T @ A, A.T @ A
     np.fill_diagonal(cosines, 0)
     X = threshold(overlaps.T)
@@ -60,12 +63,18 @@ def unbiased_rule(A: Array, B: Array) -> Array:
 
 def olshausen_field_rule(A: Array, B: Array) -> Array:
     """Proximal descent on |b - A x|^2 / 2 + penalty |x|_1, then A <- A + step * sum of r x^T."""
+    A, B = _operands(A, B)
     rate = 1 / np.linalg.norm(A, 2) ** 2
     X = np.zeros((A.shape[1], B.shape[1]), A.dtype)
     for _ in range(_DESCENT_STEPS):
         X += rate * A.T @ (B - A @ X)
         X -= X.clip(-rate * _PENALTY, rate * _PENALTY)
     return _moved(A, (B - A @ X) @ X.T, threshold(X))
+
+
+def _operands(A: Array, B: Array) -> tuple[Array, Array]:
+    A = as_dense(A, "the dictionary")
+    return A if A.dtype.kind == "f" else A.astype(float), as_dense(B, "the batch", rows=len(A))
 
 
 def _moved(A: Array, update: Array, X: Array) -> Array:

@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from satl0.arrays import Array, Matrix, Sparse
 from satl0.process.deadline import NEVER, Deadline
+from satl0.sparse.operands import as_count, as_dense
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,11 @@ class Samples:
     knowledge: Sparse | None = None
     codes: Array | None = None
     deadline: Deadline = NEVER
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "Y", as_dense(self.Y, "Y"))
+        as_count(self.columns, "columns")
+        as_count(self.sparsity, "sparsity", least=0)
 
 
 # Gives X up to the order and the scale of its columns.

@@ -4,11 +4,12 @@ import numpy as np
 from scipy import sparse
 
 from satl0.arrays import Array, Matrix, Sparse
+from satl0.sparse.operands import as_matrix
 
 
 def snap(X: Matrix) -> Sparse:
     """Scale each column so that its large entries are near 1, and round to {-1, 0, 1}."""
-    X = sparse.csc_array(X, dtype=np.float32)
+    X = sparse.csc_array(as_matrix(X, "X"), dtype=np.float32)
     column = np.repeat(np.arange(X.shape[1]), np.diff(X.indptr))
     size, level = np.abs(X.data), abs(X).max(axis=0).toarray().ravel()
     for _ in range(3):
@@ -22,7 +23,8 @@ def snap(X: Matrix) -> Sparse:
 
 def normalise(X: Matrix, A: Matrix) -> Sparse:
     """Scale the columns so that those of A X have length 1."""
-    X = sparse.csc_array(X)
+    A = as_matrix(A, "A")
+    X = sparse.csc_array(as_matrix(X, "X", rows=A.shape[1]))
     lengths = _lengths(sparse.csc_array(A @ X))
     live = lengths > 1e-12 * lengths.max(initial=0)
     return sparse.csc_array(X[:, live] @ sparse.diags_array(1 / lengths[live]))
@@ -30,6 +32,7 @@ def normalise(X: Matrix, A: Matrix) -> Sparse:
 
 def same_columns(X: Matrix, other: Matrix) -> bool:
     """Whether two matrices are equal up to the order, the signs and the scale of their columns."""
+    X, other = as_matrix(X, "X"), as_matrix(other, "the other matrix")
     if X.shape != other.shape:
         return False
     X, other = (sparse.csc_array(M, dtype=np.float64) for M in (X, other))

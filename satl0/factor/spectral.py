@@ -11,7 +11,10 @@ import numpy as np
 from numpy.random import Generator
 
 from satl0.arrays import Array
+from satl0.errors import InputError
 from satl0.process.deadline import NEVER, Deadline
+from satl0.seeds import as_generator
+from satl0.sparse.operands import as_count, as_dense
 
 _PAIRS_PER_ATOM = 12
 _PASSES = 3
@@ -49,7 +52,10 @@ def spectral_start(
     The slides accept a pair by fixed bounds on the two top eigenvalues. Ranking the pairs by
     |lambda2 / lambda1| needs no constants.
     """
-    B = B.astype(np.float32)
+    B, rng = as_dense(B, "B").astype(np.float32), as_generator(rng)
+    atoms = as_count(atoms, "atoms")
+    if not B.any():
+        raise InputError("B must hold a sample that is not zero")
     weights, guess = _pairs(B, _PAIRS_PER_ATOM * atoms, rng)
     top, second = unit_columns(guess), rng.standard_normal(guess.shape, np.float32)
     for _ in range(_PASSES):

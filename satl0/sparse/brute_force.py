@@ -1,6 +1,6 @@
 """l0 minimisation by trying every support, for leaves whose solutions have very few non-zeros."""
 
-from itertools import combinations
+from itertools import accumulate, combinations
 from math import comb
 
 import numpy as np
@@ -9,14 +9,20 @@ from scipy import sparse
 from satl0.arrays import Array, Matrix
 from satl0.errors import InputError
 from satl0.process.deadline import NEVER, Deadline
+from satl0.sparse.operands import as_count, solve_columns
 
 _MOST_SUPPORTS = 2_000_000
 
 
 def sparsest(A: Matrix, B: Array, most: int, deadline: Deadline = NEVER) -> Array:
     """For each column b, a sparsest x with A x = b; zero if that takes over `most` non-zeros."""
+    most = as_count(most, "most", least=0)
+    return solve_columns(lambda A, B: _search(A, B, min(most, A.shape[1]), deadline), A, B)
+
+
+def _search(A: Matrix, B: Array, most: int, deadline: Deadline) -> Array:
     n = A.shape[1]
-    if sum(comb(n, size) for size in range(most + 1)) > _MOST_SUPPORTS:
+    if any(tried > _MOST_SUPPORTS for tried in accumulate(comb(n, k) for k in range(most + 1))):
         raise InputError(
             f"brute force over {most} of {n} columns is out of reach; "
             "hand the leaves over, or make the tree deeper"

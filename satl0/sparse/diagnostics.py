@@ -8,7 +8,7 @@ from itertools import combinations, product
 from math import comb
 
 import numpy as np
-from numpy.random import Generator, default_rng
+from numpy.random import default_rng
 from scipy import linalg, sparse
 from scipy.optimize import linprog
 from scipy.sparse.csgraph import connected_components
@@ -16,6 +16,8 @@ from scipy.sparse.linalg import aslinearoperator, eigsh
 
 from satl0.arrays import Array, Matrix, Sparse
 from satl0.errors import InputError
+from satl0.seeds import Seed, as_generator
+from satl0.sparse.operands import as_count, as_matrix
 
 _DENSE_ENTRIES = 8e6
 _DENSE_WORK = 4e9
@@ -64,14 +66,14 @@ def coherence(M: Matrix) -> float:
     return min(1.0, float(largest))
 
 
-def rip_lower_bound(M: Matrix, order: int, trials: int = 100, seed: int | Generator = 0) -> float:
+def rip_lower_bound(M: Matrix, order: int, trials: int = 100, seed: Seed = 0) -> float:
     """A lower bound on the least eps with | ||Mx|| - ||x|| | <= eps ||x|| for `order`-sparse x.
 
     It is the worst of `trials` random supports, so it can refute an RIP but never prove one.
     """
-    M, rng, worst = _columns(M), default_rng(seed), 0.0
+    M, rng, worst = _columns(M), as_generator(seed), 0.0
     _require_order(M, order)
-    for _ in range(trials):
+    for _ in range(as_count(trials, "trials", least=0)):
         part = M[:, rng.choice(M.shape[1], order, replace=False)]
         stretches = np.sqrt(np.abs(np.linalg.eigvalsh((part.T @ part).toarray())))
         worst = max(worst, np.abs(stretches - 1).max())
@@ -88,6 +90,7 @@ def nsp_share(M: Matrix, order: int, max_programs: int = 2000) -> float:
 
     Exact: for every support S and signs s, maximise s . v_S over Mv = 0 and ||v||_1 <= 1.
     """
+    M = _columns(M)
     _require_order(M, order)
     n, rows = M.shape[1], linalg.orth(dense(M).T).T
     if len(rows) == n:
@@ -179,7 +182,7 @@ def _peel(M: Sparse) -> tuple[int, Sparse]:
 
 
 def _columns(M: Matrix) -> Sparse:
-    M = sparse.csc_array(M, dtype=np.float64, copy=True)
+    M = sparse.csc_array(as_matrix(M, "the matrix"), dtype=np.float64, copy=True)
     M.sum_duplicates()
     M.eliminate_zeros()
     return M
@@ -190,7 +193,7 @@ def _lengths(M: Sparse) -> Array:
 
 
 def _require_order(M: Matrix, order: int) -> None:
-    if not 1 <= order <= M.shape[1]:
+    if not isinstance(order, int | np.integer) or not 1 <= order <= M.shape[1]:
         raise InputError(f"the order must lie in 1 to {M.shape[1]}, the number of columns")
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from satl0.arrays import Array, Matrix
 from satl0.process.deadline import Deadline
+from satl0.sparse.operands import with_checked_operands
 from satl0.sparse.row_space import solve_whitened, solves
 
 # The paper gives no step rule. Shrinking geometrically converges linearly at a sharp minimum,
@@ -16,6 +17,7 @@ _STEPS = 290
 _STEPS_BETWEEN_CHECKS = 10
 
 
+@with_checked_operands
 def gradient(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
     """Start at the least-squares solution. Identical right-hand sides are solved once."""
     samples = np.ascontiguousarray(B.T)

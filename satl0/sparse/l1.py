@@ -1,15 +1,15 @@
 """min ||w||_1 subject to M w = b, for every column b of B: the choice of solver."""
 
 from collections.abc import Callable
-
-import numpy as np
+from functools import partial
 
 from satl0.arrays import Array, Matrix
-from satl0.errors import OptionError
+from satl0.errors import InputError, OptionError
 from satl0.process.deadline import NEVER, Deadline
 from satl0.sparse.douglas_rachford import douglas_rachford
 from satl0.sparse.gradient import gradient
 from satl0.sparse.omp import omp
+from satl0.sparse.operands import as_dense, plug_in_name, solve_columns
 from satl0.sparse.primal_dual import primal_dual
 from satl0.sparse.reference import with_cvxpy, with_highs
 
@@ -41,15 +41,29 @@ def minimise_l1(
     integral: bool = False,
     deadline: Deadline = NEVER,
 ) -> Array:
-    """W of shape (p, q), for M of shape (m, p) and B of shape (m, q).
+    """W of shape (p, q), for M of shape (m, p) and B of shape (m, q). A vector gets a vector.
 
     `integral` says that the minimisers are integers, so a solver may stop as soon as its iterate
     rounds to an exact solution. A column that wasn't solved holds the last iterate: grade it.
     """
-    if isinstance(solver, str):
-        if solver not in SOLVERS:
-            raise OptionError(f"unknown l1 solver {solver!r}; choose from {', '.join(SOLVERS)}")
-        solver = SOLVERS[solver]
-    if 0 in (M.shape[1], B.shape[1]):
-        return np.zeros((M.shape[1], B.shape[1]))
-    return solver(M, B, integral, deadline)
+    solve = l1_solver(solver)
+    return solve_columns(lambda M, B: solve(M, B, integral, deadline), M, B)
+
+
+def l1_solver(choice: str | L1Solver) -> L1Solver:
+    """The solver of this name, or the caller's own with a check on what it returns."""
+    if callable(choice):
+        return partial(_call_plug_in, choice)
+    if not isinstance(choice, str) or choice not in SOLVERS:
+        raise OptionError(f"unknown l1 solver {choice!r}; choose from {', '.join(SOLVERS)}")
+    return SOLVERS[choice]
+
+
+def _call_plug_in(
+    solver: L1Solver, M: Matrix, B: Array, integral: bool, deadline: Deadline
+) -> Array:
+    name, shape = f"the result of the l1 solver {plug_in_name(solver)}", (M.shape[1], B.shape[1])
+    W = as_dense(solver(M, B, integral, deadline), name)
+    if W.shape != shape:
+        raise InputError(f"{name} must have the shape {shape}, not {W.shape}")
+    return W

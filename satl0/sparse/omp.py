@@ -6,11 +6,13 @@ import numpy as np
 
 from satl0.arrays import Array, Matrix
 from satl0.process.deadline import Deadline
+from satl0.sparse.operands import with_checked_operands
 from satl0.sparse.row_space import solve_whitened
 
 _TOLERANCE = 1e-4
 
 
+@with_checked_operands
 def omp(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
     """Whitening the rows first makes the columns less coherent, so fewer choices go wrong."""
     kind = np.float32 if integral else np.float64

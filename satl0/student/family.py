@@ -9,6 +9,7 @@ from satl0 import archive
 from satl0.arrays import Array
 from satl0.files import FilePath
 from satl0.sparse.patterns import Patterns
+from satl0.stored_fields import count, items, number, require, texts
 from satl0.student.student import Student
 
 _PATTERN_ARRAYS = ("block_of_variable", "starts", "counts", "rows", "columns")
@@ -67,14 +68,35 @@ class FamilyStudent(Student):
 
     @classmethod
     def from_stored(cls, header: dict[str, Any], arrays: dict[str, Array]) -> "FamilyStudent":
-        X = Patterns(*(arrays[name] for name in _PATTERN_ARRAYS))
-        if (X.block_of_variable[X.rows] != X.block_of_pattern[X.columns]).any():
-            raise ValueError("a pattern leaves its block")
-        models = np.unpackbits(arrays["models"], axis=1, count=X.shape[0]).astype(bool)
-        skipped = tuple((name, reason) for name, reason in header["skipped"])
-        return cls(
-            X, models, tuple(header["digests"]), Fit(**header["fit"]), header["seconds"], skipped
-        )
+        digests = texts(header["digests"])
+        X, packed = _stored_patterns(arrays, len(digests)), arrays["models"]
+        require(packed.shape == (len(digests), (X.shape[0] + 7) // 8), "the models don't fit")
+        require(isinstance(packed, np.ndarray) and packed.dtype == np.uint8, "models aren't bits")
+        models = np.unpackbits(packed, axis=1, count=X.shape[0]).view(bool)
+        held_out = count(header["fit"]["held_out"], most=len(digests))
+        solved = count(header["fit"]["solved"], most=held_out)
+        fit = Fit(held_out, solved, number(header["fit"]["bits_saved"], least=-1, most=1))
+        skipped = tuple((name, reason) for name, reason in map(texts, items(header["skipped"])))
+        return cls(X, models, digests, fit, number(header["seconds"]), skipped)
+
+
+def _stored_patterns(arrays: dict[str, Array], members: int) -> Patterns:
+    X = Patterns(*(archive.integers(arrays[name]).astype(int) for name in _PATTERN_ARRAYS))
+    variables, patterns = X.shape
+    for indices, size in [
+        (X.block_of_variable, len(X.starts)),
+        (X.rows, variables),
+        (X.columns, patterns),
+    ]:
+        require(((indices >= 0) & (indices < size)).all(), "an index is out of range")
+    require(X.starts[0] == 0 and X.starts.max() < patterns, "the blocks don't cover the patterns")
+    require((X.starts[:-1] < X.starts[1:]).all(), "a block has no pattern")
+    require(len(X.sizes) == len(X.starts) and X.sizes.all(), "a block has no variable")
+    require(((X.counts >= 1) & (X.counts <= members)).all(), "a pattern's count is impossible")
+    inside = np.array_equal(X.block_of_variable[X.rows], X.block_of_pattern[X.columns])
+    require(inside, "a pattern leaves its block")
+    require(np.diff(np.sort(X.columns * variables + X.rows)).all(), "an entry is repeated")
+    return X
 
 
 def _span(values: Array) -> str:

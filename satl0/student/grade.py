@@ -4,6 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from satl0.arrays import Array
+from satl0.errors import InputError
+from satl0.sparse.operands import as_dense, require_type
 from satl0.student.lesson import Lesson
 
 _TOLERANCE = 1e-4
@@ -15,6 +17,12 @@ def grade(lesson: Lesson, Y: Array, accuracy: float | None = None) -> tuple[Arra
     One passes if it solves its system and is no denser than the lesson allows. With
     `accuracy`, as in the paper's experiments, rounding must also move no entry further than that.
     """
+    require_type(lesson, "lesson", Lesson)
+    shape = (lesson.A.shape[1], lesson.B.shape[1])
+    # A solver that diverged leaves NaN, which is for the grader to fail and not to refuse.
+    Y = as_dense(Y, "Y", finite=False)
+    if Y.shape != shape:
+        raise InputError(f"Y must have the shape {shape}, a column for each sample, not {Y.shape}")
     rounded = np.rint(Y)
     accurate = accuracy is None or np.abs(Y - rounded).max(axis=0) <= accuracy
     Y = rounded if lesson.discrete else Y * (np.abs(Y) > _TOLERANCE * np.abs(Y).max(axis=0))

@@ -5,8 +5,10 @@ from scipy import sparse
 from scipy.sparse.linalg import splu
 
 from satl0.arrays import Array, Matrix, Sparse
+from satl0.errors import InputError
 from satl0.process.deadline import NEVER, Deadline
 from satl0.sparse.l1 import L1Solver, minimise_l1
+from satl0.sparse.operands import as_dense, as_matrix, as_right_hand_sides
 from satl0.sparse.signed import centring
 
 
@@ -18,7 +20,9 @@ def solve_with_knowledge(
     integral: bool = True,
     deadline: Deadline = NEVER,
 ) -> Array:
-    """Problem (3): min ||w||_1 subject to A X w = b, for every column b of B."""
+    """Problem (3): min ||w||_1 subject to A X w = b, for every column b of B, or for a vector."""
+    A = as_matrix(A, "A")
+    X, B = as_matrix(X, "X", rows=A.shape[1]), as_right_hand_sides(B, A.shape[0])
     M, targets = system_with_knowledge(A, X, B)
     return minimise_l1(M, targets, l1, integral=integral, deadline=deadline)
 
@@ -37,8 +41,12 @@ def solve_leaf(C: Sparse, D: Sparse, B: Sparse) -> Array:
     The identity rows show which variables J the leaf uses, and give z = b2 - y. What is left,
     (C - D)_J y = b1 - D_J b2, is a least-squares problem.
     """
+    C, D = sparse.csr_array(as_matrix(C, "C")), sparse.csr_array(as_matrix(D, "D"))
+    if C.shape != D.shape:
+        raise InputError(f"C and D must have one shape, not {C.shape} and {D.shape}")
     m, n = C.shape
-    b1, b2 = np.split(B.toarray(), [m])
+    B = as_dense(B, "B", rows=m + n)
+    b1, b2 = np.split(B, [m])
     J = np.flatnonzero(b2.any(axis=1))
     Y = np.zeros((2 * n, B.shape[1]), np.float32)
     if len(J):

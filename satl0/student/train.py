@@ -2,19 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from numbers import Real
 
 import numpy as np
-from numpy.random import Generator, default_rng
+from numpy.random import Generator
 from scipy import sparse
 
 from satl0.arrays import Array, Sparse
-from satl0.errors import InputError, OptionError
+from satl0.errors import OptionError
 from satl0.factor.choice import factoriser
 from satl0.factor.samples import Factoriser, Samples
 from satl0.factor.scale import normalise, snap
 from satl0.process.deadline import NEVER, Deadline
+from satl0.seeds import Seed, as_generator
 from satl0.sparse.brute_force import sparsest
 from satl0.sparse.l1 import L1Solver
+from satl0.sparse.operands import require_type
 from satl0.sparse.signed import clause_blocks
 from satl0.student.grade import grade
 from satl0.student.lesson import Lesson
@@ -30,7 +33,7 @@ def train(
     scale: str = "snap",
     accuracy: float | None = None,
     brute_force: bool = False,
-    seed: int | Generator = 0,
+    seed: Seed = 0,
     deadline: Deadline = NEVER,
     on_lesson: Callable[[], None] = lambda: None,
 ) -> TreeStudent:
@@ -40,6 +43,9 @@ def train(
     makes the grader as strict as the paper's. Leaves that aren't handed over are solved by least
     squares in a signed system; otherwise, or with `brute_force`, by trying every support.
     """
+    require_type(lessons, "lessons", Lesson, "; pass curriculum.lessons()")
+    if not (accuracy is None or (isinstance(accuracy, Real) and float(accuracy) >= 0)):
+        raise OptionError(f"accuracy must be a number of at least 0, not {accuracy!r}")
     if scale not in ("snap", "normalise"):
         raise OptionError(f"scale must be snap or normalise, not {scale!r}")
     sparse_factor = factoriser(factor, lessons.blocks)
@@ -49,7 +55,7 @@ def train(
         scale == "snap",
         accuracy,
         brute_force,
-        default_rng(seed),
+        as_generator(seed),
         deadline,
         on_lesson,
     )
@@ -105,8 +111,6 @@ class _Learner:
             deadline=self.deadline,
         )
         X = self.sparse_factor(samples, self.rng)
-        if len(shape := np.shape(X)) != 2 or shape[0] != len(Y):
-            raise InputError(f"a factoriser must return a matrix of {len(Y)} rows, not {shape}")
         return snap(X) if lesson.discrete else normalise(X, lesson.A), int(passed.sum())
 
     def solve_leaf(self, lesson: Lesson) -> tuple[Array, str]:

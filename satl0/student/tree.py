@@ -7,6 +7,7 @@ from typing import Any
 from satl0 import archive
 from satl0.arrays import Sparse
 from satl0.files import FilePath
+from satl0.stored_fields import count, label, optional_label
 from satl0.student.student import Student
 
 
@@ -54,8 +55,11 @@ class TreeStudent(Student):
 
     @classmethod
     def from_stored(cls, header: dict[str, Any], matrices: dict[str, Sparse]) -> "TreeStudent":
-        def node(entry: dict[str, Any]) -> Knowledge:
-            X, children = matrices["X" + entry["name"]], tuple(map(node, entry["children"]))
-            return Knowledge(X, entry["samples"], entry["validated"], entry["solved_by"], children)
+        def node(entry: dict[str, Any], name: str) -> Knowledge:
+            X = archive.sparse_matrix(matrices, f"X{name}", rows=matrices["X"].shape[0])
+            children = tuple(node(*child) for child in archive.children(entry, name))
+            samples = count(entry["samples"])
+            validated = count(entry["validated"], most=samples)
+            return Knowledge(X, samples, validated, label(entry["solved_by"]), children)
 
-        return cls(node(header["root"]), header["witness_from"])
+        return cls(node(header["root"], ""), optional_label(header["witness_from"]))

@@ -1,0 +1,77 @@
+from itertools import product
+
+import pytest
+from numpy.random import default_rng
+
+from satl0 import Formula, InputError
+from satl0.checker.certificate import Certificate, flaw
+
+ODD_CYCLE = Formula(exactly_one=[[1, 2], [2, 3], [3, 1]])
+PARITY = {"literal": 0, "modulus": 2, "sum": [[1, [1, 2]], [1, [2, 3]], [1, [3, 1]]]}
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [PARITY | {"modulus": 10**4200}],
+        [PARITY | {"sum": [[10**4200 + 1, row] for _, row in PARITY["sum"]]}],
+        [PARITY | {"literal": 1}] * 1000 + [PARITY],
+    ],
+)
+def test_a_costly_certificate_is_refused_with_the_limit(steps):
+    assert "the limit of" in flaw(ODD_CYCLE, Certificate(steps))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"literal": False},
+        {"modulus": -2},
+        {"sum": [[True, row] for _, row in PARITY["sum"]]},
+        {"sum": [[1, [True, 2]], *PARITY["sum"][1:]]},
+        {"clause": "12"},
+        {"exactly_one": {}},
+    ],
+    ids=str,
+)
+def test_only_integers_make_a_step(change):
+    assert flaw(ODD_CYCLE, Certificate([PARITY | change])) == "step 1 is malformed"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"format_version": 1, "steps": ' + "[" * 5000 + "]" * 5000 + "}",
+        '{"format_version": 0, "steps": []}',
+        '{"format_version": true, "steps": []}',
+        '{"format_version": 1, "steps": "none"}',
+    ],
+    ids=["deep", "version 0", "version true", "steps as text"],
+)
+def test_damaged_text_is_named(text):
+    with pytest.raises(InputError, match="p is a damaged certificate"):
+        Certificate.parse(text, "p")
+
+
+def test_a_sum_is_accepted_exactly_when_no_assignment_meets_it():
+    rng, rows, verdicts = default_rng(0), [[1, 2, -3], [3, 4], [-1, 5, 4], [2, -5]], set()
+    for _ in range(300):
+        modulus = int(rng.integers(2, 40))
+        terms = [[int(rng.integers(-40, 40)), row] for row in rows[: rng.integers(2, 5)]]
+        terms.append([int(rng.integers(-40, 40)), [-1, -2]])
+        met = any(
+            sum(m * (sum(x[abs(v) - 1] == (v > 0) for v in row) - 1) for m, row in terms) % modulus
+            == 0
+            for x in product((False, True), repeat=5)
+        )
+        step = {"literal": 0, "modulus": modulus, "sum": terms}
+        formula = Formula(exactly_one=[*rows, [-1, -2]])
+        assert (flaw(formula, Certificate([step])) is None) == (not met)
+        verdicts.add(met)
+    assert verdicts == {False, True}
+
+
+def test_a_repeated_literal_does_not_spell_out_a_constraint():
+    formula = Formula([[1, 2], [-1, -2]])
+    step = {"literal": 0, "modulus": 2, "sum": [[2, [1, 2]], [1, [1, 1, 2, 2]]]}
+    assert flaw(formula, Certificate([step])) == "step 1 does not follow from the formula"
