@@ -1,11 +1,11 @@
 """Curricula I, II and III around a solution x of a signed system (sections 4.3 and 5.3)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
-from numpy.random import Generator, default_rng
+from numpy.random import Generator
 from scipy import sparse
 
 from satl0.arrays import Array, Matrix, Sparse
@@ -16,6 +16,8 @@ from satl0.curriculum.size import require_room, require_sizes, tree_entries
 from satl0.curriculum.tree import Curriculum, Node
 from satl0.errors import InputError, OptionError
 from satl0.process.deadline import NEVER, Deadline
+from satl0.seeds import Seed, as_generator
+from satl0.sparse.operands import as_count, as_matrix, as_span, as_vector
 from satl0.sparse.signed import clause_blocks
 
 _BLOCK_VARIABLES = 8
@@ -49,7 +51,7 @@ def curriculum_around(
     columns: int | None = None,
     samples: int | None = None,
     sparsity: tuple[int, int] | None = None,
-    seed: int | Generator = 0,
+    seed: Seed = 0,
     deadline: Deadline = NEVER,
 ) -> Curriculum:
     """A tree whose root class holds x = (y, z). Sizes that are not given are chosen to suit A.
@@ -59,15 +61,19 @@ def curriculum_around(
     `samples` samples, and in I and II a sample combines `sparsity[0]` to `sparsity[1]` columns.
     """
     require_sizes(depth, columns, samples)
+    A = as_matrix(A, "A")
+    x = as_vector(np.ravel(x) if isinstance(x, np.ndarray) else x, "x", A.shape[1])
     fill = fill or ("assignments" if kind == "III" else None)
-    if (kind, fill) not in _RECIPES:
+    if (kind, fill) not in list(_RECIPES):
         raise OptionError("the curricula are I, II and III; III's fills are signs and assignments")
     if (parts := clause_blocks(A)) is None:
         raise InputError("A is no signed system: its last rows must be two identity blocks")
-    recipe, rng, pairs = _RECIPES[kind, fill], default_rng(seed), np.reshape(x, (2, -1))
-    if pairs.size != A.shape[1] or (np.abs(pairs).sum(axis=0) > 1).any() or (pairs % 1).any():
+    recipe, rng, pairs = _RECIPES[kind, fill], as_generator(seed), np.reshape(x, (2, -1))
+    if (np.abs(pairs).sum(axis=0) > 1).any() or (pairs % 1).any():
         raise InputError("x must fit A, with entries in {-1, 0, 1} and never both y[j] and z[j]")
 
+    leaves = None if leaves is None else _checked_leaves(leaves, pairs.shape[1])
+    blocks = as_count(blocks, "blocks") if blocks else None
     depth = _depth(depth, len(leaves) if leaves else pairs.shape[1])
     require_room(tree_entries(A, depth, samples or 0))  # colouring many leaves is slow already
     leaves = leaves or colour_leaves(parts[0] - parts[1], 2**depth, rng, deadline)
@@ -78,7 +84,7 @@ def curriculum_around(
     samples = samples or max(48, recipe.samples_per_column * columns)
     require_room(tree_entries(A, depth, samples + columns, blocks if kind == "III" else columns))
     # l4 needs codes that are mostly zero.
-    sparsity = sparsity or ((2, 2) if columns >= 12 else (1, 1))
+    sparsity = as_span(sparsity or ((2, 2) if columns >= 12 else (1, 1)), "sparsity")
     order = rng.permuted(np.arange(blocks * columns).reshape(blocks, columns), axis=1).ravel()
 
     def leaf(variables: Array) -> Sparse:
@@ -116,6 +122,16 @@ def grow(
     children = tuple(grow(group, depth - 1, codes, blocks) for group in groups)
     X = sum((child.X for child in children[1:]), children[0].X)
     return Node(X, codes(), children, blocks)
+
+
+def _checked_leaves(leaves: Iterable[Array], variables: int) -> list[Array]:
+    lists = [np.asarray(leaf) for leaf in leaves] if isinstance(leaves, Iterable) else None
+    if lists is None or not all(
+        J.ndim == 1 and J.size and J.dtype.kind in "iu" and 0 <= J.min() <= J.max() < variables
+        for J in lists
+    ):
+        raise InputError(f"each leaf must list one or more variables from 0 to {variables - 1}")
+    return lists
 
 
 def _depth(wanted: int | None, most_leaves: int) -> int:

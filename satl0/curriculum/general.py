@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.random import Generator, default_rng
 from scipy import sparse
 
 from satl0.arrays import Array, Matrix
@@ -14,6 +13,8 @@ from satl0.curriculum.precondition import preconditioner
 from satl0.curriculum.size import require_room, require_sizes, tree_entries
 from satl0.curriculum.tree import Curriculum, Node
 from satl0.errors import InputError
+from satl0.seeds import Seed, as_generator
+from satl0.sparse.operands import as_count, as_matrix, as_span, as_vector, require_type
 
 
 def curriculum_one(
@@ -25,7 +26,7 @@ def curriculum_one(
     balance: bool = True,
     samples: int = 400,
     sparsity: tuple[int, int] = (1, 1),
-    seed: int | Generator = 0,
+    seed: Seed = 0,
 ) -> Curriculum:
     """The tree of Proposition 4.2, cut from X = S Z^T + D R (I - Z Z^T). x is a root column.
 
@@ -33,8 +34,11 @@ def curriculum_one(
     R holds signs and D = I, as in the experiments.
     """
     require_sizes(depth, columns, samples)
-    rng, x, q = default_rng(seed), np.asarray(x, float), 2**depth
-    if x.shape != (A.shape[1],) or not 1 < q <= np.count_nonzero(x):
+    A, sparsity = as_matrix(A, "A"), as_span(sparsity, "sparsity")
+    rng, x = as_generator(seed), as_vector(x, "x", A.shape[1]).astype(float)
+    columns, samples = as_count(columns, "columns"), as_count(samples, "samples")
+    q = 2 ** as_count(depth, "depth", least=0)
+    if not 1 < q <= np.count_nonzero(x):
         raise InputError(
             f"x must fit A, and have a non-zero for each of the {q} leaves (two or more)"
         )
@@ -64,16 +68,19 @@ def extend(
     depth: int = 1,
     columns: int = 2,
     samples: int = 40,
-    seed: int | Generator = 0,
+    seed: Seed = 0,
 ) -> Curriculum:
     """Hang a new tree under each column of each leaf, so that the new leaves are sparser still.
 
     At the break between the trees each sample is a single column (Remark 4.5).
     """
     require_sizes(depth, columns, samples)
+    require_type(curriculum, "curriculum", Curriculum)
+    depth, columns = as_count(depth, "depth"), as_count(columns, "columns")
+    samples = as_count(samples, "samples")
     trees = sum(node.X.shape[1] for _, node in curriculum.root.walk() if not node.children)
     require_room(trees * tree_entries(curriculum.A, depth, samples + columns, columns))
-    rng = default_rng(seed)
+    rng = as_generator(seed)
 
     def tree_for(x: Array) -> Node:
         sizes = {"depth": depth, "columns": columns, "samples": samples}

@@ -48,6 +48,14 @@ def as_count(value: Any, name: str, least: int = 1) -> int:
     return int(value)
 
 
+def as_span(value: Any, name: str) -> tuple[int, int]:
+    """A least and a greatest count."""
+    if not isinstance(value, tuple | list | np.ndarray) or len(value) != 2:
+        raise OptionError(f"{name} must be a pair (least, most), not {value!r}")
+    least = as_count(value[0], f"the least {name}", least=0)
+    return least, as_count(value[1], f"the most {name}", least=max(1, least))
+
+
 def require_type(value: Any, name: str, kind: type, hint: str = "") -> None:
     if not isinstance(value, kind):
         raise InputError(f"{name} must be a {kind.__name__}, not a {type(value).__name__}{hint}")

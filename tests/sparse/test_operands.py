@@ -5,6 +5,7 @@ import pytest
 from scipy import sparse
 
 from satl0 import InputError, train
+from satl0.curriculum.build import curriculum_around
 from satl0.curriculum.general import curriculum_one
 from satl0.curriculum.precondition import preconditioner
 from satl0.experiments.table_one import reproduce
@@ -19,6 +20,7 @@ from satl0.sparse.omp import omp
 from satl0.student.solvers import solve_with_knowledge
 
 A, b, SPARSEST = [[1, 0, 1], [0, 1, 1]], [2, 2], [0, 0, 2]
+SIGNED = [[1, 0, 0, 1], [1, 0, 1, 0], [0, 1, 0, 1]]
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +65,12 @@ def test_the_other_solvers_take_the_same_operands(solve):
         (lambda: l4(np.eye(3), 0), "Samples"),
         (lambda: Samples(np.eye(3), 0, 1), "columns"),
         (lambda: hebbian_rule(np.eye(3), np.eye(2)), "3 rows"),
+        (lambda: curriculum_one(A, [1, 1, np.nan], depth=1), "NaN"),
+        (lambda: curriculum_one(A, [1, 1, 1], depth=1, samples=0), "samples"),
+        (lambda: curriculum_one(A, [1, 1, 1], depth=1, sparsity=2), "pair"),
+        (lambda: curriculum_around(SIGNED, [1, 0, 0]), "4 entries"),
+        (lambda: curriculum_around(SIGNED, [1, 0, 0, 1], leaves=[[0], [2]]), "each leaf"),
+        (lambda: curriculum_around(SIGNED, [1, 0, 0, 1], seed="a"), "seed"),
         (lambda: reproduce("paper"), "methods"),
     ],
 )
