@@ -1,5 +1,6 @@
-"""The manual's examples run, its links lead somewhere, and the names that it cites exist."""
+"""The manual's examples give their results, its links lead somewhere, and its names exist."""
 
+import json
 import os
 import pkgutil
 import re
@@ -13,10 +14,19 @@ import pytest
 from tests.helpers import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "instances" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-# Every command must end as a solver does when all is well.
+EXIT_CODES = {"SATISFIABLE": 10, "UNSATISFIABLE": 20}
+# A command must exit with the code in `expected`, or else 0. The tables of `compare` are kept.
 PRELUDE = f"""
 set -eo pipefail
-satl0() {{ {shlex.quote(sys.executable)} -m satl0 "$@" || [[ $? = [12]0 ]]; }}
+satl0() {{
+    local code=0 copy=/dev/null
+    if [[ $1 = compare ]]; then copy=comparisons.txt; fi
+    {shlex.quote(sys.executable)} -m satl0 "$@" | tee -a $copy || code=$?
+    if [[ $code != "${{expected:-0}}" ]]; then
+        echo "unexpected exit code $code: $*" >&2
+        return 1
+    fi
+}}
 """
 
 
@@ -38,6 +48,40 @@ def shell_examples(page):
     return script
 
 
+def expecting_results(script):
+    """Each `satl0 solve` must end in a comment that begins with its status."""
+
+    def expect(example):
+        status = re.search(r"# ([A-Z]+)", example[0])
+        assert status and status[1] in EXIT_CODES, f"no status in a comment: {example[0]}"
+        return f"expected={EXIT_CODES[status[1]]} {example[0]}"
+
+    return re.sub(r"satl0 solve\b.*", expect, script)
+
+
+def measured_runs(folder):
+    """The instance, solver and status of each run of `compare` and `bench`."""
+    for path in folder.glob("comparisons.txt"):
+        instance = None
+        for name, solver, status in re.findall(r"^(\S*)  +(\S.*?)  +([A-Z_]+)\b", text(path), re.M):
+            instance = name or instance
+            yield instance, solver, status
+    for path in folder.rglob("results.jsonl"):
+        for record in map(json.loads, text(path).splitlines()):
+            yield record["instance"], record["solver"], record["status"]
+
+
+def run_shell_examples(script, folder):
+    run(["bash", "-c", PRELUDE + expecting_results(script)], folder)
+    runs = list(measured_runs(folder))
+    assert bool(runs) == bool(re.search("satl0 (compare|bench)", script))
+    refuted = {instance for instance, _, status in runs if status == "UNSATISFIABLE"}
+    for instance, solver, status in runs:
+        # Without CDCL, satl0 refutes only what elimination can.
+        if "satl0" in solver and not (solver == "satl0-own" and instance in refuted):
+            assert status in EXIT_CODES, f"{solver} left {instance} unsolved"
+
+
 def run(command, folder):
     shutil.copytree(ROOT / "instances", folder / "instances")
     environment = os.environ | {"PYTHONWARNINGS": "error::RuntimeWarning"}
@@ -56,7 +100,24 @@ def pages(keep=lambda page: True):
 @pytest.mark.skipif(os.name != "posix", reason="the examples are for bash")
 @pages(shell_examples)
 def test_shell_examples_run(page, tmp_path):
-    run(["bash", "-c", PRELUDE + shell_examples(page)], tmp_path)
+    run_shell_examples(shell_examples(page), tmp_path)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the examples are for bash")
+@pytest.mark.parametrize(
+    "example, complaint",
+    [
+        ("solve FILE", "no status"),
+        ("solve FILE --fast  # UNSATISFIABLE", "unexpected exit code 10"),
+        ("solve FILE --time 0  # SATISFIABLE", "unexpected exit code 0"),
+        ("compare FILE --solver satl0-fast --time 0.01", "unsolved"),
+        ("bench FILE --solver satl0-fast --time 0.01", "unsolved"),
+    ],
+)
+def test_an_example_that_decays_fails(example, complaint, tmp_path):
+    script = "satl0 " + example.replace("FILE", "instances/examples/3sat-sat.cnf")
+    with pytest.raises(AssertionError, match=complaint):
+        run_shell_examples(script, tmp_path)
 
 
 @pages(lambda page: blocks(page, "python"))
