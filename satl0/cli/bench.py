@@ -129,6 +129,7 @@ def _plan(
     from satl0.bench.job import Settings
     from satl0.bench.solvers import choose_solvers, is_solver_name
     from satl0.bench.suite import plan
+    from satl0.bench.text import printable
     from satl0.formula.collection import collect
 
     if settings["strict"] and settings["relaxed"]:
@@ -142,7 +143,7 @@ def _plan(
     paths = tuple(path for path in paths if path not in named)
     chosen = choose_solvers([*solvers, *named], bool(students))
     stored = tuple(map(os.path.abspath, students))
-    instances = collect(paths, mode)
+    instances = collect(paths, mode, lambda note: click.echo(printable(note), err=True))
     runs = len(instances) * len(chosen) * settings.get("repeat", 1)
     require_at_most("runs", runs, MAX_RUNS, "--repeat, or name fewer files")
     return plan(instances, chosen, Settings(students=stored, **settings))
