@@ -36,10 +36,13 @@ def command(paths: tuple[str, ...], out: str, **options: Any) -> None:
     def report(name: str, reason: str) -> None:
         click.echo(printable(f"skipped {name}: {reason}"), err=True)
 
+    def note(text: str) -> None:
+        click.echo(printable(text), err=True)
+
     require_writable(out, *paths)
     if os.path.isfile(out):  # it may be a member in one of the folders
         require_writable(out, *(member.path for member in collect(paths, options["mode"])))
     with shared.progress_bar() as progress:
-        student = learn(paths, progress=progress, on_skip=report, **options)
+        student = learn(paths, progress=progress, on_skip=report, on_note=note, **options)
     student.save(out)
     click.echo("\n".join([*student.describe(), f"skipped: {len(student.skipped)}"]))
