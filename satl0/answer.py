@@ -1,23 +1,18 @@
 """The result of a solve, with who found it and who checked it."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from satl0.errors import InputError
+from satl0.errors import InputError, OutputError
+from satl0.status import Status, Stop
 
 if TYPE_CHECKING:
     from satl0.student.tree import TreeStudent
 
 PHASES = ("read", "witness", "solve", "check", "total")
-
-
-class Status(StrEnum):
-    SAT = "SATISFIABLE"
-    UNSAT = "UNSATISFIABLE"
-    UNKNOWN = "UNKNOWN"
 
 
 @dataclass(frozen=True)
@@ -38,6 +33,7 @@ class Answer:
 
     `witness_from` is set when the finder's knowledge came from a teacher. `reason` says why the
     status is UNKNOWN, or why the witness stands in for a student's model. `story` is for people.
+    `stopped` is for programs: why the run ended before it had done all that was asked.
     When several models were asked for, `listed` has each one's true variables and finder, and
     `complete` says that there are no others.
     """
@@ -57,6 +53,14 @@ class Answer:
     listed: tuple[tuple[tuple[int, ...], str], ...] | None = field(default=None, repr=False)
     complete: bool = False
     student: "TreeStudent | None" = field(default=None, repr=False)
+    stopped: Stop | None = None
+
+    def __bool__(self) -> bool:
+        """Always true, as for any object, which is rarely what `if solve(...)` means."""
+        if self.status != Status.SAT:
+            message = f"an Answer is true even when it is {self.status}; test its `status` instead"
+            warnings.warn(message, stacklevel=2)
+        return True
 
     @cached_property
     def model(self) -> list[int] | None:
@@ -71,11 +75,25 @@ class Answer:
             return None
         return [literals(true, self.variables) for true, _ in self.listed]
 
+    @property
+    def models_found_by(self) -> list[str] | None:
+        return None if self.listed is None else [finder for _, finder in self.listed]
+
+
+class PartlyWritten(OutputError):
+    """A solve has its `answer`, but a proof or a student could not be written."""
+
+    def __init__(self, message: str, answer: Answer) -> None:
+        super().__init__(message)
+        self.answer = answer
+
 
 def credited(witness: Iterable[int] | Answer) -> tuple[list[int], str]:
     """A witness's literals, and whoever knew them first."""
     if not isinstance(witness, Answer):
-        return list(witness), "file"
+        from satl0.formula.rows import as_literals  # NumPy, which the command's help does without
+
+        return as_literals(witness, "witness"), "file"
     if witness.model is None:
         raise InputError(f"the teacher needs a model, but this answer is {witness.status}")
     return witness.model, witness.witness_from or witness.found_by or "file"

@@ -7,19 +7,24 @@ from itertools import count
 import numpy as np
 
 from satl0.answer import Answer, Status
+from satl0.checker.evidence import Finding
 from satl0.engines.cdcl import each_model
 from satl0.engines.choice import choose_engines, is_linear, linear_size
-from satl0.engines.finding import Finding, Task
+from satl0.engines.finding import Task
 from satl0.engines.schedule import race
 from satl0.errors import OutOfTime
 from satl0.formula.formula import Formula
 from satl0.run import Run
+from satl0.status import REASONS, Stop
 
 _EASY_FOR_CDCL = 500  # variables in exactly-one constraints
 _LEAST_SECONDS_TO_LOOK_FURTHER = 2.0
 _MOST_LITERALS = 2 * 10**8
 _OVERHEAD_IN_LITERALS = 20  # of each model
 _SECONDS_TO_PRINT_A_LITERAL = 3e-7
+_NO_ROOM = REASONS | {
+    Stop.MEMORY_LIMIT: "a longer list would not fit in memory; narrow it down with --assume"
+}
 
 
 def list_models(run: Run) -> None:
@@ -31,13 +36,14 @@ def list_models(run: Run) -> None:
         with closing(_answers(run, blocking, wanted)) as answers:
             for answer in answers:
                 if answer.true_variables is None:
-                    run.amend(complete=answer.status == Status.UNSAT, reason=answer.reason)
+                    complete = answer.status == Status.UNSAT
+                    run.amend(complete=complete, reason=answer.reason, stopped=answer.stopped)
                     return
                 for model in _with_unused(answer.true_variables, run.formula):
                     if len(run.models) == wanted:
                         return
-                    if reason := _no_room(run):
-                        run.amend(reason=reason)
+                    if stopped := _no_room(run):
+                        run.amend(reason=_NO_ROOM[stopped], stopped=stopped)
                         return
                     run.models.append((model, str(answer.found_by)))
                 true = np.isin(run.formula.used, answer.true_variables)
@@ -47,13 +53,13 @@ def list_models(run: Run) -> None:
             raise
 
 
-def _no_room(run: Run) -> str | None:
+def _no_room(run: Run) -> Stop | None:
     """The list must fit in memory, and be printed within the time limit."""
     literals = len(run.models) * (run.formula.variables + _OVERHEAD_IN_LITERALS)
     if literals > _MOST_LITERALS:
-        return "a longer list would not fit in memory; narrow it down with --assume"
+        return Stop.MEMORY_LIMIT
     if literals and run.deadline.remaining <= literals * _SECONDS_TO_PRINT_A_LITERAL:
-        return "the time limit was reached"
+        return Stop.TIME_LIMIT
     return None
 
 
@@ -67,7 +73,8 @@ def _answers(run: Run, blocking: list[list[int]], wanted: float) -> Generator[An
     def next_task() -> Task:
         patience = max(_LEAST_SECONDS_TO_LOOK_FURTHER, run.seconds["solve"])
         deadline = run.deadline.within(patience) if len(run.models) >= wanted else run.deadline
-        return Task(run.formula.with_clauses(blocking), options.seed + len(blocking), deadline)
+        formula, seed = run.formula.with_clauses(blocking), options.seed + len(blocking)
+        return Task(formula, seed, deadline, warn=run.warn)
 
     def checked(finding: Finding) -> Answer:
         exhausted = finding.status == Status.UNSAT

@@ -12,16 +12,17 @@ import numpy as np
 from numpy.random import Generator
 
 from satl0.arrays import Array
-from satl0.engines.finding import as_integer
-from satl0.errors import InputError, OptionError, OutOfTime
+from satl0.errors import InputError, OutOfTime
 from satl0.factor.blocks import bits_saved, find_patterns
 from satl0.files import FilePath
 from satl0.formula.collection import collect
 from satl0.formula.dimacs import read
 from satl0.formula.formula import FormulaLike, as_formula
+from satl0.limits import MAX_JOBS, require_count
 from satl0.members import SECONDS_BY_EFFORT, Member
-from satl0.process.deadline import NEVER, Deadline
+from satl0.process.deadline import NEVER, Deadline, require_seconds
 from satl0.run import Progress
+from satl0.seeds import as_integer
 from satl0.sparse.patterns import Patterns
 from satl0.student.family import FamilyStudent, Fit
 from satl0.student.student import Student
@@ -47,21 +48,25 @@ def learn(
     relaxed: bool = False,
     progress: Progress = lambda *_: None,
     on_skip: Callable[[str, str], None] = lambda _name, _reason: None,
+    on_note: Callable[[str], None] = lambda _note: None,
 ) -> FamilyStudent:
     """Learn the structure that the models of these formulas, files or folders share.
 
     With `student`, add to its members. Raises InputError where nothing worth storing was found.
+    `on_note` hears of oddities in the files, and of what a search of the folders passed over.
     """
     seed = as_integer(seed)
-    if jobs < 1 or seed < 0 or not (time is None or time >= 0):
-        raise OptionError("jobs must be at least 1, and seed and time at least 0")
+    time = require_seconds(time)
+    require_count("jobs", jobs, MAX_JOBS)
     started = perf_counter()
     deadline = Deadline.after(time and time * _SHARE_FOR_SOLVING)
     earlier = student if student is None or isinstance(student, Student) else Student.load(student)
     if not isinstance(earlier, FamilyStudent | None):
         raise InputError("that student was taught on one instance; only a family's can learn more")
 
-    family = _Family(earlier, seed, progress, on_skip)
+    family = _Family(earlier, seed, progress, on_skip, on_note)
+    if not isinstance(instances, Iterable | os.PathLike):
+        raise InputError("learn needs a list of formulas, files or folders")
     sources = [instances] if isinstance(instances, str | os.PathLike) else list(instances)
     family.gather(sources, mode, strict, relaxed, deadline)
     with ThreadPoolExecutor(jobs) as threads:
@@ -90,6 +95,7 @@ class _Family:
     seed: int
     progress: Progress
     on_skip: Callable[[str, str], None]
+    on_note: Callable[[str], None]
     members: list[Member] = field(default_factory=list)
     skipped: list[tuple[str, str]] = field(default_factory=list)
 
@@ -120,7 +126,7 @@ class _Family:
             for number, source in enumerate(sources, 1)
             if not isinstance(source, str | os.PathLike)
         ]
-        files = collect(paths, mode) if paths else []
+        files = collect(paths, mode, self.on_note) if paths else []
         for number, file in enumerate(files):
             self.progress("reading", number, len(files))
             try:
@@ -128,6 +134,8 @@ class _Family:
                     file.path, file.mode, strict=strict, relaxed=relaxed, deadline=deadline
                 )
                 found.append(Member(file.name, formula))
+                for warning in formula.warnings:
+                    self.on_note(warning)
             except InputError as error:
                 self.skip(file.name, f"unreadable: {error}")
             except OutOfTime:

@@ -10,7 +10,7 @@ import numpy as np
 
 from satl0.answer import Status
 from satl0.arrays import Array
-from satl0.checker.model import confirms
+from satl0.checker.verify import verify
 from satl0.engines.choice import choose_engines
 from satl0.engines.familiar import familiar
 from satl0.engines.finding import Engine, Task
@@ -63,8 +63,7 @@ class Member:
 
     def _attempt(self, engines: Iterable[Engine], task: Task, deadline: Deadline) -> None:
         with suppress(OutOfTime):
-            finding = race(list(engines), task)
-            self.refuted = finding.status == Status.UNSAT
-            true = finding.true_variables
-            if true is not None and confirms(self.formula, true, deadline):
+            verdict = verify(self.formula, race(list(engines), task), deadline)
+            self.refuted = verdict.status == Status.UNSAT and bool(verdict.checked_by)
+            if (true := verdict.true_variables) is not None:
                 self.model = np.isin(np.arange(1, self.formula.variables + 1), true)

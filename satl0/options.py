@@ -6,10 +6,12 @@ The command line reads this for its help, so it must not import a numerical libr
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from satl0.errors import OptionError
 from satl0.files import FilePath, require_writable
+from satl0.limits import MAX_DEPTH, MAX_SAMPLES, require_count
 
 if TYPE_CHECKING:
     from satl0.factor.samples import Factoriser
@@ -21,10 +23,11 @@ CHOICES = {
     "curriculum": ("I", "II", "III"),
     "fill": ("signs", "assignments"),
     "factor": ("l4", "hebbian", "unbiased", "group"),
+    "proof_format": ("drat", "certificate"),
     "l1": ("batch", "omp", "gradient", "highs", "cvxpy"),
 }
 _TEACHING = ("curriculum", "fill", "depth", "samples", "factor", "l1", "witness", "save_student")
-_LOWEST = {"seed": 0, "depth": 1, "samples": 1}
+_MOST = {"depth": MAX_DEPTH, "samples": MAX_SAMPLES}
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Options:
     assume: Sequence[int] = ()
     models: int | str | None = None
     proof: FilePath | None = None
+    proof_format: str | None = None
     no_confirm: bool = False
     curriculum: str | None = None
     fill: str | None = None
@@ -52,11 +56,15 @@ class Options:
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
-            if isinstance(value := getattr(self, name), str) and value not in choices:
+            value = getattr(self, name)
+            plugged_in = name in ("factor", "l1") and callable(value)
+            if not (value is None or plugged_in or (isinstance(value, str) and value in choices)):
                 raise OptionError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-        for name, lowest in _LOWEST.items():
-            if (value := getattr(self, name)) is not None and value < lowest:
-                raise OptionError(f"{_flag(name)} must be at least {lowest}, not {value}")
+        for name, most in _MOST.items():
+            if (value := getattr(self, name)) is not None:
+                require_count(_flag(name), value, most)
+        if self.proof_format and self.proof is None:
+            raise OptionError("--proof-format needs --proof FILE")
         counted = isinstance(self.models, Integral) and int(self.models) >= 1
         if not counted and self.models not in (None, "all"):
             raise OptionError(f"--models must be 'all' or at least 1, not {self.models!r}")
@@ -70,9 +78,18 @@ class Options:
         """The one method to run, with no fallback. A teaching flag implies `curriculum`."""
         return self.method or ("curriculum" if self._teaching_flags() else None)
 
+    @property
+    def wanted_proof(self) -> str | None:
+        """The proof's format, by its flag or by the file's name. None takes whichever comes."""
+        named_drat = self.proof is not None and ".drat" in Path(self.proof).suffixes[-2:]
+        cdcl_may_run = not self.no_cdcl and self.method != "elimination"
+        return self.proof_format or ("drat" if named_drat and cdcl_may_run else None)
+
     def require_writable(self, *inputs: FilePath | None) -> None:
-        for path in filter(None, (self.save_student, self.proof)):
-            require_writable(path, *inputs)
+        """A run writes a student or a proof, never both, so the two may share a name."""
+        for path in (self.save_student, self.proof):
+            if path is not None:
+                require_writable(path, *inputs)
 
     def _teaching_flags(self) -> list[str]:
         return [_flag(name) for name in _TEACHING if getattr(self, name) is not None]
@@ -90,6 +107,9 @@ class Options:
             and self.only_method in ("curriculum", "student", "l1"),
             ("--proof", method): self.proof
             and self.method in ("student", "l1", "projection", "walk"),
+            ("--proof-format drat", "--no-cdcl"): self.proof_format == "drat" and self.no_cdcl,
+            (f"--proof-format {self.proof_format}", method): (self.proof_format, self.method)
+            in (("drat", "elimination"), ("certificate", "cdcl")),
             ("--no-cdcl", method): self.no_cdcl and self.method == "cdcl",
             ("--fill", f"--curriculum {self.curriculum}"): (
                 self.fill and self.curriculum in ("I", "II")

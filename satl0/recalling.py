@@ -21,8 +21,9 @@ def recall(run: Run) -> Answer:
     families = [student for student in students if isinstance(student, FamilyStudent)]
     trees = [student for student in students if isinstance(student, TreeStudent)]
     answer = _by_family(run, families)
-    if trees and not (answer and answer.status == Status.SAT):
-        answer = _by_tree(run, trees) or answer
+    if trees and (answer is None or answer.status != Status.SAT):
+        taught = _by_tree(run, trees)
+        answer = answer if taught is None else taught
     if answer is None:
         remedy = "teach one on this instance"
         if families:

@@ -11,17 +11,15 @@ from time import perf_counter
 from typing import Any
 
 from satl0.answer import PHASES, Answer, Status
-from satl0.checker.certificate import flaw
-from satl0.checker.model import CHECKER, confirms
-from satl0.checker.unsat import CONFIRMER, also_unsatisfiable
-from satl0.engines.finding import Finding, Task
+from satl0.checker.evidence import Finding
+from satl0.checker.verify import verify
+from satl0.engines.finding import Task
 from satl0.formula.formula import Formula
 from satl0.options import Options
 from satl0.process.deadline import Deadline
+from satl0.status import REASONS, Stop
 
 Progress = Callable[[str, int, int | None], None]  # what is going on, steps done, steps in all
-
-_LEAST_SECONDS_TO_CONFIRM = 5.0
 
 
 @dataclass
@@ -30,6 +28,7 @@ class Run:
     options: Options
     deadline: Deadline
     progress: Progress = lambda *_: None
+    on_warning: Callable[[str], None] = lambda _: None
     best: Answer = field(default_factory=lambda: Answer(Status.UNKNOWN))
     models: list[tuple[tuple[int, ...], str]] = field(default_factory=list)  # with their finders
     story: list[str] = field(default_factory=list)
@@ -43,7 +42,8 @@ class Run:
 
     @cached_property
     def task(self) -> Task:
-        return Task(self.formula, self.options.seed, self.deadline, self.options.proof is not None)
+        wants_drat = self.options.proof is not None and self.options.wanted_proof != "certificate"
+        return Task(self.formula, self.options.seed, self.deadline, wants_drat, self.warn)
 
     @contextmanager
     def timing(self, phase: str) -> Iterator[None]:
@@ -57,48 +57,35 @@ class Run:
         self, finding: Finding, witness_from: str | None = None, formula: Formula | None = None
     ) -> Answer:
         """The finding as an answer, or UNKNOWN if it fails its check."""
-        formula = formula or self.formula
-        answer = Answer(finding.status, found_by=finding.found_by, reason=finding.reason)
+        if finding.status == Status.UNSAT:
+            self.progress("confirming", 0, None)
         with self.timing("check"):
-            if finding.true_variables is not None:
-                if not confirms(formula, finding.true_variables, self.deadline):
-                    return _rejected(f"PySAT rejected {finding.found_by}'s model")
-                true = tuple(finding.true_variables.tolist())
-                answer = replace(answer, true_variables=true, witness_from=witness_from)
-                return replace(answer, checked_by=(CHECKER,))
-            if finding.certificate:
-                if problem := flaw(formula, finding.certificate):
-                    return _rejected(f"{finding.found_by}'s certificate was rejected: {problem}")
-                return replace(answer, checked_by=("certificate",))
-            return self._confirmed(answer, formula) if answer.status == Status.UNSAT else answer
+            verdict = verify(
+                formula or self.formula,
+                finding,
+                self.deadline,
+                search_seconds=self.seconds["witness"] + self.seconds["solve"],
+                confirm=not self.options.no_confirm,
+            )
+        credit = witness_from if verdict.status == Status.SAT else None
+        return Answer(**vars(verdict), witness_from=credit)
 
-    def _confirmed(self, answer: Answer, formula: Formula) -> Answer:
-        if self.options.no_confirm:
-            return replace(answer, reason="unconfirmed, as --no-confirm asks")
-        self.progress("confirming", 0, None)
-        seconds = _LEAST_SECONDS_TO_CONFIRM + 3 * (self.seconds["witness"] + self.seconds["solve"])
-        agrees = also_unsatisfiable(formula, self.deadline.within(seconds))
-        if agrees is None:
-            return replace(answer, reason=f"unconfirmed: {CONFIRMER} did not finish")
-        if not agrees:
-            return _rejected(f"CDCL said UNSAT, but {CONFIRMER} disagrees")
-        return replace(answer, checked_by=(CONFIRMER,))
+    def warn(self, message: str) -> None:
+        self.story.append(message)
+        self.on_warning(message)
 
     def amend(self, **changes: Any) -> None:
         self.best = replace(self.best, **changes)
 
-    def answer(self, reason: str | None = None) -> Answer:
+    def answer(self, stopped: Stop | None = None) -> Answer:
         """The best answer so far. Another thread may ask for it at any moment."""
         total = self.seconds["read"] + perf_counter() - self._started
         return replace(
             self.best,
             variables=self.source.variables,
             listed=None if self.options.models is None else tuple(self.models),
-            reason=reason or self.best.reason,
+            reason=REASONS[stopped] if stopped else self.best.reason,
+            stopped=stopped or self.best.stopped,
             seconds=self.seconds | {"total": total},
             story=tuple(self.story),
         )
-
-
-def _rejected(reason: str) -> Answer:
-    return Answer(Status.UNKNOWN, reason=reason)

@@ -7,19 +7,25 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.random import Generator
 
-from satl0.answer import Answer, Status, credited
+from satl0.answer import Answer, PartlyWritten, Status, credited
+from satl0.checker.certificate import Certificate
+from satl0.checker.evidence import found_model
 from satl0.checker.model import fault
+from satl0.checker.verify import verify
 from satl0.engines import walk
 from satl0.engines.choice import choose_engines
-from satl0.engines.finding import Finding, as_integer
 from satl0.engines.schedule import race
 from satl0.enumerating import list_models
-from satl0.errors import InputError, OptionError, OutOfTime
-from satl0.files import FilePath, whole_file
+from satl0.errors import InputError, OutOfTime, OutputError
+from satl0.files import FilePath
 from satl0.formula.formula import Formula, FormulaLike, as_formula
+from satl0.formula.rows import as_literals
 from satl0.options import Options
-from satl0.process.deadline import Deadline
+from satl0.process.deadline import Deadline, require_seconds
+from satl0.proving import write_proof
 from satl0.run import Run
+from satl0.seeds import as_integer
+from satl0.status import Stop
 
 # Whatever needs SciPy is imported where it is used: many files are solved before it would load.
 if TYPE_CHECKING:
@@ -50,15 +56,16 @@ def solve(
     factor: "str | Factoriser | None" = None,
     l1: "str | L1Solver | None" = None,
     witness: Iterable[int] | Answer | None = None,
+    save_student: FilePath | None = None,
+    proof_format: str | None = None,
 ) -> Answer:
     """Solve a Formula, a PySAT CNF or a list of clauses, within `time` seconds.
 
     The arguments are the flags of `satl0 solve`. By default the engines find a witness and a new
-    student is taught around it; `fast=True` returns the witness itself.
+    student is taught around it; `fast=True` returns the witness itself. If a proof or a student
+    can't be written, the error's `answer` holds the answer.
     """
-    if time is not None and not time >= 0:
-        raise OptionError(f"time must be a number of seconds, not {time}")
-    deadline = Deadline.after(time)
+    deadline = Deadline.after(require_seconds(time))
     alone = isinstance(student, str) or not isinstance(student, Sequence)
     students: Any = [student] if alone and student is not None else student or ()
     literals, witness_from = (None, "file") if witness is None else credited(witness)
@@ -68,7 +75,7 @@ def solve(
         fast=fast,
         no_cdcl=no_cdcl,
         students=students,
-        assume=list(assume),
+        assume=as_literals(assume, "assume"),
         models=models,
         proof=proof,
         no_confirm=no_confirm,
@@ -78,6 +85,8 @@ def solve(
         samples=samples,
         factor=factor,
         l1=l1,
+        save_student=save_student,
+        proof_format=proof_format,
         witness=literals,
         witness_from=witness_from,
     )
@@ -92,9 +101,11 @@ def carry_out(run: Run) -> Answer:
         if run.options.models:
             list_models(run)
     except OutOfTime:
-        return run.answer("the time limit was reached")
+        return run.answer(Stop.TIME_LIMIT)
     except MemoryError:
-        return run.answer("out of memory")
+        return run.answer(Stop.MEMORY_LIMIT)
+    except OutputError as error:
+        raise PartlyWritten(str(error), run.answer()) from None
     return run.answer()
 
 
@@ -121,7 +132,8 @@ def _steps(run: Run) -> None:
     if witness.status != Status.SAT or not teaching:
         return
     if too_large:
-        run.amend(reason="too large to teach in about ten seconds; --method curriculum insists")
+        reason = "too large to teach in about ten seconds; --method curriculum insists"
+        run.amend(reason=reason, stopped=Stop.SIZE_LIMIT)
         return
 
     from satl0.teaching import teach
@@ -131,7 +143,7 @@ def _steps(run: Run) -> None:
     if taught.status == Status.SAT or method:
         run.best = taught
     else:
-        run.amend(reason=taught.reason, levels=taught.levels)
+        run.amend(reason=taught.reason, stopped=taught.stopped, levels=taught.levels)
     if options.save_student and taught.student and taught.status == Status.SAT:
         taught.student.save(options.save_student)
 
@@ -143,24 +155,25 @@ def find_witness(run: Run, phase: str) -> Answer:
         if problem := fault(run.formula, options.witness):
             raise InputError(f"the witness is no model of this formula: {problem}")
         true = np.unique([v for v in options.witness if 0 < v <= run.formula.variables])
-        return run.checked(Finding(Status.SAT, options.witness_from, true.astype(int)))
+        return run.checked(found_model(options.witness_from, true.astype(int)))
     if not walk.IS_BUILT and options.method in (None, "curriculum"):
         run.story.append(walk.NOT_BUILT)
     run.progress("searching", 0, None)
     with run.timing(phase):
         engines = choose_engines(run.task, options.method, with_cdcl=not options.no_cdcl)
         finding = race(engines, run.task)
-    if finding.status == Status.UNSAT and not finding.certificate:  # in case the check is cut short
-        run.best = Answer(Status.UNSAT, found_by=finding.found_by, reason="unconfirmed")
+    if finding.status == Status.UNSAT and not isinstance(finding.evidence, Certificate):
+        # In case the second opinion is cut short.
+        unconfirmed = verify(run.formula, finding, run.deadline, confirm=False)
+        run.best = Answer(**vars(unconfirmed))
     answer = run.checked(finding)
     if options.proof is None:
         return answer
     if answer.status != Status.UNSAT:
         run.story.append("proof: none written, since nothing was refuted")
         return answer
-    with whole_file(options.proof) as file:
-        file.write(finding.certificate.to_bytes() if finding.certificate else finding.drat or b"")
-    return replace(answer, proof="certificate" if finding.certificate else "drat")
+    run.best = answer  # safe, whatever becomes of the proof
+    return replace(answer, proof=write_proof(run, finding, options.proof))
 
 
 def _plain_l1(run: Run) -> Answer:

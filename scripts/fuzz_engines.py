@@ -31,10 +31,10 @@ def fuzz(formulas: int, seed: int, engines: tuple[str, ...] = tuple(ENGINES)) ->
             finding = race([ENGINES[name]], Task(formula, number))
             context = (name, list(formula.clauses), list(formula.exactly_one))
             if finding.status == Status.SAT:
-                assert models[(2 ** (finding.true_variables - 1)).sum()], context
+                assert models[(2 ** (finding.evidence.true_variables - 1)).sum()], context
             elif finding.status == Status.UNSAT:
                 assert not models.any(), context
-                assert name == "cdcl" or flaw(formula, finding.certificate) is None, context
+                assert name == "cdcl" or flaw(formula, finding.evidence) is None, context
             outcomes[f"{name} {finding.status}"] += 1
     return outcomes
 

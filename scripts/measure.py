@@ -96,7 +96,7 @@ def corpus() -> list[dict[str, Any]]:
         sys.exit("Set SATL0_CORPUS to a folder of instances: see docs/benchmarks.md")
     folder = Path(os.environ["SATL0_CORPUS"])
     with open(folder / "MANIFEST.tsv", newline="") as manifest:
-        rows = list(csv.DictReader(manifest, delimiter="\t"))
+        rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
     return [
         row | {"path": folder / row["path"], "family": Path(row["path"]).parts[0]} for row in rows
     ]

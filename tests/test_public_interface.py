@@ -19,16 +19,17 @@ PARAMETERS = {
     "Formula": "clauses exactly_one variables warnings",
     "build_curriculum": "system witness kind * fill depth samples seed",
     "check": "formula model",
-    "learn": "instances * time jobs seed student mode strict relaxed progress on_skip",
+    "learn": "instances * time jobs seed student mode strict relaxed progress on_skip on_note",
     "read": "path mode * strict relaxed deadline",
     "solve": "formula * time seed method fast no_cdcl student assume models proof no_confirm "
-    "curriculum fill depth samples factor l1 witness",
+    "curriculum fill depth samples factor l1 witness save_student proof_format",
     "to_system": "formula",
     "train": "lessons * l1 factor scale accuracy brute_force seed deadline on_lesson",
 }
 ATTRIBUTES = {
     "Answer": "status variables true_variables found_by witness_from checked_by reason seconds "
-    "levels story proof learning_seconds listed complete student model models",
+    "levels story proof learning_seconds listed complete student model models "
+    "models_found_by stopped",
     "Curriculum": "A root S kind fill witness_from depth lessons save load",
     "Formula": "clauses exactly_one variables warnings",
     "InputError": "args",
@@ -45,7 +46,7 @@ FLAGS = {
     "bench": f"{SUITE} --repeat --scheduler -o --out",
     "check": f"--assume {READING}",
     "compare": SUITE,
-    "convert": f"--to -o --out {READING}",
+    "convert": f"--assume --to -o --out {READING}",
     "curriculum": f"-o --out --time --seed {TEACHER} {READING}",
     "generate": "",
     "generate 1in3": f"--planted --regular --signed --as-cnf {RANDOM}",
@@ -59,6 +60,7 @@ FLAGS = {
     "reproduce": "--json --method --share --seed",
     "solve": "--time --seed --json -q --quiet -v --verbose -n --no-model --fast --no-cdcl "
     "--student --method --assume --models --proof --no-confirm --factor --l1 --save-student "
+    "--proof-format "
     f"{TEACHER} {READING}",
 }
 
@@ -98,6 +100,7 @@ def test_flags():
         "curriculum": "I II III",
         "fill": "signs assignments",
         "factor": "l4 hebbian unbiased group",
+        "proof_format": "drat certificate",
         "l1": "batch omp gradient highs cvxpy",
     }
 
@@ -106,7 +109,7 @@ def test_json_fields():
     answer = json.loads(run_cli("solve", "--json", "--models", 1, EXAMPLES / "1in3-sat.cnf").stdout)
     assert " ".join(answer) == (
         "status model found_by witness_from checked_by seconds reason variables levels story "
-        "learning_seconds proof models models_found_by complete"
+        "learning_seconds proof stopped models models_found_by complete"
     )
     assert " ".join(answer["seconds"]) == "read witness solve check total"
     assert " ".join(field.name for field in fields(Column)) == (

@@ -4,8 +4,7 @@ from pysat.formula import CNF
 
 import satl0
 from satl0 import solving, teaching
-from satl0.answer import Status
-from satl0.engines.finding import Finding, gave_up
+from satl0.checker.evidence import found_model, gave_up
 from tests.helpers import brute_force, planted_3sat, random_formula
 
 FORMULA, MODEL = planted_3sat(25, 105, seed=3)
@@ -43,7 +42,7 @@ def test_the_witness_is_printed_under_its_own_name_when_the_student_fails(monkey
 
 
 def test_a_model_that_pysat_rejects_is_never_returned(monkeypatch):
-    monkeypatch.setattr(solving, "race", lambda *_: Finding(Status.SAT, "cdcl", np.array([1])))
+    monkeypatch.setattr(solving, "race", lambda *_: found_model("cdcl", np.array([1])))
     answer = satl0.solve([[-1], [1, 2]], fast=True)
     assert (answer.status, answer.model, answer.found_by) == ("UNKNOWN", None, None)
 
@@ -90,3 +89,57 @@ def test_an_answer_as_witness_keeps_its_credit():
 def test_a_factoriser_that_returns_no_matrix_is_named():
     with pytest.raises(satl0.InputError, match="factoriser must return a matrix"):
         satl0.solve(FORMULA, factor=lambda samples, rng: None)
+
+
+def test_an_answer_is_always_true_but_warns_when_that_misleads():
+    with pytest.warns(UserWarning, match="`status`"):
+        assert satl0.solve([[1], [-1]], no_cdcl=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "stopped"),
+    [({"fast": True}, None), ({"time": 0}, "time_limit"), ({"method": "l1"}, "gave_up")],
+)
+def test_a_field_says_why_the_run_stopped(options, stopped):
+    assert satl0.solve(FORMULA, **options).stopped == stopped
+
+
+def test_a_student_is_saved_from_python(tmp_path):
+    answer = satl0.solve(FORMULA, save_student=tmp_path / "student.npz")
+    assert (satl0.Student.load(tmp_path / "student.npz").X != answer.student.X).nnz == 0
+
+
+def test_each_listed_model_has_its_finder():
+    answer = satl0.solve([[1, 2]], models="all", method="cdcl")
+    assert answer.models_found_by == ["cdcl"] * 3
+
+
+@pytest.mark.parametrize("formula", [[[1, 2, 3]], [[1, 2**28 - 1, -3]]])
+@pytest.mark.parametrize("kind", ["clauses", "exactly_one"])
+def test_the_highest_declared_variable_leaves_room_for_fresh_ones(formula, kind):
+    rows = {kind: [*formula, list(range(4, 20))]}
+    answer = satl0.solve(satl0.Formula(**rows, variables=2**28 - 1))
+    assert (answer.status, answer.found_by) == ("SATISFIABLE", "curriculum")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"assume": -1},
+        {"assume": {1: False}},
+        {"witness": [True] * 25},
+        {"samples": 10**20},
+        {"depth": 2.5},
+        {"time": "3"},
+        {"method": 3},
+        {"proof_format": "drat"},
+    ],
+    ids=str,
+)
+def test_arguments_of_the_wrong_kind_are_named(options):
+    with pytest.raises(satl0.InputError, match=next(iter(options)).replace("_", "-")):
+        satl0.solve(FORMULA, **options)
+
+
+def test_a_random_state_is_a_seed():
+    assert satl0.solve(FORMULA, seed=np.random.RandomState(0)).found_by == "curriculum"

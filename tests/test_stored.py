@@ -62,3 +62,8 @@ def test_a_result_set_still_gives_its_summary(stored, tmp_path):
         assert then.items() <= now.items()
     assert len(load_records(copy)) == 6
     assert load_description(copy)["settings"]["time"] == 10
+
+
+@pytest.mark.parametrize("name", ["student.gz", "student.lzma"])
+def test_a_student_opens_whatever_it_was_named(stored, name, tmp_path):
+    assert satl0.Student.load(shutil.copy(stored / "student.npz", tmp_path / name)).X.nnz

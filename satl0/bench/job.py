@@ -18,8 +18,14 @@ from satl0.formula.dimacs import read
 from satl0.formula.formula import Formula
 from satl0.formula.solution import parse_answers
 from satl0.formula.write import write_dimacs
-from satl0.process.child import describe_exit
+from satl0.process.child import describe_exit, ran_out_of_memory
 from satl0.reduction.cnf import to_cnf
+from satl0.status import Stop
+
+_OUTCOMES: dict[str, Outcome] = {
+    Stop.TIME_LIMIT: Outcome.TIMEOUT,
+    Stop.MEMORY_LIMIT: Outcome.OUT_OF_MEMORY,
+}
 
 
 @dataclass(frozen=True)
@@ -103,14 +109,14 @@ def _judge(job: Job, formula: Formula, run: Measured) -> Record:
         status, models = None, []
     if status not in (Outcome.SAT, Outcome.UNSAT, Outcome.UNKNOWN) or run.code not in (0, 10, 20):
         cause = describe_exit(run.code, run.errors)
-        return job.record(_failure(cause, Outcome.CRASH), note=f"no answer: it {cause}")
+        outcome = Outcome.OUT_OF_MEMORY if ran_out_of_memory(run.errors) else Outcome.CRASH
+        return job.record(outcome, note=f"no answer: it {cause}")
 
     outside = job.solver.kind == "program"
     said: dict[str, Any] = {"found_by": job.solver.name} if outside else json.loads(run.output)
     if status == Outcome.UNKNOWN:
-        return job.record(
-            _failure(said.get("reason") or "", Outcome.UNKNOWN), note=said.get("reason")
-        )
+        outcome = _OUTCOMES.get(said.get("stopped", ""), Outcome.UNKNOWN)
+        return job.record(outcome, note=said.get("reason"))
     record = job.record(
         Outcome(status),
         solve_seconds=said.get("seconds", {}).get("solve"),
@@ -134,9 +140,3 @@ def _judge(job: Job, formula: Formula, run: Measured) -> Record:
     if problem:
         return replace(record, status=Outcome.WRONG, checked_by=(), note=f"said {problem}")
     return record
-
-
-def _failure(cause: str, otherwise: Outcome) -> Outcome:
-    if "out of memory" in cause:
-        return Outcome.OUT_OF_MEMORY
-    return Outcome.TIMEOUT if "time limit" in cause else otherwise

@@ -2,7 +2,7 @@
 
 from satl0.checker import second_opinion
 from satl0.formula.formula import Formula
-from satl0.process.child import Child, ChildFailed
+from satl0.process.child import Child
 from satl0.process.deadline import Deadline
 
 CONFIRMER = f"pysat:{second_opinion.SOLVER}"
@@ -12,9 +12,6 @@ def also_unsatisfiable(formula: Formula, deadline: Deadline) -> bool | None:
     """What a second solver finds, on the checker's own encoding. None if it doesn't finish."""
     dense = formula.dense
     rows = (dense.clauses.packed(), dense.exactly_one.packed())
-    try:
-        with Child(second_opinion.satisfiable, *rows, dense.variables) as child:
-            satisfiable = child.poll(deadline.remaining)
-    except ChildFailed:
-        return None
+    with Child(second_opinion.satisfiable, *rows, dense.variables) as child:
+        satisfiable = child.poll(deadline.remaining)
     return None if satisfiable is None else not satisfiable

@@ -56,7 +56,9 @@ class Printer:
     def _json(self, answer: Answer) -> Iterator[str]:
         fields: dict[str, object] = {
             "status": answer.status,
-            "model": None if self.no_model else answer.model,
+            "model": None
+            if self.no_model
+            else _json_model(answer.true_variables, answer.variables),
             "found_by": answer.found_by,
             "witness_from": answer.witness_from,
             "checked_by": answer.checked_by,
@@ -67,22 +69,49 @@ class Printer:
             "story": answer.story,
             "learning_seconds": answer.learning_seconds,
             "proof": answer.proof,
+            "stopped": answer.stopped,
         }
         if answer.listed is not None:
-            fields["models"] = None if self.no_model else answer.models
-            fields["models_found_by"] = [finder for _, finder in answer.listed]
+            fields["models"] = None if self.no_model else _json_models(answer)
+            fields["models_found_by"] = answer.models_found_by
             fields["complete"] = answer.complete
-        yield json.dumps(fields) + "\n"
+        for place, (name, value) in enumerate(fields.items()):
+            yield (", " if place else "{") + f'"{name}": '
+            yield from value if isinstance(value, Iterator) else [json.dumps(value)]
+        yield "}\n"
 
 
-def _value_lines(true_variables: tuple[int, ...], variables: int) -> Iterator[str]:
-    """A piece at a time, since a few clauses may declare millions of variables."""
-    text = ""
-    for first in range(1, variables + 2, _VARIABLES_AT_ONCE):
+def _json_model(true_variables: tuple[int, ...] | None, variables: int) -> Iterator[str]:
+    if true_variables is None:
+        yield "null"
+        return
+    yield "["
+    for place, piece in enumerate(_literals(true_variables, variables)):
+        yield (", " if place else "") + json.dumps(piece)[1:-1]
+    yield "]"
+
+
+def _json_models(answer: Answer) -> Iterator[str]:
+    yield "["
+    for place, (true_variables, _) in enumerate(answer.listed or ()):
+        yield ", " if place else ""
+        yield from _json_model(true_variables, answer.variables)
+    yield "]"
+
+
+def _literals(true_variables: tuple[int, ...], variables: int) -> Iterator[list[int]]:
+    """A model a piece at a time, since a few clauses may declare millions of variables."""
+    for first in range(1, variables + 1, _VARIABLES_AT_ONCE):
         end = min(first + _VARIABLES_AT_ONCE, variables + 1)
         piece = list(range(-first, -end, -1))
         for at in range(bisect_left(true_variables, first), bisect_left(true_variables, end)):
             piece[true_variables[at] - first] = true_variables[at]
+        yield piece
+
+
+def _value_lines(true_variables: tuple[int, ...], variables: int) -> Iterator[str]:
+    text = ""
+    for piece in _literals(true_variables, variables):
         text += " %d" * len(piece) % tuple(piece)
         start, lines = 0, []
         while len(text) - start >= _LINE_WIDTH:

@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from satl0.answer import Answer, Status
+from satl0.answer import Answer, PartlyWritten, Status
 from satl0.cli import shared, supervisor
 from satl0.cli.printing import Printer
 from satl0.errors import OutOfTime
-from satl0.options import Options
+from satl0.options import CHOICES, Options
+from satl0.status import REASONS, Stop
 
 if TYPE_CHECKING:
     from satl0.formula.formula import Formula
@@ -40,6 +41,11 @@ if TYPE_CHECKING:
     help="List so many distinct models. Teaches no student.",
 )
 @click.option("--proof", metavar="FILE", help="If UNSAT, write DRAT or a certificate here.")
+@click.option(
+    "--proof-format",
+    type=click.Choice(CHOICES["proof_format"]),
+    help="Default: drat for a file named *.drat, else whichever the finder has.",
+)
 @click.option("--no-confirm", is_flag=True, help="Ask no second solver about CDCL's UNSAT.")
 @shared.teacher_flags
 @shared.choice("factor", "How the student factors. Default: group for III, else l4.")
@@ -78,8 +84,21 @@ def command(
     options = Options(witness=[] if witness else None, **flags)
     printer, deadline = Printer(as_json, quiet, verbose, no_model), supervisor.deadline_for(time)
     options.require_writable(file, witness, *flags["students"])
-    supervisor.if_stopped(lambda why: printer.show(Answer(Status.UNKNOWN, reason=why)), deadline)
 
+    def show(answer: Answer) -> int:
+        code = printer.show(answer)
+        if options.save_student and (answer.stopped or answer.status != Status.SAT):
+            _warn(f"no student was saved: {answer.reason or answer.status}")
+        if options.proof and answer.status == Status.UNSAT and not answer.proof:
+            _warn(f"no proof was written: {answer.reason}")
+        return code
+
+    def unread(why: Stop) -> Answer:
+        return Answer(Status.UNKNOWN, reason=f"{REASONS[why]} while reading", stopped=why)
+
+    supervisor.if_stopped(lambda why: show(unread(why)), deadline)
+
+    from satl0.formula.hints import hints
     from satl0.run import Run
     from satl0.solving import carry_out
 
@@ -89,18 +108,31 @@ def command(
             started = perf_counter()
             formula = shared.read_instance(file, mode, strict, relaxed, deadline)
             options = replace(options, witness=shared.read_witness(witness))
-            run = Run(formula, options, deadline, progress, story=[_describe(formula, mode)])
+            run = Run(
+                formula,
+                options,
+                deadline,
+                progress,
+                _warn,
+                story=[_describe(formula, mode), *hints(formula, mode)],
+            )
             if options.assume:
                 run.story.append("assuming: " + " ".join(map(str, options.assume)))
             run.seconds["read"] = perf_counter() - started
-            supervisor.if_stopped(lambda why: printer.show(run.answer(why)), deadline)
+            supervisor.if_stopped(lambda why: show(run.answer(why)), deadline)
             answer = carry_out(run)
     except OutOfTime:
-        answer = Answer(Status.UNKNOWN, reason="the time limit was reached while reading")
+        answer = unread(Stop.TIME_LIMIT)
+    except PartlyWritten as error:
+        supervisor.take_the_floor()
+        printer.show(error.answer)
+        raise
     supervisor.take_the_floor()
-    if options.save_student and answer.status != Status.SAT:
-        click.echo("Warning: no student solved the instance, so none was saved", err=True)
-    sys.exit(printer.show(answer))
+    sys.exit(show(answer))
+
+
+def _warn(message: str) -> None:
+    click.echo(f"Warning: {message}", err=True)
 
 
 def _describe(formula: "Formula", mode: str | None) -> str:

@@ -1,29 +1,38 @@
 """Conflict-driven clause learning: CaDiCaL through PySAT, in a child process."""
 
 from collections.abc import Generator
+from contextlib import ExitStack
 
 import numpy as np
 
-from satl0.answer import Status
+from satl0.checker.evidence import Drat, Finding, found_model, gave_up
 from satl0.engines import cdcl_worker
-from satl0.engines.finding import Finding, Search, Task, gave_up
+from satl0.engines.drat import ProofPipe
+from satl0.engines.finding import Search, Task
 from satl0.errors import OutOfTime
 from satl0.formula.formula import Formula
 from satl0.process.child import Child, ChildFailed
 from satl0.reduction.cnf import to_cnf
+from satl0.status import Status
 
 
 def cdcl(task: Task) -> Search:
     cnf = to_cnf(task.formula)
-    names = cnf.used.tolist() if task.wants_proof else None
+    if not cnf.clauses.widths.all():  # loading refutes it, and CaDiCaL then writes no proof
+        return Finding(Status.UNSAT, "cdcl", Drat(lambda: iter([b"0\n"])))
     try:
-        with Child(cdcl_worker.search, cnf.dense.clauses.packed(), names) as child:
+        with ExitStack() as stack:
+            pipe = stack.enter_context(ProofPipe(cnf.used)) if task.wants_drat else None
+            descriptor = pipe.descriptor if pipe else None
+            clauses = cnf.dense.clauses.packed()
+            child = Child(cdcl_worker.search, clauses, descriptor, shared_descriptor=descriptor)
+            stack.enter_context(child)
             while (result := child.poll()) is None:
                 yield True
     except ChildFailed as failure:
-        return gave_up(f"the CDCL process {failure}")
-    if isinstance(result, bytes):
-        return Finding(Status.UNSAT, "cdcl", drat=result or None)
+        return _failed(failure)
+    if result is False:
+        return Finding(Status.UNSAT, "cdcl", Drat(pipe.text) if pipe else None)
     return _model(result, cnf, task.formula)
 
 
@@ -39,9 +48,13 @@ def each_model(task: Task) -> Generator[Finding, None, None]:
                 yield _model(result, cnf, task.formula)
         yield Finding(Status.UNSAT, "cdcl")
     except ChildFailed as failure:
-        yield gave_up(f"the CDCL process {failure}")
+        yield _failed(failure)
 
 
 def _model(dense_true: list[int], cnf: Formula, formula: Formula) -> Finding:
     true = cnf.used[np.array(dense_true, int) - 1]
-    return Finding(Status.SAT, "cdcl", true[true <= formula.variables])
+    return found_model("cdcl", true[true <= formula.variables])
+
+
+def _failed(failure: ChildFailed) -> Finding:
+    return gave_up(f"the CDCL process {failure}", failure.stopped)

@@ -3,8 +3,10 @@
 No budget is ever set: after one, PySAT's False can also mean that it ran out.
 """
 
+import os
 from collections.abc import Iterator
 
+import pysolvers
 from pysat.solvers import Solver
 
 from satl0.process.packing import Packed, unpack
@@ -12,38 +14,26 @@ from satl0.process.packing import Packed, unpack
 SOLVER = "cadical300"
 
 
-def search(clauses: Packed, proof_names: list[int] | None) -> Iterator[list[int] | bytes]:
-    """The true variables, or else the DRAT proof, which is empty unless `proof_names` asks for one.
-    In it, variable v is called `proof_names[v - 1]`."""
-    solver = _load(clauses, with_proof=proof_names is not None)
+def search(clauses: Packed, proof_descriptor: int | None) -> Iterator[list[int] | bool]:
+    """The true variables, or else False. A binary DRAT proof goes to the descriptor, if given."""
+    solver = Solver(name=SOLVER, with_proof=proof_descriptor is not None)
+    if proof_descriptor is not None:
+        os.dup2(proof_descriptor, solver.solver.prfile.fileno())
+    solver.append_formula(unpack(clauses))
     if solver.solve():
         yield [literal for literal in solver.get_model() if literal > 0]
-    else:
-        yield b"" if proof_names is None else _drat(solver.get_proof(), proof_names)
+        return
+    if proof_descriptor is not None:
+        pysolvers.flushpr(solver.solver.prfp)
+    yield False
 
 
 def each_model(clauses: Packed, variables: int) -> Iterator[list[int] | bool]:
     """The true variables of all models that differ on the first `variables`, then False."""
-    solver = _load(clauses, with_proof=False)
+    solver = Solver(name=SOLVER)
+    solver.append_formula(unpack(clauses))
     while solver.solve():
         model = solver.get_model()[:variables]
         yield [literal for literal in model if literal > 0]
         solver.add_clause([-literal for literal in model])
     yield False
-
-
-def _load(clauses: Packed, with_proof: bool) -> Solver:
-    solver = Solver(name=SOLVER, with_proof=with_proof)
-    solver.append_formula(unpack(clauses))
-    return solver
-
-
-def _drat(lines: list[str], names: list[int]) -> bytes:
-    if names and names[-1] != len(names):
-        words = {"d": "d", "0": "0"}
-        for variable, name in enumerate(names, 1):
-            words[str(variable)], words[str(-variable)] = str(name), str(-name)
-        lines = [" ".join(map(words.__getitem__, line.split())) for line in lines]
-    # A formula that is refuted while loading may come without the empty clause.
-    end = lines.index("0") if "0" in lines else len(lines)
-    return "\n".join([*lines[:end], "0\n"]).encode()

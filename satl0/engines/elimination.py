@@ -8,12 +8,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from satl0.answer import Status
 from satl0.arrays import Array
 from satl0.checker.certificate import Certificate, Step
-from satl0.engines.finding import Finding, Search, Task, gave_up
+from satl0.checker.evidence import Finding, found_model, gave_up
+from satl0.engines.finding import Search, Task
 from satl0.reduction.linear import LinearPart
 from satl0.sparse.modular import LARGE_PRIME, MOST_FREE_UNKNOWNS, Combination, Elimination
+from satl0.status import Status
 
 _MODULI = ((LARGE_PRIME, 1), (3, 12), (2, 19))
 _MOST_ENUMERATED_DIMENSIONS = 16
@@ -38,7 +39,7 @@ def elimination(task: Task) -> Search:
             N = reduced.solutions()
             for x in _binary_solutions(N):
                 if (true_variables := linear.complete(x, rng)) is not None:
-                    return Finding(Status.SAT, "elimination", true_variables)
+                    return found_model("elimination", true_variables)
                 yield None
             if steps := _never_binary(linear, reduced, N) or _pinned_clause(linear, reduced, N):
                 return _refutation(linear, steps)
@@ -98,4 +99,4 @@ def _refutation(linear: LinearPart, last_steps: list[Step]) -> Finding:
         else {"literal": literal, "exactly_one": constraints[row - len(clauses)]}
         for literal, row in linear.trail
     ]
-    return Finding(Status.UNSAT, "elimination", certificate=Certificate(propagated + last_steps))
+    return Finding(Status.UNSAT, "elimination", Certificate(propagated + last_steps))

@@ -4,10 +4,10 @@ from itertools import islice
 
 import numpy as np
 
-from satl0.answer import Status
 from satl0.arrays import Array
+from satl0.checker.evidence import Finding, found_model, gave_up
 from satl0.engines.beliefs import beliefs
-from satl0.engines.finding import Finding, Search, Task, gave_up
+from satl0.engines.finding import Search, Task
 from satl0.reduction.literal_counts import LiteralCounts
 from satl0.sparse.patterns import Patterns
 from satl0.sparse.simplex import mixtures
@@ -47,4 +47,4 @@ def misfit(task: Task, X: Patterns) -> float:
 
 
 def _model(x: Array) -> Finding:
-    return Finding(Status.SAT, "student", np.flatnonzero(x > 0.5) + 1)
+    return found_model("student", np.flatnonzero(x > 0.5) + 1)

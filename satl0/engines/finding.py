@@ -6,9 +6,7 @@ from functools import cached_property
 
 from numpy import random
 
-from satl0.answer import Status
-from satl0.arrays import Array
-from satl0.checker.certificate import Certificate
+from satl0.checker.evidence import Finding
 from satl0.formula.formula import Formula
 from satl0.process.deadline import NEVER, Deadline
 from satl0.reduction.exactly_one import find_exactly_one
@@ -17,10 +15,13 @@ from satl0.reduction.linear import LinearPart, linear_part
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """`warn` passes on what the user should hear at once, before the race has ended."""
+
     formula: Formula
     seed: int = 0
     deadline: Deadline = NEVER
-    wants_proof: bool = False
+    wants_drat: bool = False
+    warn: Callable[[str], None] = lambda _: None
 
     @cached_property
     def structured(self) -> Formula:
@@ -32,28 +33,8 @@ class Task:
         return linear_part(self.structured)
 
     def rng(self) -> random.Generator:
+        """Each engine starts its own stream, so that taking turns doesn't disturb it."""
         return random.default_rng(self.seed)
-
-
-@dataclass(frozen=True, eq=False)
-class Finding:
-    """An engine's claim, not yet checked. `true_variables` uses the formula's own numbers."""
-
-    status: Status
-    found_by: str | None = None
-    true_variables: Array | None = None
-    reason: str | None = None
-    certificate: Certificate | None = None
-    drat: bytes | None = None
-
-
-def as_integer(seed: int | random.Generator) -> int:
-    """Each engine starts its own stream from a task's seed, so that turns don't disturb it."""
-    return int(seed.integers(2**62)) if isinstance(seed, random.Generator) else seed
-
-
-def gave_up(reason: str) -> Finding:
-    return Finding(Status.UNKNOWN, reason=reason)
 
 
 # An engine yields after each slice of work, so that several can take turns, and returns its

@@ -2,9 +2,8 @@
 
 from scipy import sparse
 
-from satl0.answer import Status
 from satl0.arrays import Sparse
-from satl0.engines.finding import Finding, gave_up
+from satl0.checker.evidence import Finding, found_model, gave_up
 from satl0.process.deadline import Deadline
 from satl0.reduction.system import System
 from satl0.sparse.l1 import L1Solver
@@ -21,4 +20,4 @@ def by_l1(
     if true_variables is None:
         which = "plain l1" if X is None else "l1 over the student's columns"
         return gave_up(f"{which} gave no Boolean solution")
-    return Finding(Status.SAT, name, true_variables)
+    return found_model(name, true_variables)

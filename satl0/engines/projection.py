@@ -1,7 +1,7 @@
 """l0 search in the kernel of the exactly-one constraints. Strong when the kernel is small."""
 
-from satl0.answer import Status
-from satl0.engines.finding import Finding, Search, Task, gave_up
+from satl0.checker.evidence import found_model, gave_up
+from satl0.engines.finding import Search, Task
 from satl0.sparse.modular import MOST_FREE_UNKNOWNS
 from satl0.sparse.projections import binary_points
 
@@ -29,6 +29,6 @@ def projection(task: Task) -> Search:
     for points in binary_points(x0, K, 1 + K.shape[1] ** 2 // 50, rng):
         for point in points:
             if (true_variables := linear.complete(point, rng)) is not None:
-                return Finding(Status.SAT, "projection", true_variables)
+                return found_model("projection", true_variables)
         yield None
     return gave_up("projection found no model")

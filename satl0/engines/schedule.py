@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from time import sleep
 
-from satl0.answer import Status
-from satl0.engines.finding import Engine, Finding, Search, Task, gave_up
+from satl0.checker.evidence import Finding, gave_up
+from satl0.engines.finding import Engine, Search, Task
+from satl0.status import Status, Stop
 
 
 def race(engines: Sequence[Engine], task: Task) -> Finding:
     """The first SAT or UNSAT. Turns go by work, not by time, so a seed fixes the outcome."""
-    reasons = []
+    failures: list[Finding] = []
     with ExitStack() as stack:
         running = [stack.enter_context(closing(engine(task))) for engine in engines]
         while running:
@@ -22,11 +23,19 @@ def race(engines: Sequence[Engine], task: Task) -> Finding:
                 except StopIteration as stop:
                     if stop.value.status != Status.UNKNOWN:
                         return stop.value
-                    reasons.append(stop.value.reason)
+                    failures.append(stop.value)
                     running.remove(search)
+                    if running and stop.value.stopped != Stop.GAVE_UP:
+                        task.warn(f"{stop.value.reason}; the other engines go on")
             if idle and running:
                 sleep(0.002)
-    return gave_up("; ".join(reasons))
+    return _all_failed(failures)
+
+
+def _all_failed(failures: Sequence[Finding]) -> Finding:
+    """A crash says more about the run than that the other engines had no luck."""
+    accidents = (f.stopped for f in failures if f.stopped and f.stopped != Stop.GAVE_UP)
+    return gave_up("; ".join(str(f.reason) for f in failures), next(accidents, Stop.GAVE_UP))
 
 
 def one_after_another(first: Engine, second: Engine) -> Engine:
@@ -37,7 +46,7 @@ def one_after_another(first: Engine, second: Engine) -> Engine:
         later = yield from second(task)
         if later.status != Status.UNKNOWN:
             return later
-        return gave_up(f"{earlier.reason}; {later.reason}")
+        return _all_failed([earlier, later])
 
     return engine
 

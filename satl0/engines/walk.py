@@ -6,9 +6,9 @@ fast on satisfiable random formulas, and mostly useless on structured ones.
 
 import numpy as np
 
-from satl0.answer import Status
 from satl0.arrays import Array
-from satl0.engines.finding import Finding, Search, Task, gave_up
+from satl0.checker.evidence import found_model, gave_up
+from satl0.engines.finding import Search, Task
 from satl0.reduction.cnf import to_cnf
 
 try:
@@ -37,7 +37,7 @@ def walk(task: Task) -> Search:
     for _ in range(1 + 1000 * n**3 // _SLICE):
         if walker.run(_SLICE):
             true = cnf.used[values[1:] == 1]
-            return Finding(Status.SAT, "walk", true[true <= task.formula.variables])
+            return found_model("walk", true[true <= task.formula.variables])
         yield None
     return gave_up("the walk found no model")
 

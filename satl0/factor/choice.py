@@ -5,7 +5,7 @@ from functools import partial
 from numpy.random import Generator
 
 from satl0.arrays import Matrix
-from satl0.errors import OptionError
+from satl0.errors import InputError, OptionError
 from satl0.factor.group import group
 from satl0.factor.l4 import l4_refit
 from satl0.factor.neural import hebbian, unbiased
@@ -32,4 +32,8 @@ def factoriser(choice: str | Factoriser | None, blocks: int | None) -> Factorise
 
 def _call_plug_in(factorise: Factoriser, samples: Samples, rng: Generator) -> Matrix:
     name = f"the result of the factoriser {plug_in_name(factorise)}"
-    return as_matrix(factorise(samples, rng), name, rows=len(samples.Y))
+    X = factorise(samples, rng)
+    try:
+        return as_matrix(X, name, rows=len(samples.Y))
+    except InputError as error:
+        raise InputError(f"a factoriser must return a matrix: {error}") from None

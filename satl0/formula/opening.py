@@ -63,6 +63,7 @@ def open_binary(source: Source) -> Iterator[BinaryIO]:
         packed = io.BufferedReader(_Reader(file, unreadable))
         # xopen sees no name, so it judges by the content. Only lzma has no mark to be known by.
         is_lzma = name.lower().endswith(".lzma") and not isinstance(file, io.TextIOBase)
+        is_lzma &= not packed.peek().startswith(b"PK")  # release 0.1.0 stored a zip under any name
         unpacked = stack.enter_context(
             xopen(packed, "rb", threads=0, format="xz" if is_lzma else None)
         )

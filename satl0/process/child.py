@@ -16,17 +16,31 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, Self
 
+from satl0.status import Stop
+
 _END = object()
 
 
 class ChildFailed(Exception):
     """The child crashed, ran out of memory or was killed. The message says which."""
 
+    def __init__(self, code: int, errors: str) -> None:
+        super().__init__(describe_exit(code, errors))
+        self.stopped = Stop.MEMORY_LIMIT if ran_out_of_memory(errors) else Stop.CRASH
+
 
 class Child:
-    """Runs `work(*arguments)` and passes on what it yields. Leaving the `with` block kills it."""
+    """Runs `work(*arguments)` and passes on what it yields. Leaving the `with` block kills it.
 
-    def __init__(self, work: Callable[..., Iterator[Any]], *arguments: Any) -> None:
+    The child inherits `shared_descriptor`, under the same number.
+    """
+
+    def __init__(
+        self,
+        work: Callable[..., Iterator[Any]],
+        *arguments: Any,
+        shared_descriptor: int | None = None,
+    ) -> None:
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "satl0.process.serve", str(os.getpid())],
@@ -34,6 +48,7 @@ class Child:
             stdout=subprocess.PIPE,
             stderr=self._errors,
             env=child_environment(),
+            pass_fds=() if shared_descriptor is None else (shared_descriptor,),
             start_new_session=True,  # Ctrl-C is the parent's to handle
         )
         self._results: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -47,7 +62,7 @@ class Child:
         except queue.Empty:
             return None
         if result is _END:
-            raise ChildFailed(self._cause_of_death())
+            raise self._failure()
         return result
 
     def __enter__(self) -> Self:
@@ -68,10 +83,10 @@ class Child:
                 self._results.put(pickle.load(self._process.stdout))
         self._results.put(_END)
 
-    def _cause_of_death(self) -> str:
+    def _failure(self) -> ChildFailed:
         code = self._process.wait()
         self._errors.seek(0)
-        return describe_exit(code, self._errors.read().decode(errors="replace"))
+        return ChildFailed(code, self._errors.read().decode(errors="replace"))
 
 
 def child_environment() -> dict[str, str]:
@@ -79,9 +94,14 @@ def child_environment() -> dict[str, str]:
     return {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
 
 
+def ran_out_of_memory(errors: str) -> bool:
+    """Whether a process's standard error holds the last words of Python, C++ or C without room."""
+    return any(sign in errors for sign in ("MemoryError", "bad_alloc", "out of memory"))
+
+
 def describe_exit(code: int, errors: str) -> str:
     """Why a process ended, from its return code and its standard error."""
-    if any(sign in errors for sign in ("MemoryError", "bad_alloc", "out of memory")):
+    if ran_out_of_memory(errors):
         return "ran out of memory"
     if code < 0:
         hint = ", perhaps for lack of memory" if -code == signal.SIGKILL else ""

@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Real
 from time import monotonic
 
-from satl0.errors import OutOfTime
+from satl0.errors import OptionError, OutOfTime
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,13 @@ class Deadline:
     def check(self) -> None:
         if self.passed:
             raise OutOfTime
+
+
+def require_seconds(time: float | None) -> float | None:
+    """A caller's time limit, if it is one."""
+    if not (time is None or (isinstance(time, Real) and time >= 0)):
+        raise OptionError(f"time must be a number of seconds, at least 0, not {time!r}")
+    return time
 
 
 NEVER = Deadline()

@@ -27,7 +27,7 @@ def to_cnf(formula: Formula) -> Formula:
             binaries.append(_pairs(-seen[:, :-1], seen[:, 1:]))
             binaries.append(_pairs(-seen, -table[:, 1:]))
     at_most_one = Rows.from_table(np.concatenate(binaries))
-    return Formula(formula.clauses + formula.exactly_one + at_most_one, variables=variables)
+    return Formula(formula.clauses + formula.exactly_one + at_most_one, variables=formula.variables)
 
 
 def _pairs(first: Array, second: Array) -> Array:

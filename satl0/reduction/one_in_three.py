@@ -11,6 +11,7 @@ import numpy as np
 
 from satl0.arrays import Array
 from satl0.formula.formula import Formula
+from satl0.formula.rows import Rows
 from satl0.reduction.exactly_one import find_exactly_one
 
 
@@ -44,7 +45,9 @@ def to_one_in_three(formula: Formula) -> OneInThree:
             gadgets.clause(literals)
     if not gadgets.triples:  # a linear system needs at least one row
         gadgets.clause([gadgets.fresh()])
-    reduced = Formula(exactly_one=gadgets.triples, variables=formula.variables)
+    # As an array, since fresh variables may pass the limit that holds for a user's own.
+    triples = Rows.from_table(np.array(gadgets.triples))
+    reduced = Formula(exactly_one=triples, variables=formula.variables)
     return OneInThree(reduced, formula.variables, gadgets.definitions)
 
 

@@ -5,6 +5,8 @@ import pytest
 from scipy import io, sparse
 
 import satl0
+from satl0.cli.printing import Printer
+from satl0.formula.solution import parse_model
 from tests.helpers import EXAMPLES, run_cli
 
 SAT, UNSAT = EXAMPLES / "3sat-sat.cnf", EXAMPLES / "3sat-unsat.cnf"
@@ -81,3 +83,14 @@ def test_convert_exports_each_stage(tmp_path):
     as_cnf = run_cli("convert", tmp_path / "f.1in3", "--to", "cnf").stdout
     model = json.loads(run_cli("solve", "--fast", "--json", stdin=as_cnf).stdout)["model"]
     assert satl0.check(satl0.read(SAT), model[: satl0.read(SAT).variables])
+
+
+@pytest.mark.parametrize("as_json", [True, False])
+def test_a_long_model_is_printed_in_pieces(as_json, monkeypatch):
+    pieces = []
+    monkeypatch.setattr("sys.stdout.writelines", pieces.extend)
+    answer = satl0.solve(satl0.Formula([[70_000]], variables=300_000), models=1)
+    Printer(as_json, quiet=True, verbose=False, no_model=False).show(answer)
+    text = "".join(pieces)
+    assert max(map(len, pieces)) < len(text) / 3
+    assert parse_model(text, "the output") == answer.model

@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -104,3 +105,17 @@ def test_a_foreign_student_file_gets_a_clear_error():
     result = run_cli("solve", EXAMPLES / "3sat-sat.cnf", "--student", PIGEONS)
     assert result.returncode == 1
     assert "is no satl0 student" in result.stderr
+
+
+@posix
+def test_a_crashed_child_is_reported_at_once_while_other_engines_go_on(tmp_path):
+    run_cli("generate", "ksat", "-n", 600, "--ratio", 5, "-o", tmp_path / "f.cnf")
+    with start("solve", tmp_path / "f.cnf", "--json", "--time", 60) as parent:
+        (child,) = eventually(parent.children)
+        child.send_signal(signal.SIGKILL)
+        first_words = parent.stderr.readline()
+        parent.terminate()
+        answer = json.loads(parent.stdout.read())
+    # With one core, or no walk, the other engines have already ended.
+    assert "the CDCL process died of signal 9" in first_words + answer["reason"]
+    assert answer["stopped"] in ("interrupt", "crash")

@@ -1,0 +1,93 @@
+"""The one gate between an engine's claim and anything that relies on it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from satl0.checker.certificate import Certificate, flaw
+from satl0.checker.evidence import Drat, Finding, Model
+from satl0.checker.model import CHECKER, confirms
+from satl0.checker.unsat import CONFIRMER, also_unsatisfiable
+from satl0.formula.formula import Formula
+from satl0.process.child import ChildFailed
+from satl0.process.deadline import Deadline
+from satl0.status import Status, Stop
+
+# The second solver is older and slower than the engine, and has to start a process first.
+_LEAST_SECONDS_TO_CONFIRM = 5.0
+_TIMES_THE_SEARCH_TO_CONFIRM = 3
+
+# These try everything, so their UNSAT means something even without a certificate.
+_EXHAUSTIVE = ("cdcl",)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What is left of a finding after its check. `checked_by` is empty if it is unconfirmed."""
+
+    status: Status
+    found_by: str | None = None
+    true_variables: tuple[int, ...] | None = None
+    checked_by: tuple[str, ...] = ()
+    reason: str | None = None
+    stopped: Stop | None = None
+
+
+def verify(
+    formula: Formula,
+    finding: Finding,
+    deadline: Deadline,
+    *,
+    search_seconds: float = 0.0,
+    confirm: bool = True,
+) -> Verdict:
+    """SAT needs a model that PySAT accepts. UNSAT needs a valid certificate, or an exhaustive
+    engine, whose claim a second solver is then asked to `confirm`. All else is UNKNOWN."""
+    finder = str(finding.found_by)
+    match finding.status, finding.evidence:
+        case Status.UNKNOWN, _:
+            stopped = finding.stopped or Stop.GAVE_UP
+            return Verdict(Status.UNKNOWN, reason=finding.reason, stopped=stopped)
+        case Status.SAT, Model() as model:
+            return _by_model(formula, model, finder, deadline)
+        case Status.UNSAT, Certificate() as certificate:
+            if error := flaw(formula, certificate):
+                return _rejected(f"{finder}'s certificate was rejected: {error}")
+            return Verdict(Status.UNSAT, finder, checked_by=("certificate",))
+        case Status.UNSAT, Drat() | None if finder in _EXHAUSTIVE:
+            if not confirm:
+                return Verdict(Status.UNSAT, finder, reason="unconfirmed, as --no-confirm asks")
+            return _by_second_solver(formula, finder, deadline, search_seconds)
+    return _rejected(f"{finder} said {finding.status} with no evidence for it")
+
+
+def _by_model(formula: Formula, model: Model, finder: str, deadline: Deadline) -> Verdict:
+    true = np.sort(model.true_variables)
+    if len(true) and (true.dtype.kind not in "iu" or true[0] < 1 or true[-1] > formula.variables):
+        return _rejected(f"{finder}'s model sets variables that the formula lacks")
+    if not confirms(formula, true, deadline):
+        return _rejected(f"PySAT rejected {finder}'s model")
+    return Verdict(Status.SAT, finder, tuple(dict.fromkeys(true.tolist())), (CHECKER,))
+
+
+def _by_second_solver(
+    formula: Formula, finder: str, deadline: Deadline, search_seconds: float
+) -> Verdict:
+    def unconfirmed(why: str, stopped: Stop) -> Verdict:
+        reason = f"unconfirmed: {CONFIRMER} {why}"
+        return Verdict(Status.UNSAT, finder, reason=reason, stopped=stopped)
+
+    patience = _LEAST_SECONDS_TO_CONFIRM + _TIMES_THE_SEARCH_TO_CONFIRM * search_seconds
+    try:
+        agrees = also_unsatisfiable(formula, deadline.within(patience))
+    except ChildFailed as failure:
+        return unconfirmed(str(failure), failure.stopped)
+    if agrees is None:
+        return unconfirmed("did not finish", Stop.TIME_LIMIT if deadline.passed else Stop.GAVE_UP)
+    if not agrees:
+        return _rejected(f"{finder} said UNSAT, but {CONFIRMER} disagrees")
+    return Verdict(Status.UNSAT, finder, checked_by=(CONFIRMER,))
+
+
+def _rejected(reason: str) -> Verdict:
+    return Verdict(Status.UNKNOWN, reason=reason, stopped=Stop.FAILED_CHECK)

@@ -1,0 +1,97 @@
+"""Catch CaDiCaL's binary DRAT proof, and turn it into text on the formula's own variables.
+
+CaDiCaL ignores write errors, so a proof that it wrote to a full disk would be cut in silence. It
+writes to a pipe instead, and this process stores what arrives.
+"""
+
+import os
+import shutil
+import tempfile
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Self
+
+import numpy as np
+
+from satl0.arrays import Array
+from satl0.errors import OutputError
+
+_BYTES_AT_ONCE = 1 << 20
+# In binary DRAT the literals v and -v have the codes 2 v and 2 v + 1, and 0 ends a line.
+_END, _DELETE = 0, 1  # the code 1 is free, so it can stand for the mark of a deletion
+
+
+class ProofPipe:
+    """Hand `descriptor` to the solver's process. Leave the `with` block after that has ended."""
+
+    def __init__(self, names: Array) -> None:
+        """The solver's variable v is the formula's `names[v - 1]`."""
+        self._names = names
+        self._stored: IO[bytes] | None = None
+        self._failure: OSError | None = None
+        incoming, self.descriptor = os.pipe()
+        self._keeper = threading.Thread(target=self._keep, args=(incoming,), daemon=True)
+        self._keeper.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self.descriptor)
+        self._keeper.join()
+
+    def text(self) -> Iterator[bytes]:
+        """The proof, up to and with its empty clause."""
+        if self._failure:
+            cause = f"cannot keep the proof in a temporary file: {self._failure.strerror}"
+            raise OutputError(f"{cause}; set TMPDIR to a folder with more room")
+        assert self._stored
+        self._stored.seek(0)
+        words, pending = _words(self._names), b""
+        while piece := self._stored.read(_BYTES_AT_ONCE):
+            lines, zero, pending = (pending + piece).rpartition(b"\0")
+            lines += zero
+            empty_clause = (b"\0" + lines).find(b"\0a\0")
+            if empty_clause >= 0:
+                lines = lines[: empty_clause + 2]
+            if lines:
+                yield words[_codes(lines)].tobytes().replace(b"\0", b"")
+            if empty_clause >= 0:
+                return
+
+    def _keep(self, incoming: int) -> None:
+        with open(incoming, "rb") as pipe:
+            try:
+                self._stored = tempfile.TemporaryFile()  # noqa: SIM115
+                weakref.finalize(self, _close_quietly, self._stored)
+                shutil.copyfileobj(pipe, self._stored)
+                self._stored.flush()
+            except OSError as error:
+                self._failure = error
+                while pipe.read(_BYTES_AT_ONCE):  # the answer must not wait for room
+                    pass
+
+
+def _close_quietly(file: IO[bytes]) -> None:
+    with suppress(OSError):  # closing tries the failed write again
+        file.close()
+
+
+def _words(names: Array) -> Array:
+    """The text of each code, padded with zero bytes."""
+    literals = (b"%d " % literal for name in names.tolist() for literal in (name, -name))
+    return np.array([b"0\n", b"d ", *literals])
+
+
+def _codes(lines: bytes) -> Array:
+    """Decode whole lines. Each is the letter a or d, then numbers of seven bits a byte."""
+    data = np.frombuffer(lines, np.uint8)
+    ends = np.flatnonzero(data < 0x80) + 1
+    starts = np.concatenate([[0], ends[:-1]])
+    place_in_number = np.arange(len(data)) - np.repeat(starts, ends - starts)
+    codes = np.add.reduceat((data & 0x7F).astype(np.int64) << 7 * place_in_number, starts)
+    is_letter = np.concatenate([[True], codes[:-1] == _END])
+    is_addition = is_letter & (codes == ord("a"))
+    return np.where(is_letter, _DELETE, codes)[~is_addition]
