@@ -22,32 +22,32 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from satl0.answer import Answer
+    from satl0.base.errors import InputError
     from satl0.checker.model import check
     from satl0.curriculum.tree import Curriculum
-    from satl0.errors import InputError
-    from satl0.formula.dimacs import read
+    from satl0.formats.dimacs import read
     from satl0.formula.formula import Formula
-    from satl0.learning import learn
+    from satl0.learning.loop import learn
     from satl0.reduction.system import System, to_system
-    from satl0.solving import solve
+    from satl0.solving.answer import Answer
+    from satl0.solving.steps import solve
+    from satl0.solving.teaching import build_curriculum
     from satl0.student.student import Student
     from satl0.student.train import train
-    from satl0.teaching import build_curriculum
 
 # Names load on first use: NumPy and SciPy take longer to import than a small solve takes.
 _HOMES = {
-    "Answer": "answer",
+    "Answer": "solving.answer",
     "Curriculum": "curriculum.tree",
     "Formula": "formula.formula",
-    "InputError": "errors",
+    "InputError": "base.errors",
     "Student": "student.student",
     "System": "reduction.system",
-    "build_curriculum": "teaching",
+    "build_curriculum": "solving.teaching",
     "check": "checker.model",
-    "learn": "learning",
-    "read": "formula.dimacs",
-    "solve": "solving",
+    "learn": "learning.loop",
+    "read": "formats.dimacs",
+    "solve": "solving.steps",
     "to_system": "reduction.system",
     "train": "student.train",
 }

@@ -11,7 +11,7 @@ from measure import corpus, satl0_process, table
 import numpy as np
 
 import satl0
-from satl0.formula.write import write_dimacs
+from satl0.formats.write import write_dimacs
 
 SEEDS = range(5)
 TREES = {

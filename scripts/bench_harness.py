@@ -22,8 +22,8 @@ from satl0.bench.record import Outcome, Record
 from satl0.bench.solvers import parse_solver
 from satl0.bench.store import RESULTS, open_store
 from satl0.bench.suite import plan, run_locally
-from satl0.formula.collection import collect
-from satl0.formula.write import write_dimacs
+from satl0.formats.collection import collect
+from satl0.formats.write import write_dimacs
 
 VARIABLES, CLAUSES = 250, 1065
 REPORTED_RUNS = 10_000

@@ -14,7 +14,7 @@ import numpy as np
 import spams
 from scipy import sparse
 
-from satl0.arrays import Array, Sparse
+from satl0.base.arrays import Array, Sparse
 from satl0.experiments.table_one import table_curriculum
 from satl0.sparse.l1 import minimise_l1
 from satl0.sparse.row_space import whiten

@@ -13,7 +13,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.random import default_rng
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
 from satl0.curriculum.codes import sparse_codes
 from satl0.experiments.table_one import table_curriculum
 from satl0.factor.l4 import l4_refit

@@ -11,14 +11,14 @@ from collections import Counter
 import numpy as np
 
 from satl0 import Formula
-from satl0.answer import Status
-from satl0.checker.certificate import flaw
-from satl0.engines.choice import ENGINES
-from satl0.engines.finding import Task
-from satl0.engines.schedule import race
+from satl0.checker.certificate import certificate_error
+from satl0.engines.plan import ENGINES
+from satl0.engines.race import race
+from satl0.engines.task import Task
 from satl0.generate.ksat import ksat
 from satl0.generate.one_in_three import one_in_three
 from satl0.reduction.cnf import to_cnf
+from satl0.solving.answer import Status
 
 
 def fuzz(formulas: int, seed: int, engines: tuple[str, ...] = tuple(ENGINES)) -> Counter[str]:
@@ -34,7 +34,9 @@ def fuzz(formulas: int, seed: int, engines: tuple[str, ...] = tuple(ENGINES)) ->
                 assert models[(2 ** (finding.evidence.true_variables - 1)).sum()], context
             elif finding.status == Status.UNSAT:
                 assert not models.any(), context
-                assert name == "cdcl" or flaw(formula, finding.evidence) is None, context
+                assert name == "cdcl" or certificate_error(formula, finding.evidence) is None, (
+                    context
+                )
             outcomes[f"{name} {finding.status}"] += 1
     return outcomes
 

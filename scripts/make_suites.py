@@ -7,7 +7,7 @@ from pathlib import Path
 from pysat.solvers import Solver
 
 import satl0
-from satl0.formula import manifest
+from satl0.formats import manifest
 from satl0.reduction.cnf import to_cnf
 
 SUITES = {

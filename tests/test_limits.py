@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import satl0
+from satl0.base.errors import OptionError
 from satl0.cli import cli
 from satl0.curriculum.build import curriculum_around
 from satl0.curriculum.general import curriculum_one, extend
-from satl0.errors import OptionError
 from tests.helpers import EXAMPLES, planted_3sat
 
 HUGE = 10**20

@@ -12,7 +12,7 @@ import pytest
 import satl0
 from satl0.cli import cli
 from satl0.experiments.table_one import Column
-from satl0.options import CHOICES
+from satl0.solving.options import CHOICES
 from tests.helpers import EXAMPLES, run_cli
 
 PARAMETERS = {

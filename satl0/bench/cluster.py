@@ -8,10 +8,10 @@ from concurrent.futures import CancelledError, Future
 from dataclasses import replace
 from pathlib import Path
 
+from satl0.base.errors import InputError
 from satl0.bench.job import Job, execute
 from satl0.bench.record import Outcome, Record
 from satl0.bench.suite import as_they_finish
-from satl0.errors import InputError
 
 
 def run_on_cluster(jobs: Iterable[Job], address: str) -> Iterator[Record]:

@@ -8,19 +8,19 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from satl0.base.child import describe_exit, ran_out_of_memory
+from satl0.base.errors import InputError
+from satl0.base.status import Stop
 from satl0.bench.measure import Measured, measure
 from satl0.bench.record import Outcome, Record
 from satl0.bench.solvers import Solver
-from satl0.checker.model import CHECKER, first_fault
-from satl0.errors import InputError
-from satl0.formula.collection import Instance
-from satl0.formula.dimacs import read
+from satl0.checker.model import CHECKER, first_model_error
+from satl0.formats.collection import Instance
+from satl0.formats.dimacs import read
+from satl0.formats.solution import parse_answers
+from satl0.formats.write import write_dimacs
 from satl0.formula.formula import Formula
-from satl0.formula.solution import parse_answers
-from satl0.formula.write import write_dimacs
-from satl0.process.child import describe_exit, ran_out_of_memory
 from satl0.reduction.cnf import to_cnf
-from satl0.status import Stop
 
 _OUTCOMES: dict[str, Outcome] = {
     Stop.TIME_LIMIT: Outcome.TIMEOUT,
@@ -131,7 +131,7 @@ def _judge(job: Job, formula: Formula, run: Measured) -> Record:
         problem = "UNSAT, but known to be SAT" if job.instance.expected == "SAT" else None
     elif not models:
         problem = "SAT, but with no model to check"
-    elif failed := first_fault(formula, models):
+    elif failed := first_model_error(formula, models):
         number, why = failed
         which = f"model {number} of {len(models)}" if len(models) > 1 else "its model"
         problem = f"SAT, but in {which} {why}"

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import psutil
 
+from satl0.base.child import child_environment
 from satl0.bench import launch
-from satl0.process.child import child_environment
 
 _SAMPLING_SECONDS = 0.1
 _ONE_THREAD = dict.fromkeys(

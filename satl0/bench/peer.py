@@ -13,9 +13,9 @@ from time import perf_counter
 import numpy as np
 from pysat.solvers import Solver
 
-from satl0.answer import Status, literals
-from satl0.formula.dimacs import read
+from satl0.formats.dimacs import read
 from satl0.reduction.cnf import to_cnf
+from satl0.solving.answer import Status, literals
 
 
 def run_peer(name: str, path: str, mode: str) -> None:

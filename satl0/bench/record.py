@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import Any
 
-from satl0.stored_fields import count, limit, number, text, texts
+from satl0.base.stored_fields import count, limit, number, text, texts
 
 FORMAT_VERSION = 1
 

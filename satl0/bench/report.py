@@ -12,11 +12,11 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
+from satl0.base.files import whole_file
 from satl0.bench.charts import draw
 from satl0.bench.record import Record
 from satl0.bench.score import OVERALL, VIRTUAL_BEST, Score, alarms, summarise, without_refuted
 from satl0.bench.text import printable, seconds_text
-from satl0.files import whole_file
 
 _RUN_COLUMNS = {
     "instance": "instance",

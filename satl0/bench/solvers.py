@@ -9,7 +9,7 @@ from typing import Literal
 
 from pysat.solvers import SolverNames
 
-from satl0.errors import OptionError
+from satl0.base.errors import OptionError
 
 STUDENT = "satl0-student"
 _PRESETS = {

@@ -15,12 +15,9 @@ from typing import Any
 import psutil
 
 from satl0 import __version__
-from satl0.bench.job import Job
-from satl0.bench.record import FORMAT_VERSION, Record
-from satl0.bench.suite import sha256
-from satl0.errors import InputError
-from satl0.files import make_folder, whole_file
-from satl0.stored_fields import (
+from satl0.base.errors import InputError
+from satl0.base.files import make_folder, whole_file
+from satl0.base.stored_fields import (
     count,
     flag,
     items,
@@ -31,7 +28,10 @@ from satl0.stored_fields import (
     text,
     texts,
 )
-from satl0.strict_json import parse_json
+from satl0.base.strict_json import parse_json
+from satl0.bench.job import Job
+from satl0.bench.record import FORMAT_VERSION, Record
+from satl0.bench.suite import sha256
 
 RESULTS, SETTINGS = "results.jsonl", "settings.json"
 _DAMAGE = (KeyError, OverflowError, TypeError, ValueError)

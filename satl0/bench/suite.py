@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 
+from satl0.base.errors import InputError
+from satl0.base.files import FilePath
 from satl0.bench.job import Job, Settings, execute
 from satl0.bench.record import Record
 from satl0.bench.solvers import Solver
-from satl0.errors import InputError
-from satl0.files import FilePath
-from satl0.formula.collection import Instance
+from satl0.formats.collection import Instance
 
 
 def plan(instances: Sequence[Instance], solvers: Sequence[Solver], settings: Settings) -> list[Job]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import chain, combinations
 from typing import Any
 
-from satl0.errors import InputError
+from satl0.base.errors import InputError
+from satl0.base.stored_fields import items, require, require_known_version
+from satl0.base.strict_json import parse_json
 from satl0.formula.formula import Formula
-from satl0.stored_fields import items, require, require_known_version
-from satl0.strict_json import parse_json
 
 FORMAT, FORMAT_VERSION = "satl0 certificate", 1
 # These keep a check quick. Elimination writes numbers below 2^20, and 32 sums at most.
@@ -46,7 +46,7 @@ class Certificate:
             raise InputError(f"{name} is a damaged certificate; write it again") from None
 
 
-def flaw(formula: Formula, certificate: Certificate) -> str | None:
+def certificate_error(formula: Formula, certificate: Certificate) -> str | None:
     """Why the certificate doesn't refute the formula, or None if it does."""
     if sum(isinstance(step, dict) and "sum" in step for step in certificate.steps) > _MOST_SUMS:
         return f"it has more steps with a sum than the limit of {_MOST_SUMS:,}"

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
+from satl0.base.status import Status, Stop
 from satl0.checker.certificate import Certificate
-from satl0.status import Status, Stop
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,23 +5,29 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from pysat.solvers import Solver
 
-from satl0.arrays import Array
-from satl0.checker.encode import load
-from satl0.errors import InputError
+from satl0.base.arrays import Array
+from satl0.base.deadline import NEVER, Deadline
+from satl0.base.errors import InputError
+from satl0.checker.encode import fresh_variables, load
+from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.formula.rows import Rows, as_literals
-from satl0.process.deadline import NEVER, Deadline
 
 _SOLVER = "minisat22"  # quick to load, and unrelated to the CDCL engine
+_ROWS_BETWEEN_CLOCK_CHECKS = 50_000  # about 50 ms of loading
 CHECKER = f"pysat:{_SOLVER}"
+_VIOLATIONS = {
+    Kind.CLAUSE: "clause {number} has no true literal",
+    Kind.EXACTLY_ONE: "constraint {number} has {true} true literals, not one",
+}
 
 
 def check(formula: FormulaLike, model: Iterable[int] | None) -> bool:
     """Whether the literals of `model` satisfy the formula, whatever the other variables are."""
-    return model is not None and fault(as_formula(formula), model) is None
+    return model is not None and model_error(as_formula(formula), model) is None
 
 
-def fault(formula: Formula, model: Iterable[int]) -> str | None:
+def model_error(formula: Formula, model: Iterable[int]) -> str | None:
     """Why the literals are no model of the formula, or None if PySAT confirms them.
 
     A model that is no collection of integers is an InputError.
@@ -35,8 +41,9 @@ def fault(formula: Formula, model: Iterable[int]) -> str | None:
     if len(both := np.intersect1d(true, false)):
         return f"variable {both[0]} is both true and false"
     highest = int(np.abs(literals).max(initial=0))
-    # A solver that was given an encoding of exactly-one also reports that encoding's variables.
-    if highest > formula.variables and not formula.exactly_one:
+    # A solver that was given an encoding of the other kinds also reports that encoding's variables.
+    is_cnf = all(block.kind is Kind.CLAUSE for block in formula.blocks)
+    if highest > formula.variables and is_cnf:
         return f"it sets variable {highest}, but the formula has only {formula.variables}"
     values = np.isin(formula.used, true).astype(np.int8) - np.isin(formula.used, false)
     if _pysat_accepts(formula.dense, values, NEVER):
@@ -44,10 +51,10 @@ def fault(formula: Formula, model: Iterable[int]) -> str | None:
     return _first_violation(formula, values)
 
 
-def first_fault(formula: Formula, models: Sequence[Iterable[int]]) -> tuple[int, str] | None:
-    """The number, from 1, and the fault of the first model that fails; None if all hold."""
+def first_model_error(formula: Formula, models: Sequence[Iterable[int]]) -> tuple[int, str] | None:
+    """The number, from 1, and the error of the first model that fails; None if all hold."""
     for number, model in enumerate(models, 1):
-        if why := fault(formula, model):
+        if why := model_error(formula, model):
             return number, why
     return None
 
@@ -60,35 +67,36 @@ def confirms(formula: Formula, true_variables: Array, deadline: Deadline = NEVER
 
 def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
     """`values` has 1, -1 or 0 (not given) for each variable."""
-    clauses = formula.clauses
-    if not values.all():  # PySAT must not search for the values that the model left out
-        if not values[np.abs(formula.exactly_one.literals) - 1].all():
-            return False
-        clauses = clauses.filter(values[np.abs(clauses.literals) - 1] != 0)
     units = Rows.from_table(((np.arange(len(values)) + 1) * values)[values != 0, None])
+    fresh = fresh_variables(formula.variables)
     with Solver(name=_SOLVER) as solver:
         # With the units first, satisfied clauses are dropped as they arrive and take no memory.
-        rows = _until(deadline, units + clauses)
-        load(solver, rows, _until(deadline, formula.exactly_one), formula.variables)
+        solver.append_formula(_until(deadline, units))
+        for block in formula.blocks:
+            rows = block.rows
+            if not values.all():  # PySAT must not search for the values that the model left out
+                given = values[np.abs(rows.literals) - 1] != 0
+                if block.kind is not Kind.CLAUSE and not given.all():
+                    return False
+                rows = rows.filter(given)
+            load(solver, block.kind.name, _until(deadline, rows), fresh)
         return solver.solve() is True
 
 
 def _until(deadline: Deadline, rows: Rows) -> Iterator[list[int]]:
     for number, row in enumerate(rows, 1):
-        if number % 50_000 == 0:
+        if number % _ROWS_BETWEEN_CLOCK_CHECKS == 0:
             deadline.check()
         yield row
 
 
 def _first_violation(formula: Formula, values: Array) -> str:
-    def truth(rows: Rows) -> Array:
-        return values[np.abs(rows.literals) - 1] * np.sign(rows.literals)
-
-    clauses, constraints = formula.dense.clauses, formula.dense.exactly_one
-    if len(failed := np.flatnonzero(clauses.count(truth(clauses) > 0) == 0)):
-        return f"clause {failed[0] + 1} has no true literal"
-    true = constraints.count(truth(constraints) > 0)
-    if len(failed := np.flatnonzero(true != 1)):
-        return f"constraint {failed[0] + 1} has {true[failed[0]]} true literals, not one"
-    missing = np.intersect1d(formula.used[values == 0], np.abs(formula.exactly_one.literals))
-    return f"variable {missing[0]} has no value"
+    for block in formula.dense.blocks:
+        literals = block.rows.literals
+        truth = values[np.abs(literals) - 1] * np.sign(literals)
+        true = block.rows.count(truth > 0)
+        if len(failed := np.flatnonzero(~block.holds(true))):
+            return _VIOLATIONS[block.kind].format(number=failed[0] + 1, true=true[failed[0]])
+        if block.kind is not Kind.CLAUSE and not truth.all():
+            return f"variable {formula.used[np.abs(literals[truth == 0]).min() - 1]} has no value"
+    return "PySAT rejects it"

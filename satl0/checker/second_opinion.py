@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from pysat.solvers import Solver
 
-from satl0.checker.encode import load
-from satl0.process.packing import Packed, unpack
+from satl0.base.packing import Packed, unpack
+from satl0.checker.encode import fresh_variables, load
 
 SOLVER = "glucose4"
 
 
-def satisfiable(clauses: Packed, exactly_one: Packed, variables: int) -> Iterator[bool]:
-    solver = Solver(name=SOLVER)
-    load(solver, unpack(clauses), unpack(exactly_one), variables)
+def satisfiable(blocks: dict[str, Packed], variables: int) -> Iterator[bool]:
+    solver, fresh = Solver(name=SOLVER), fresh_variables(variables)
+    for kind, rows in blocks.items():
+        load(solver, kind, unpack(rows), fresh)
     yield solver.solve()

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from satl0.checker.certificate import Certificate, flaw
+from satl0.base.child import ChildFailed
+from satl0.base.deadline import Deadline
+from satl0.base.status import Status, Stop
+from satl0.checker.certificate import Certificate, certificate_error
 from satl0.checker.evidence import Drat, Finding, Model
 from satl0.checker.model import CHECKER, confirms
 from satl0.checker.unsat import CONFIRMER, also_unsatisfiable
 from satl0.formula.formula import Formula
-from satl0.process.child import ChildFailed
-from satl0.process.deadline import Deadline
-from satl0.status import Status, Stop
 
 # The second solver is older and slower than the engine, and has to start a process first.
 _LEAST_SECONDS_TO_CONFIRM = 5.0
@@ -51,7 +51,7 @@ def verify(
         case Status.SAT, Model() as model:
             return _by_model(formula, model, finder, deadline)
         case Status.UNSAT, Certificate() as certificate:
-            if error := flaw(formula, certificate):
+            if error := certificate_error(formula, certificate):
                 return _rejected(f"{finder}'s certificate was rejected: {error}")
             return Verdict(Status.UNSAT, finder, checked_by=("certificate",))
         case Status.UNSAT, Drat() | None if finder in _EXHAUSTIVE:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from satl0.base.errors import InputError, OptionError
+from satl0.base.limits import MAX_MEMORY_MB, MAX_REPEAT, MAX_RUNS, require_at_most
 from satl0.cli import shared
-from satl0.errors import InputError, OptionError
-from satl0.limits import MAX_MEMORY_MB, MAX_REPEAT, MAX_RUNS, require_at_most
 
 if TYPE_CHECKING:
     from satl0.bench.job import Job
@@ -130,7 +130,7 @@ def _plan(
     from satl0.bench.solvers import choose_solvers, is_solver_name
     from satl0.bench.suite import plan
     from satl0.bench.text import printable
-    from satl0.formula.collection import collect
+    from satl0.formats.collection import collect
 
     if settings["strict"] and settings["relaxed"]:
         raise OptionError("--strict and --relaxed contradict each other; choose one")

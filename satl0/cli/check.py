@@ -25,19 +25,19 @@ def command(
     Example:
       satl0 solve f.cnf | satl0 check f.cnf -
     """
-    from satl0.checker.certificate import FORMAT, Certificate, flaw
-    from satl0.checker.model import CHECKER, first_fault
-    from satl0.formula.solution import parse_models, read_text
+    from satl0.checker.certificate import FORMAT, Certificate, certificate_error
+    from satl0.checker.model import CHECKER, first_model_error
+    from satl0.formats.solution import parse_models, read_text
 
     formula = shared.read_instance(file, mode, strict, relaxed).assuming(assume)
     text = read_text(solution)
     if text.lstrip().startswith("{") and f'"{FORMAT}"' in text:
-        problem = flaw(formula, Certificate.parse(text, solution))
+        problem = certificate_error(formula, Certificate.parse(text, solution))
         verdict = "the certificate refutes the formula"
     else:
         models = parse_models(text, solution)
         problem = None
-        if failed := first_fault(formula, models):
+        if failed := first_model_error(formula, models):
             number, problem = failed
             if len(models) > 1:
                 problem = f"model {number} of {len(models)}: {problem} ({number} checked)"

@@ -2,8 +2,8 @@
 
 import click
 
+from satl0.base.files import file_or_stdout, require_writable
 from satl0.cli import shared
-from satl0.files import file_or_stdout, require_writable
 
 
 @click.command("convert")

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from satl0.answer import Status
+from satl0.base.errors import InputError, OutOfTime
+from satl0.base.files import require_writable
 from satl0.cli import shared, supervisor
-from satl0.errors import InputError, OutOfTime
-from satl0.files import require_writable
-from satl0.options import Options
+from satl0.solving.answer import Status
+from satl0.solving.options import Options
 
 
 @click.command("curriculum")
@@ -37,9 +37,9 @@ def command(
     from numpy.random import default_rng
 
     from satl0.reduction.system import to_system
-    from satl0.run import Run
-    from satl0.solving import find_witness
-    from satl0.teaching import draw_curriculum
+    from satl0.solving.run import Run
+    from satl0.solving.steps import find_witness
+    from satl0.solving.teaching import draw_curriculum
 
     options = Options(witness=shared.read_witness(witness), **flags)
     require_writable(out, file, witness)

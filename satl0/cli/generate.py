@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from satl0 import limits
+from satl0.base import limits
 from satl0.cli import shared
 
 _ABOVE_ZERO_TO_ONE = shared.Real(0, 1, min_open=True)

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
+from satl0.base.files import require_writable
 from satl0.cli import shared
-from satl0.files import require_writable
 
 
 @click.command("inspect")
@@ -25,11 +25,11 @@ def command(path: str, plot: str | None, mode: str | None, strict: bool, relaxed
     Example:
       satl0 inspect instances/examples/3sat-sat.cnf --plot system.png
     """
-    from satl0 import archive
+    from satl0.base import archive
     from satl0.curriculum.tree import Curriculum
-    from satl0.experiments import describe, figures
+    from satl0.inspection import describe, figures
+    from satl0.learning.student import FamilyStudent
     from satl0.reduction.system import System, to_system
-    from satl0.student.family import FamilyStudent
     from satl0.student.student import readers
     from satl0.student.tree import TreeStudent
 
@@ -57,7 +57,7 @@ def command(path: str, plot: str | None, mode: str | None, strict: bool, relaxed
 
 def _is_archive(path: str) -> bool:
     """A pipe can be read only once, and the reader explains a path that can't be read at all."""
-    from satl0.formula.opening import open_binary
+    from satl0.base.opening import open_binary
 
     if path == "-" or not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return False

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from satl0.base.files import require_writable
 from satl0.cli import shared
-from satl0.files import require_writable
 
 
 @click.command("learn")
@@ -30,8 +30,8 @@ def command(paths: tuple[str, ...], out: str, **options: Any) -> None:
       satl0 learn easy -o family.npz
     """
     from satl0.bench.text import printable
-    from satl0.formula.collection import collect
-    from satl0.learning import learn
+    from satl0.formats.collection import collect
+    from satl0.learning.loop import learn
 
     def report(name: str, reason: str) -> None:
         click.echo(printable(f"skipped {name}: {reason}"), err=True)

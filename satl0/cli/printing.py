@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
-from satl0.answer import Answer, Status
+from satl0.solving.answer import Answer, Status
 
 EXIT_CODES = {Status.SAT: 10, Status.UNSAT: 20, Status.UNKNOWN: 0}
 _LINE_WIDTH = 78

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from satl0.base.limits import MAX_SHARE
 from satl0.cli import shared
-from satl0.limits import MAX_SHARE
 
 if TYPE_CHECKING:
     from satl0.experiments.table_one import Column

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from satl0.base.deadline import NEVER, Deadline
+from satl0.base.errors import OptionError
+from satl0.base.limits import MAX_JOBS, MAX_SEED
 from satl0.cli.supervisor import clean_ups
-from satl0.errors import OptionError
-from satl0.limits import MAX_JOBS, MAX_SEED
-from satl0.options import CHOICES
-from satl0.process.deadline import NEVER, Deadline
+from satl0.solving.options import CHOICES
 
 if TYPE_CHECKING:
     from satl0.formula.formula import Formula
-    from satl0.run import Progress
+    from satl0.solving.run import Progress
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -126,7 +126,7 @@ def read_instance(
     path: str, mode: str | None, strict: bool, relaxed: bool, deadline: Deadline = NEVER
 ) -> "Formula":
     """Read a formula, and pass its warnings on."""
-    from satl0.formula.dimacs import read
+    from satl0.formats.dimacs import read
 
     formula = read(path, mode, strict=strict, relaxed=relaxed, deadline=deadline)
     for warning in formula.warnings:
@@ -135,7 +135,7 @@ def read_instance(
 
 
 def read_witness(path: str | None) -> list[int] | None:
-    from satl0.formula.solution import parse_model, read_text
+    from satl0.formats.solution import parse_model, read_text
 
     return None if path is None else parse_model(read_text(path), path)
 

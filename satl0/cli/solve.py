@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from satl0.answer import Answer, PartlyWritten, Status
+from satl0.base.errors import OutOfTime
+from satl0.base.status import REASONS, Stop
 from satl0.cli import shared, supervisor
 from satl0.cli.printing import Printer
-from satl0.errors import OutOfTime
-from satl0.options import CHOICES, Options
-from satl0.status import REASONS, Stop
+from satl0.solving.answer import Answer, PartlyWritten, Status
+from satl0.solving.options import CHOICES, Options
 
 if TYPE_CHECKING:
     from satl0.formula.formula import Formula
@@ -98,9 +98,9 @@ def command(
 
     supervisor.if_stopped(lambda why: show(unread(why)), deadline)
 
-    from satl0.formula.hints import hints
-    from satl0.run import Run
-    from satl0.solving import carry_out
+    from satl0.formats.hints import hints
+    from satl0.solving.run import Run
+    from satl0.solving.steps import carry_out
 
     try:
         with shared.progress_bar() as progress:

@@ -6,7 +6,7 @@ import sys
 import threading
 from typing import Any
 
-from satl0.errors import OutputError
+from satl0.base.errors import OutputError
 
 _STDOUT, _STDERR = 1, 2
 

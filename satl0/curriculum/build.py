@@ -8,15 +8,15 @@ import numpy as np
 from numpy.random import Generator
 from scipy import sparse
 
-from satl0.arrays import Array, Matrix, Sparse
+from satl0.base.arrays import Array, Matrix, Sparse
+from satl0.base.deadline import NEVER, Deadline
+from satl0.base.errors import InputError, OptionError
+from satl0.base.seeds import Seed, as_generator
 from satl0.curriculum import columns as fills
 from satl0.curriculum.codes import block_codes, sparse_codes
 from satl0.curriculum.leaves import colour_leaves
 from satl0.curriculum.size import require_room, require_sizes, tree_entries
 from satl0.curriculum.tree import Curriculum, Node
-from satl0.errors import InputError, OptionError
-from satl0.process.deadline import NEVER, Deadline
-from satl0.seeds import Seed, as_generator
 from satl0.sparse.operands import as_count, as_matrix, as_span, as_vector
 from satl0.sparse.signed import clause_blocks
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import sparse
 
-from satl0.arrays import Sparse
+from satl0.base.arrays import Sparse
 from satl0.curriculum.columns import random_signs
 
 

@@ -7,7 +7,7 @@ and gives their columns as (blocks, columns, 2, variables). A block's first colu
 import numpy as np
 from numpy.random import Generator
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
 
 _DRAWS = 50
 

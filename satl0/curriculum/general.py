@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from satl0.arrays import Array, Matrix
+from satl0.base.arrays import Array, Matrix
+from satl0.base.errors import InputError
+from satl0.base.seeds import Seed, as_generator
 from satl0.curriculum.build import grow
 from satl0.curriculum.codes import sparse_codes
 from satl0.curriculum.columns import random_signs
 from satl0.curriculum.precondition import preconditioner
 from satl0.curriculum.size import require_room, require_sizes, tree_entries
 from satl0.curriculum.tree import Curriculum, Node
-from satl0.errors import InputError
-from satl0.seeds import Seed, as_generator
 from satl0.sparse.operands import as_count, as_matrix, as_span, as_vector, require_type
 
 

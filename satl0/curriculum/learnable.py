@@ -13,7 +13,7 @@ from math import isqrt, log
 import numpy as np
 from scipy import sparse
 
-from satl0.arrays import Matrix, Sparse
+from satl0.base.arrays import Matrix, Sparse
 from satl0.curriculum.tree import Curriculum, Node
 from satl0.factor.scale import normalise
 from satl0.sparse import diagnostics

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy import sparse
 
-from satl0.arrays import Array, Sparse
-from satl0.process.deadline import Deadline
+from satl0.base.arrays import Array, Sparse
+from satl0.base.deadline import Deadline
 
 
 def colour_leaves(E: Sparse, at_least: int, rng: Generator, deadline: Deadline) -> list[Array]:

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from satl0.arrays import Array, Matrix
-from satl0.errors import InputError
+from satl0.base.arrays import Array, Matrix
+from satl0.base.errors import InputError
 from satl0.sparse.operands import as_matrix
 
 

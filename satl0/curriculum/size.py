@@ -1,7 +1,7 @@
 """Refuse a curriculum that is too large, before any of it is drawn."""
 
-from satl0 import limits
-from satl0.arrays import Matrix
+from satl0.base import limits
+from satl0.base.arrays import Matrix
 
 
 def require_sizes(depth: int | None, columns: int | None, samples: int | None) -> None:

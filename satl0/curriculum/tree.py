@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from satl0 import archive
-from satl0.arrays import Array, Matrix, Sparse
+from satl0.base import archive
+from satl0.base.arrays import Array, Matrix, Sparse
+from satl0.base.files import FilePath
+from satl0.base.npz import ALWAYS_UNPACKED
+from satl0.base.stored_fields import count, label, optional_label, require
 from satl0.curriculum.precondition import preconditioner
-from satl0.files import FilePath
-from satl0.npz import ALWAYS_UNPACKED
-from satl0.stored_fields import count, label, optional_label, require
 from satl0.student.lesson import Lesson
 
 # Stored dense, a larger A of mostly zeros would shrink so much that it is refused as damaged.

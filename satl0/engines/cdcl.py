@@ -5,15 +5,15 @@ from contextlib import ExitStack
 
 import numpy as np
 
+from satl0.base.child import Child, ChildFailed
+from satl0.base.errors import OutOfTime
+from satl0.base.status import Status
 from satl0.checker.evidence import Drat, Finding, found_model, gave_up
 from satl0.engines import cdcl_worker
 from satl0.engines.drat import ProofPipe
-from satl0.engines.finding import Search, Task
-from satl0.errors import OutOfTime
+from satl0.engines.task import Search, Task
 from satl0.formula.formula import Formula
-from satl0.process.child import Child, ChildFailed
 from satl0.reduction.cnf import to_cnf
-from satl0.status import Status
 
 
 def cdcl(task: Task) -> Search:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import pysolvers
 from pysat.solvers import Solver
 
-from satl0.process.packing import Packed, unpack
+from satl0.base.packing import Packed, unpack
 
 SOLVER = "cadical300"
 

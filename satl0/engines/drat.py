@@ -15,8 +15,8 @@ from typing import IO, Self
 
 import numpy as np
 
-from satl0.arrays import Array
-from satl0.errors import OutputError
+from satl0.base.arrays import Array
+from satl0.base.errors import OutputError
 
 _BYTES_AT_ONCE = 1 << 20
 # In binary DRAT the literals v and -v have the codes 2 v and 2 v + 1, and 0 ends a line.

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from satl0.arrays import Array
+from satl0.algebra.modular import LARGE_PRIME, MOST_FREE_UNKNOWNS, Combination, Elimination
+from satl0.base.arrays import Array
+from satl0.base.status import Status
 from satl0.checker.certificate import Certificate, Step
 from satl0.checker.evidence import Finding, found_model, gave_up
-from satl0.engines.finding import Search, Task
+from satl0.engines.task import Search, Task
 from satl0.reduction.linear import LinearPart
-from satl0.sparse.modular import LARGE_PRIME, MOST_FREE_UNKNOWNS, Combination, Elimination
-from satl0.status import Status
 
 _MODULI = ((LARGE_PRIME, 1), (3, 12), (2, 19))
 _MOST_ENUMERATED_DIMENSIONS = 16

@@ -4,13 +4,13 @@ from itertools import islice
 
 import numpy as np
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
 from satl0.checker.evidence import Finding, found_model, gave_up
-from satl0.engines.beliefs import beliefs
-from satl0.engines.finding import Search, Task
+from satl0.engines.task import Search, Task
+from satl0.learning.beliefs import beliefs
+from satl0.learning.mixtures import mixtures
+from satl0.learning.patterns import Patterns
 from satl0.reduction.literal_counts import LiteralCounts
-from satl0.sparse.patterns import Patterns
-from satl0.sparse.simplex import mixtures
 
 _CONVEX_STEPS = 60
 _SWEEPS = 100

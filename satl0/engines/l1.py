@@ -2,9 +2,9 @@
 
 from scipy import sparse
 
-from satl0.arrays import Sparse
+from satl0.base.arrays import Sparse
+from satl0.base.deadline import Deadline
 from satl0.checker.evidence import Finding, found_model, gave_up
-from satl0.process.deadline import Deadline
 from satl0.reduction.system import System
 from satl0.sparse.l1 import L1Solver
 from satl0.student.solvers import solve_with_knowledge

@@ -1,9 +1,9 @@
 """l0 search in the kernel of the exactly-one constraints. Strong when the kernel is small."""
 
+from satl0.algebra.modular import MOST_FREE_UNKNOWNS
+from satl0.algebra.projections import binary_points
 from satl0.checker.evidence import found_model, gave_up
-from satl0.engines.finding import Search, Task
-from satl0.sparse.modular import MOST_FREE_UNKNOWNS
-from satl0.sparse.projections import binary_points
+from satl0.engines.task import Search, Task
 
 _LARGEST_BASIS = 40_000_000  # entries
 
@@ -20,7 +20,7 @@ def projection(task: Task) -> Search:
         or (free - len(peeling.core)) * len(linear.variables) > _LARGEST_BASIS
     ):
         return gave_up("the kernel is too large for projection")
-    from satl0.sparse.kernel import solution_space  # SciPy
+    from satl0.algebra.kernel import solution_space  # SciPy
 
     yield None
     if (space := solution_space(linear.equations, task.deadline)) is None:

@@ -6,9 +6,9 @@ fast on satisfiable random formulas, and mostly useless on structured ones.
 
 import numpy as np
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
 from satl0.checker.evidence import found_model, gave_up
-from satl0.engines.finding import Search, Task
+from satl0.engines.task import Search, Task
 from satl0.reduction.cnf import to_cnf
 
 try:

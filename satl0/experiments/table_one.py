@@ -9,14 +9,14 @@ import numpy as np
 from numpy.random import Generator, default_rng
 from scipy import sparse
 
-from satl0.arrays import Array, Sparse
+from satl0.base.arrays import Array, Sparse
+from satl0.base.errors import OptionError
+from satl0.base.limits import MAX_SHARE
+from satl0.base.seeds import Seed, as_integer
 from satl0.curriculum.build import curriculum_around
 from satl0.curriculum.tree import Curriculum
-from satl0.errors import OptionError
 from satl0.factor.l4 import l4
 from satl0.factor.scale import same_columns
-from satl0.limits import MAX_SHARE
-from satl0.seeds import Seed, as_integer
 from satl0.student.train import train
 from satl0.student.tree import Knowledge, TreeStudent
 

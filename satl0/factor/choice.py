@@ -4,8 +4,8 @@ from functools import partial
 
 from numpy.random import Generator
 
-from satl0.arrays import Matrix
-from satl0.errors import InputError, OptionError
+from satl0.base.arrays import Matrix
+from satl0.base.errors import InputError, OptionError
 from satl0.factor.group import group
 from satl0.factor.l4 import l4_refit
 from satl0.factor.neural import hebbian, unbiased

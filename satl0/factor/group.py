@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy import sparse
 
-from satl0.arrays import Array, Matrix, Sparse
+from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.factor.l4 import l4_refit
 from satl0.factor.samples import Samples
 from satl0.sparse.operands import require_type

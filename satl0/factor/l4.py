@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.random import Generator
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
+from satl0.base.seeds import as_generator
 from satl0.factor.samples import Samples
 from satl0.factor.whiten import whiten
-from satl0.seeds import as_generator
 from satl0.sparse.operands import require_type
 
 _MOST_STEPS = 200

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
+from satl0.base.seeds import as_generator
 from satl0.factor.pursuit import explained, refit, sign_codes
 from satl0.factor.rules import Rule, hebbian_rule, threshold, unbiased_rule
 from satl0.factor.samples import Samples
 from satl0.factor.spectral import EigenStep, distinct, power_step, spectral_start, unit_columns
 from satl0.factor.whiten import whiten
-from satl0.seeds import as_generator
 from satl0.sparse.operands import require_type
 
 _ROUNDS = 30

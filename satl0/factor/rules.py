@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 from scipy import sparse
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
 from satl0.factor.spectral import unit_columns
 from satl0.sparse.operands import as_dense
 

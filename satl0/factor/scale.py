@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from satl0.arrays import Array, Matrix, Sparse
+from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.sparse.operands import as_matrix
 
 

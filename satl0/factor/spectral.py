@@ -10,10 +10,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
-from satl0.arrays import Array
-from satl0.errors import InputError
-from satl0.process.deadline import NEVER, Deadline
-from satl0.seeds import as_generator
+from satl0.base.arrays import Array
+from satl0.base.deadline import NEVER, Deadline
+from satl0.base.errors import InputError
+from satl0.base.seeds import as_generator
 from satl0.sparse.operands import as_count, as_dense
 
 _PAIRS_PER_ATOM = 12

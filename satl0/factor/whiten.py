@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
 
 
 def whiten(Y: Array, most: int) -> tuple[Array, Array]:

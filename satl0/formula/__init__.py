@@ -1,1 +1,1 @@
-"""Formulas as flat arrays, and DIMACS in and out."""
+"""A formula: blocks of constraints, stored as flat arrays."""

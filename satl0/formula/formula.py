@@ -1,4 +1,4 @@
-"""A conjunction of OR clauses and exactly-one constraints."""
+"""A conjunction of constraints, held as one block for each kind."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,10 +7,15 @@ from numbers import Real
 
 import numpy as np
 
-from satl0.arrays import Array
-from satl0.errors import InputError
+from satl0.base.arrays import Array
+from satl0.base.errors import InputError
+from satl0.base.packing import Packed
+from satl0.formula.blocks import Block, Kind, UnknownKind
 from satl0.formula.limits import MAX_VARIABLES
 from satl0.formula.rows import Rows, as_literals
+
+_NO_ROWS = Rows.of([])
+_TOO_SPARSE_FOR_A_MASK = 8  # variables for each literal; beyond that, sorting is quicker
 
 
 @dataclass(frozen=True, init=False)
@@ -18,11 +23,13 @@ class Formula:
     """Literals are signed integers, as in DIMACS. In `exactly_one` every occurrence counts.
 
     `variables` is raised to the highest one in use, and to the `nv` of a PySAT CNF.
-    `warnings` are the reader's.
+    `warnings` are the reader's. `blocks` has the kinds that occur, in the order of `Kind`.
+
+    Code that must account for every constraint goes through `blocks` or `only`. `clauses` and
+    `exactly_one` are for code that is right whatever else the formula holds.
     """
 
-    clauses: Rows
-    exactly_one: Rows
+    blocks: tuple[Block, ...]
     variables: int
     warnings: tuple[str, ...] = field(compare=False)
 
@@ -34,15 +41,61 @@ class Formula:
         warnings: tuple[str, ...] = (),
     ) -> None:
         counts = (variables, getattr(clauses, "nv", 0), getattr(exactly_one, "nv", 0))
-        declared = max(map(_as_count, counts))
-        object.__setattr__(self, "clauses", Rows.of(clauses))
-        object.__setattr__(self, "exactly_one", Rows.of(exactly_one, "exactly_one"))
-        object.__setattr__(self, "variables", max(declared, self._highest_variable()))
+        blocks = (
+            Block(Kind.CLAUSE, Rows.of(clauses)),
+            Block(Kind.EXACTLY_ONE, Rows.of(exactly_one, "exactly_one")),
+        )
+        self._fill(blocks, max(map(_as_count, counts)), warnings)
+
+    @classmethod
+    def of_blocks(
+        cls, blocks: Iterable[Block], variables: int = 0, warnings: tuple[str, ...] = ()
+    ) -> "Formula":
+        """Blocks of the same kind are joined, in the order given."""
+        formula = cls.__new__(cls)
+        formula._fill(blocks, variables, warnings)
+        return formula
+
+    def _fill(self, blocks: Iterable[Block], variables: int, warnings: tuple[str, ...]) -> None:
+        by_kind: dict[Kind, Block] = {}
+        for block in blocks:
+            if len(literals := block.rows.literals):
+                variables = max(variables, int(literals.max()), -int(literals.min()))
+            if block.rows:
+                earlier = by_kind.get(block.kind)
+                by_kind[block.kind] = block if earlier is None else earlier.joined(block)
+        ordered = tuple(by_kind[kind] for kind in sorted(by_kind, key=list(Kind).index))
+        object.__setattr__(self, "blocks", ordered)
+        object.__setattr__(self, "variables", variables)
         object.__setattr__(self, "warnings", warnings)
 
+    def rows(self, kind: Kind) -> Rows:
+        return next((block.rows for block in self.blocks if block.kind is kind), _NO_ROWS)
+
+    def only(self, *kinds: Kind) -> list[Rows]:
+        """The rows of each of these kinds. Raises UnknownKind if the formula has any other."""
+        for block in self.blocks:
+            if block.kind not in kinds:
+                raise UnknownKind(block.kind)
+        return [self.rows(kind) for kind in kinds]
+
+    @property
+    def clauses(self) -> Rows:
+        return self.rows(Kind.CLAUSE)
+
+    @property
+    def exactly_one(self) -> Rows:
+        return self.rows(Kind.EXACTLY_ONE)
+
+    def with_blocks(self, *blocks: Block, instead_of: Kind | None = None) -> "Formula":
+        """The formula with these constraints too, and without its own of the kind `instead_of`."""
+        kept = [block for block in self.blocks if block.kind is not instead_of]
+        return Formula.of_blocks([*kept, *blocks], self.variables)
+
     def with_clauses(self, extra: Iterable[Iterable[int]]) -> "Formula":
-        added = Formula(extra, variables=self.variables)
-        return Formula(self.clauses + added.clauses, self.exactly_one, added.variables)
+        added = Formula(extra)
+        variables = max(self.variables, added.variables)
+        return Formula.of_blocks([*self.blocks, *added.blocks], variables)
 
     def assuming(self, literals: Iterable[int]) -> "Formula":
         """The formula with a unit clause for each literal."""
@@ -56,13 +109,14 @@ class Formula:
     @property
     def size(self) -> int:
         """The number of literals."""
-        return len(self.clauses.literals) + len(self.exactly_one.literals)
+        return sum(len(block.rows.literals) for block in self.blocks)
 
     @cached_property
     def used(self) -> Array:
         """The variables that occur, in order."""
-        variables = np.abs(np.concatenate([self.clauses.literals, self.exactly_one.literals]))
-        if self.variables > 8 * self.size:
+        literals = [block.rows.literals for block in self.blocks]
+        variables = np.abs(np.concatenate([_NO_ROWS.literals, *literals]))
+        if self.variables > _TOO_SPARSE_FOR_A_MASK * self.size:
             return np.unique(variables)
         occurs = np.zeros(self.variables + 1, bool)
         occurs[variables] = True
@@ -75,15 +129,20 @@ class Formula:
 
     @cached_property
     def _renamed(self) -> "Formula":
-        def rename(rows: Rows) -> Rows:
-            numbers = np.searchsorted(self.used, np.abs(rows.literals)).astype(np.int32) + 1
-            return Rows(numbers * np.sign(rows.literals), rows.starts)
+        def rename(block: Block) -> Block:
+            literals = block.rows.literals
+            numbers = np.searchsorted(self.used, np.abs(literals)).astype(np.int32) + 1
+            return block.with_literals(numbers * np.sign(literals))
 
-        return Formula(rename(self.clauses), rename(self.exactly_one))
+        return Formula.of_blocks(map(rename, self.blocks))
 
-    def _highest_variable(self) -> int:
-        parts = (self.clauses.literals, self.exactly_one.literals)
-        return max(max(int(part.max(initial=0)), -int(part.min(initial=0))) for part in parts)
+    def describe(self) -> str:
+        counts = (f"{len(block.rows)} {block.kind.value}" for block in self.blocks)
+        return f"{self.variables} variables, {', '.join(counts) or 'no constraints'}"
+
+    def packed(self) -> dict[str, Packed]:
+        """The blocks by the name of their kind, for a child process."""
+        return {block.kind.name: block.rows.packed() for block in self.blocks}
 
 
 def _as_count(variables: object) -> int:

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from satl0.arrays import Array
-from satl0.errors import InputError
+from satl0.base.arrays import Array
+from satl0.base.errors import InputError
 from satl0.formula.limits import MAX_VARIABLES
 
 _ROWS_AT_ONCE = 1 << 14
@@ -126,12 +126,12 @@ class Rows:
         return self.literals[self.starts[:-1][self.widths == width, None] + np.arange(width)]
 
     def packed(self) -> tuple[bytes, bytes]:
-        """For a child process: see `satl0.process.packing`."""
+        """For a child process: see `satl0.base.packing`."""
         return self.literals.tobytes(), self.starts.astype(np.int64).tobytes()
 
     def __add__(self, other: "Rows") -> "Rows":
-        if not other:
-            return self
+        if not (self and other):
+            return self or other
         starts = np.concatenate([self.starts, other.starts[1:] + self.starts[-1]])
         return Rows(np.concatenate([self.literals, other.literals]), starts)
 

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from satl0.arrays import Array
-from satl0.errors import OptionError
+from satl0.base.arrays import Array
+from satl0.base.errors import OptionError
 
 # Swapping repeats away mixes best, but its time grows steeply with the width.
 _WIDEST_SWAPPED = 16

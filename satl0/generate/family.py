@@ -10,8 +10,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from satl0.arrays import Array
-from satl0.errors import OptionError
+from satl0.base.arrays import Array
+from satl0.base.errors import OptionError
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.generate.draws import random_signs

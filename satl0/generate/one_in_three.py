@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.generate import draws

@@ -8,10 +8,10 @@ from typing import Any, BinaryIO
 
 from numpy.random import default_rng
 
-from satl0.files import file_or_stdout, make_folder
-from satl0.formula import manifest
+from satl0.base.files import file_or_stdout, make_folder
+from satl0.formats import manifest
+from satl0.formats.write import write_dimacs
 from satl0.formula.formula import Formula
-from satl0.formula.write import write_dimacs
 from satl0.reduction.cnf import to_cnf
 
 

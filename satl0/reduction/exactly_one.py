@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
+from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 
 
@@ -40,8 +41,11 @@ def find_exactly_one(formula: Formula) -> Formula:
         return formula
     kept = ~found
     kept[binary[covered[place(binary_keys)]]] = False
-    constraints = formula.exactly_one + clauses.select(found)
-    return Formula(clauses.select(kept), constraints, formula.variables)
+    return formula.with_blocks(
+        Block(Kind.CLAUSE, clauses.select(kept)),
+        Block(Kind.EXACTLY_ONE, clauses.select(found)),
+        instead_of=Kind.CLAUSE,
+    )
 
 
 def _keys(first: Array, second: Array) -> Array:

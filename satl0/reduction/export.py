@@ -6,8 +6,8 @@ from typing import BinaryIO
 import numpy as np
 from scipy.io import mmwrite
 
+from satl0.formats.write import write_dimacs
 from satl0.formula.formula import Formula
-from satl0.formula.write import write_dimacs
 from satl0.reduction.cnf import to_cnf
 from satl0.reduction.one_in_three import to_one_in_three
 from satl0.reduction.system import to_system

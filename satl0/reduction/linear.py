@@ -8,10 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from satl0.arrays import Array
+from satl0.algebra.equations import Equations
+from satl0.base.arrays import Array
+from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.reduction.propagation import Propagation
-from satl0.sparse.equations import Equations
 
 _GREEDY_TRIES = 3
 
@@ -38,8 +39,8 @@ class LinearPart:
 
     def complete(self, x: Array, rng: Generator) -> Array | None:
         """The true variables of a model that agrees with the 0/1 vector x, if easily found."""
-        known, clauses = self.literals(x), self.formula.clauses
-        constraints = self.formula.exactly_one
+        known = self.literals(x)
+        clauses, constraints = self.formula.only(Kind.CLAUSE, Kind.EXACTLY_ONE)
         if (constraints.count(np.isin(constraints.literals, known)) != 1).any():
             return None
         rest = clauses.select(clauses.count(np.isin(clauses.literals, known)) == 0)
@@ -53,7 +54,7 @@ class LinearPart:
 
 
 def linear_part(formula: Formula) -> LinearPart:
-    has_units = any((rows.widths <= 1).any() for rows in (formula.clauses, formula.exactly_one))
+    has_units = any((block.rows.widths <= 1).any() for block in formula.blocks)
     trail = Propagation(formula).trail if has_units else []
     fixed = np.array([literal for literal, _ in trail if literal], int)
 

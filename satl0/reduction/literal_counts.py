@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
+from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 
 
@@ -10,11 +11,12 @@ class LiteralCounts:
     """Rows are the clauses, then the exactly-one constraints. Each literal is an entry."""
 
     def __init__(self, formula: Formula) -> None:
-        rows = formula.clauses + formula.exactly_one
+        clauses, constraints = formula.only(Kind.CLAUSE, Kind.EXACTLY_ONE)
+        rows = clauses + constraints
         self.variables = formula.variables
         self.row, self.variable = rows.row_of_literal, np.abs(rows.literals).astype(int) - 1
         self.sign = np.sign(rows.literals).astype(float)
-        self.is_clause = np.arange(len(rows)) < len(formula.clauses)
+        self.is_clause = np.arange(len(rows)) < len(clauses)
         self._offset = rows.count(rows.literals < 0) - 1
 
     def by_row(self, entries: Array) -> Array:

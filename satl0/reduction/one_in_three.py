@@ -4,12 +4,13 @@ Constraints are put in a canonical order first, so that a stored student still f
 whose clauses were reordered. For the same reason, changing a gadget breaks stored students.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
+from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.reduction.exactly_one import find_exactly_one
@@ -36,11 +37,11 @@ class OneInThree:
 
 
 def to_one_in_three(formula: Formula) -> OneInThree:
-    formula = find_exactly_one(formula)
+    clauses, constraints = find_exactly_one(formula).only(Kind.CLAUSE, Kind.EXACTLY_ONE)
     gadgets = _Gadgets(formula.variables)
-    for literals in _canonical(formula.exactly_one):
+    for literals in _canonical(constraints):
         gadgets.exactly_one(literals)
-    for literals in _canonical(set(clause) for clause in formula.clauses):
+    for literals in _canonical(set(clause) for clause in clauses):
         if len({abs(literal) for literal in literals}) == len(literals):  # no tautology
             gadgets.clause(literals)
     if not gadgets.triples:  # a linear system needs at least one row
@@ -49,6 +50,24 @@ def to_one_in_three(formula: Formula) -> OneInThree:
     triples = Rows.from_table(np.array(gadgets.triples))
     reduced = Formula(exactly_one=triples, variables=formula.variables)
     return OneInThree(reduced, formula.variables, gadgets.definitions)
+
+
+def estimated_variables(formula: Formula) -> int:
+    """About how many variables the reduction makes, without running it on the formula."""
+    clauses, constraints = formula.only(Kind.CLAUSE, Kind.EXACTLY_ONE)
+    fresh = _fresh_variables(_Gadgets.clause, clauses.widths)
+    return len(formula.used) + fresh + _fresh_variables(_Gadgets.exactly_one, constraints.widths)
+
+
+def _fresh_variables(gadget: Callable[["_Gadgets", list[int]], None], widths: Array) -> int:
+    """Try the gadget on narrow rows. From three literals on, each more adds the same link."""
+    sizes = []
+    for width in range(5):
+        gadgets = _Gadgets(width)
+        gadget(gadgets, list(range(1, width + 1)))
+        sizes.append(len(gadgets.definitions))
+    narrow = np.minimum(widths, 3)
+    return int(np.take(sizes, narrow).sum() + (sizes[4] - sizes[3]) * (widths - narrow).sum())
 
 
 def _canonical(rows: Iterable[Iterable[int]]) -> list[list[int]]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from numpy.random import Generator
 
+from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 
 
@@ -14,8 +15,9 @@ class Propagation:
     """
 
     def __init__(self, formula: Formula) -> None:
-        self.rows = [*formula.clauses, *formula.exactly_one]
-        self.clauses = len(formula.clauses)
+        clauses, constraints = formula.only(Kind.CLAUSE, Kind.EXACTLY_ONE)
+        self.rows = [*clauses, *constraints]
+        self.clauses = len(clauses)
         self.true: set[int] = set()
         self.trail: list[tuple[int, int]] = []
         self._rows_with: dict[int, list[int]] = defaultdict(list)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from satl0.arrays import Array, Sparse
+from satl0.base.arrays import Array, Sparse
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.reduction.one_in_three import OneInThree, to_one_in_three
 

@@ -6,9 +6,9 @@ from math import comb
 import numpy as np
 from scipy import sparse
 
-from satl0.arrays import Array, Matrix
-from satl0.errors import InputError
-from satl0.process.deadline import NEVER, Deadline
+from satl0.base.arrays import Array, Matrix
+from satl0.base.deadline import NEVER, Deadline
+from satl0.base.errors import InputError
 from satl0.sparse.operands import as_count, solve_columns
 
 _MOST_SUPPORTS = 2_000_000

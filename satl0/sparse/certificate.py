@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from satl0.arrays import Array
+from satl0.base.arrays import Array
 
 _TOLERANCE = 1e-7
 

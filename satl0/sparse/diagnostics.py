@@ -14,9 +14,9 @@ from scipy.optimize import linprog
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import aslinearoperator, eigsh
 
-from satl0.arrays import Array, Matrix, Sparse
-from satl0.errors import InputError
-from satl0.seeds import Seed, as_generator
+from satl0.base.arrays import Array, Matrix, Sparse
+from satl0.base.errors import InputError
+from satl0.base.seeds import Seed, as_generator
 from satl0.sparse.operands import as_count, as_matrix
 
 _DENSE_ENTRIES = 8e6

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from satl0.arrays import Array, Matrix
-from satl0.errors import InputError, OptionError
-from satl0.process.deadline import NEVER, Deadline
+from satl0.base.arrays import Array, Matrix
+from satl0.base.deadline import NEVER, Deadline
+from satl0.base.errors import InputError, OptionError
 from satl0.sparse.douglas_rachford import douglas_rachford
 from satl0.sparse.gradient import gradient
 from satl0.sparse.omp import omp

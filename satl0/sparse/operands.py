@@ -7,9 +7,9 @@ from typing import Any, Protocol
 import numpy as np
 from scipy import sparse
 
-from satl0.arrays import Array, Matrix
-from satl0.errors import InputError, OptionError
-from satl0.process.deadline import NEVER, Deadline
+from satl0.base.arrays import Array, Matrix
+from satl0.base.deadline import NEVER, Deadline
+from satl0.base.errors import InputError, OptionError
 
 
 def as_matrix(value: Any, name: str, rows: int | None = None, finite: bool = True) -> Matrix:

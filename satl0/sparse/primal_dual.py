@@ -7,8 +7,8 @@ curriculum's samples the iterate rounds to the solution after ten or twenty step
 import numpy as np
 from scipy import sparse
 
-from satl0.arrays import Array, Matrix, Sparse
-from satl0.process.deadline import Deadline
+from satl0.base.arrays import Array, Matrix, Sparse
+from satl0.base.deadline import Deadline
 
 _STEPS_BETWEEN_CHECKS = 4
 _MOST_STEPS = 4000

@@ -5,9 +5,9 @@ from contextlib import suppress
 import numpy as np
 from scipy import sparse
 
-from satl0.arrays import Array, Matrix, Sparse
-from satl0.errors import InputError
-from satl0.process.deadline import Deadline
+from satl0.base.arrays import Array, Matrix, Sparse
+from satl0.base.deadline import Deadline
+from satl0.base.errors import InputError
 
 
 def with_highs(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:

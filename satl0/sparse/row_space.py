@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from satl0.arrays import Array, Matrix
-from satl0.errors import OptionError
-from satl0.process.deadline import Deadline
+from satl0.base.arrays import Array, Matrix
+from satl0.base.deadline import Deadline
+from satl0.base.errors import OptionError
 
 _MOST_ENTRIES = 25_000_000
 _CHUNK_ENTRIES = 80_000

@@ -2,7 +2,7 @@
 
 from scipy import sparse
 
-from satl0.arrays import Matrix, Sparse
+from satl0.base.arrays import Matrix, Sparse
 
 
 def clause_blocks(A: Matrix) -> tuple[Sparse, Sparse] | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from satl0.arrays import Matrix, Sparse
+from satl0.base.arrays import Matrix, Sparse
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from satl0.arrays import Array, Matrix, Sparse
-from satl0.errors import InputError
-from satl0.process.deadline import NEVER, Deadline
+from satl0.base.arrays import Array, Matrix, Sparse
+from satl0.base.deadline import NEVER, Deadline
+from satl0.base.errors import InputError
 from satl0.sparse.l1 import L1Solver, minimise_l1
 from satl0.sparse.operands import as_dense, as_matrix, as_right_hand_sides
 from satl0.sparse.signed import centring

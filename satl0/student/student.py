@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
-from satl0 import archive
-from satl0.files import FilePath
+from satl0.base import archive
+from satl0.base.files import FilePath
 
 
 class Student(ABC):
@@ -26,7 +26,7 @@ class Student(ABC):
 
 
 def readers() -> dict[str, Callable[..., Any]]:
-    from satl0.student.family import FamilyStudent
+    from satl0.learning.student import FamilyStudent
     from satl0.student.tree import TreeStudent
 
     return {"student": TreeStudent.from_stored, "family student": FamilyStudent.from_stored}

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from satl0 import archive
-from satl0.arrays import Sparse
-from satl0.files import FilePath
-from satl0.stored_fields import count, label, optional_label
+from satl0.base import archive
+from satl0.base.arrays import Sparse
+from satl0.base.files import FilePath
+from satl0.base.stored_fields import count, label, optional_label
 from satl0.student.student import Student
 
 

@@ -11,7 +11,7 @@ from satl0.bench.job import Settings
 from satl0.bench.solvers import parse_solver
 from satl0.bench.store import load_records
 from satl0.bench.suite import plan
-from satl0.formula.collection import collect
+from satl0.formats.collection import collect
 from tests.bench.fakes import SAT, SAY_MODEL, background, program, wait_for, write_files
 
 

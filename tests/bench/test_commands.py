@@ -5,9 +5,9 @@ import sys
 import psutil
 import pytest
 
+from satl0.base.errors import InputError
 from satl0.bench.store import load_records
 from satl0.cli.tables import print_comparison
-from satl0.errors import InputError
 from tests.bench.fakes import (
     SAT,
     SAY_MODEL,

@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
+from satl0.base.errors import OptionError
 from satl0.bench.job import Settings
 from satl0.bench.record import Outcome
 from satl0.bench.solvers import choose_solvers, parse_solver
 from satl0.bench.suite import plan, run_locally
-from satl0.errors import OptionError
-from satl0.formula.collection import collect
+from satl0.formats.collection import collect
 from tests.bench.fakes import SAT, SAY_MODEL, SAY_UNSAT, program, write_files
 
 HOG = "import time; data = b'x' * (200 << 20); time.sleep(60)"

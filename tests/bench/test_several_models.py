@@ -4,7 +4,7 @@ from satl0.bench.job import Settings, execute
 from satl0.bench.record import Outcome
 from satl0.bench.solvers import parse_solver
 from satl0.bench.suite import plan
-from satl0.formula.collection import collect
+from satl0.formats.collection import collect
 from tests.bench.fakes import program
 
 

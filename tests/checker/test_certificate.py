@@ -7,7 +7,7 @@ from numpy.random import default_rng
 
 import satl0
 from satl0.checker import verify
-from satl0.checker.certificate import Certificate, flaw
+from satl0.checker.certificate import Certificate, certificate_error
 from satl0.reduction.cnf import to_cnf
 from tests.helpers import EXAMPLES, ROOT, brute_force, random_formula, run_cli
 
@@ -16,11 +16,13 @@ PARITY = {"literal": 0, "modulus": 2, "sum": [[1, [1, 2]], [1, [2, 3]], [1, [3, 
 
 
 def test_a_certificate_needs_every_row_in_the_formula():
-    assert flaw(ODD_CYCLE, Certificate([PARITY])) is None
+    assert certificate_error(ODD_CYCLE, Certificate([PARITY])) is None
     clauses = list(to_cnf(ODD_CYCLE).clauses)
-    assert flaw(satl0.Formula(clauses), Certificate([PARITY])) is None
+    assert certificate_error(satl0.Formula(clauses), Certificate([PARITY])) is None
     for missing in clauses:
-        assert flaw(satl0.Formula([c for c in clauses if c != missing]), Certificate([PARITY]))
+        assert certificate_error(
+            satl0.Formula([c for c in clauses if c != missing]), Certificate([PARITY])
+        )
 
 
 @pytest.mark.parametrize(
@@ -29,7 +31,7 @@ def test_a_certificate_needs_every_row_in_the_formula():
     ids=str,
 )
 def test_empty_and_malformed_certificates_fail(steps):
-    assert flaw(ODD_CYCLE, Certificate(steps))
+    assert certificate_error(ODD_CYCLE, Certificate(steps))
 
 
 def test_no_altered_certificate_refutes_a_satisfiable_formula(tmp_path):
@@ -45,7 +47,7 @@ def test_no_altered_certificate_refutes_a_satisfiable_formula(tmp_path):
             for at in range(len(steps)):
                 altered = deepcopy(steps)
                 altered[at]["literal"] *= int(rng.integers(-1, 2))
-                assert flaw(weaker, Certificate(altered))
+                assert certificate_error(weaker, Certificate(altered))
     assert tried > 10
 
 

@@ -4,7 +4,7 @@ import pytest
 from numpy.random import default_rng
 
 from satl0 import Formula, InputError
-from satl0.checker.certificate import Certificate, flaw
+from satl0.checker.certificate import Certificate, certificate_error
 
 ODD_CYCLE = Formula(exactly_one=[[1, 2], [2, 3], [3, 1]])
 PARITY = {"literal": 0, "modulus": 2, "sum": [[1, [1, 2]], [1, [2, 3]], [1, [3, 1]]]}
@@ -19,7 +19,7 @@ PARITY = {"literal": 0, "modulus": 2, "sum": [[1, [1, 2]], [1, [2, 3]], [1, [3, 
     ],
 )
 def test_a_costly_certificate_is_refused_with_the_limit(steps):
-    assert "the limit of" in flaw(ODD_CYCLE, Certificate(steps))
+    assert "the limit of" in certificate_error(ODD_CYCLE, Certificate(steps))
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_a_costly_certificate_is_refused_with_the_limit(steps):
     ids=str,
 )
 def test_only_integers_make_a_step(change):
-    assert flaw(ODD_CYCLE, Certificate([PARITY | change])) == "step 1 is malformed"
+    assert certificate_error(ODD_CYCLE, Certificate([PARITY | change])) == "step 1 is malformed"
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_a_sum_is_accepted_exactly_when_no_assignment_meets_it():
         )
         step = {"literal": 0, "modulus": modulus, "sum": terms}
         formula = Formula(exactly_one=[*rows, [-1, -2]])
-        assert (flaw(formula, Certificate([step])) is None) == (not met)
+        assert (certificate_error(formula, Certificate([step])) is None) == (not met)
         verdicts.add(met)
     assert verdicts == {False, True}
 
@@ -74,4 +74,6 @@ def test_a_sum_is_accepted_exactly_when_no_assignment_meets_it():
 def test_a_repeated_literal_does_not_spell_out_a_constraint():
     formula = Formula([[1, 2], [-1, -2]])
     step = {"literal": 0, "modulus": 2, "sum": [[2, [1, 2]], [1, [1, 1, 2, 2]]]}
-    assert flaw(formula, Certificate([step])) == "step 1 does not follow from the formula"
+    assert (
+        certificate_error(formula, Certificate([step])) == "step 1 does not follow from the formula"
+    )

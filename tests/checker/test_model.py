@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from satl0.checker.model import check, confirms, fault
+from satl0.checker.model import check, confirms, model_error
 from satl0.formula.formula import Formula
 from tests.helpers import assignments, planted_3sat, random_formula, satisfies
 
@@ -37,7 +37,7 @@ def test_one_wrong_bit_is_rejected():
         wrong = [*model[:i], -model[i], *model[i + 1 :]]
         first = next(n for n, row in enumerate(formula.clauses, 1) if not set(row) & set(wrong))
         assert not check(formula, wrong)
-        assert fault(formula, wrong) == f"clause {first} has no true literal"
+        assert model_error(formula, wrong) == f"clause {first} has no true literal"
 
 
 def test_a_partial_model_passes_only_if_every_completion_does():
@@ -72,7 +72,7 @@ def test_a_partial_model_that_meets_every_clause_passes():
     ],
 )
 def test_the_fault_is_named(formula, model, reason):
-    assert reason in fault(formula, model)
+    assert reason in model_error(formula, model)
 
 
 def test_variables_of_an_exactly_one_encoding_are_ignored():

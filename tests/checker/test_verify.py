@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 import satl0
-from satl0 import members, solving
+from satl0.base.deadline import NEVER
+from satl0.base.status import Status
 from satl0.checker.certificate import Certificate
 from satl0.checker.evidence import Drat, Finding, Model
 from satl0.checker.verify import verify
-from satl0.process.deadline import NEVER
-from satl0.status import Status
+from satl0.learning import members
+from satl0.solving import steps as solving
 
 SATISFIABLE = satl0.Formula([[-1], [1, 2]], variables=3)
 UNSATISFIABLE = satl0.Formula([[1, 2], [-1], [-2]])

@@ -3,8 +3,8 @@ import gzip
 import pytest
 from click.testing import CliRunner
 
+from satl0.base.errors import InputError
 from satl0.cli.check import command
-from satl0.errors import InputError
 
 
 @pytest.fixture

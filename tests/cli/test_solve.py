@@ -6,7 +6,7 @@ from scipy import io, sparse
 
 import satl0
 from satl0.cli.printing import Printer
-from satl0.formula.solution import parse_model
+from satl0.formats.solution import parse_model
 from tests.helpers import EXAMPLES, run_cli
 
 SAT, UNSAT = EXAMPLES / "3sat-sat.cnf", EXAMPLES / "3sat-unsat.cnf"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pysat.formula import CNF, WCNF, CNFPlus
 
-from satl0.errors import InputError
+from satl0.base.errors import InputError
 from satl0.formula.formula import Formula, as_formula
 from satl0.formula.limits import MAX_VARIABLES
 from tests.helpers import brute_force, random_formula

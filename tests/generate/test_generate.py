@@ -3,7 +3,7 @@ import pytest
 from numpy.random import default_rng
 
 import satl0
-from satl0.formula.collection import collect
+from satl0.formats.collection import collect
 from satl0.generate import draws
 from satl0.generate.ksat import clauses_around, ksat
 from satl0.generate.one_in_three import one_in_three

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from satl0.errors import InputError
+from satl0.base.errors import InputError
 from satl0.sparse import diagnostics as d
 
 

@@ -1,0 +1,1 @@
+"""Exact and geometric work on 0/1 systems: peeling, elimination and projections."""

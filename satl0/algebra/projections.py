@@ -1,0 +1,43 @@
+"""Search an affine space for a 0/1 point, by relaxed Douglas-Rachford projections.
+
+By Lemma 5.1 that is the l0 problem. In place of rounding, most runs use a steep ramp, which leaves
+doubtful entries undecided and reaches much larger kernels. Runs get stuck, so several go side by
+side, which costs little more than one, and all start again after a while.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from satl0.base.arrays import Array
+
+# One row for each run. The last few nearly round, for spaces where a ramp settles on a fraction.
+_SLOPES = np.array([*np.linspace(1.4, 2.0, 13), 3, 5, 20], np.float32)[:, None]
+_RELAXATIONS = np.array([1.2] * 13 + [0.6, 0.4, 0.3], np.float32)[:, None]
+_RAMP_CENTRE = 0.58  # above a half, since most variables of an exactly-one constraint are false
+_STEPS_BETWEEN_CHECKS = 20
+_CHECKS_BETWEEN_RESTARTS = 50
+
+
+def binary_points(x0: Array, K: Array, restarts: int, rng: Generator) -> Iterator[list[Array]]:
+    """After every few steps, the 0/1 points in x0 + span(K) that the runs are on; mostly none."""
+    x0, K = x0.astype(np.float32), np.ascontiguousarray(K, np.float32)
+    transposed = np.ascontiguousarray(K.T)
+
+    def project(x: Array) -> Array:
+        return x0 + x @ K @ transposed
+
+    def starts(count: int) -> Array:
+        return x0 + 0.05 * rng.standard_normal((count, len(x0)), np.float32)
+
+    for _ in range(restarts):
+        x = starts(len(_SLOPES))
+        for _ in range(_CHECKS_BETWEEN_RESTARTS):
+            for _ in range(_STEPS_BETWEEN_CHECKS):
+                p = np.clip((x - _RAMP_CENTRE) * _SLOPES + 0.5, 0, 1)
+                x += _RELAXATIONS * (project(2 * p - x) - p)
+            p = np.rint(p)
+            arrived = np.abs(project(p) - p).max(axis=1, initial=0) < 0.02
+            yield list(p[arrived])
+            x[arrived] = starts(int(arrived.sum()))

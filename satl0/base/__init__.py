@@ -1,0 +1,1 @@
+"""What every part needs: errors, limits, files, archives, deadlines and child processes."""

@@ -1,0 +1,110 @@
+"""Run a generator in a fresh interpreter that can be killed at any moment.
+
+CaDiCaL and Kissat hold the GIL and ignore interrupts, so only a process can bound their time.
+`multiprocessing` won't do: it needs a `__main__` guard, and is refused inside Dask workers.
+"""
+
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, Self
+
+from satl0.base.status import Stop
+
+_END = object()
+
+
+class ChildFailed(Exception):
+    """The child crashed, ran out of memory or was killed. The message says which."""
+
+    def __init__(self, code: int, errors: str) -> None:
+        super().__init__(describe_exit(code, errors))
+        self.stopped = Stop.MEMORY_LIMIT if ran_out_of_memory(errors) else Stop.CRASH
+
+
+class Child:
+    """Runs `work(*arguments)` and passes on what it yields. Leaving the `with` block kills it.
+
+    The child inherits `shared_descriptor`, under the same number.
+    """
+
+    def __init__(
+        self,
+        work: Callable[..., Iterator[Any]],
+        *arguments: Any,
+        shared_descriptor: int | None = None,
+    ) -> None:
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "satl0.base.serve", str(os.getpid())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            env=child_environment(),
+            pass_fds=() if shared_descriptor is None else (shared_descriptor,),
+            start_new_session=True,  # Ctrl-C is the parent's to handle
+        )
+        self._results: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._relay = threading.Thread(target=self._exchange, args=(work, arguments), daemon=True)
+        self._relay.start()
+
+    def poll(self, seconds: float = 0.0) -> Any:
+        """The next result, or None if none comes in time. Asking past the last is a failure."""
+        try:
+            result = self._results.get(timeout=min(seconds, threading.TIMEOUT_MAX))
+        except queue.Empty:
+            return None
+        if result is _END:
+            raise self._failure()
+        return result
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._process.kill()
+        self._relay.join()
+        with suppress(OSError), self._errors, self._process:
+            pass
+
+    def _exchange(self, work: Callable[..., Iterator[Any]], arguments: tuple[Any, ...]) -> None:
+        assert self._process.stdin and self._process.stdout
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            pickle.dump((work, arguments), self._process.stdin)
+            self._process.stdin.flush()
+            while True:
+                self._results.put(pickle.load(self._process.stdout))
+        self._results.put(_END)
+
+    def _failure(self) -> ChildFailed:
+        code = self._process.wait()
+        self._errors.seek(0)
+        return ChildFailed(code, self._errors.read().decode(errors="replace"))
+
+
+def child_environment() -> dict[str, str]:
+    """The environment in which a child finds the modules that this process finds."""
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+
+
+def ran_out_of_memory(errors: str) -> bool:
+    """Whether a process's standard error holds the last words of Python, C++ or C without room."""
+    return any(sign in errors for sign in ("MemoryError", "bad_alloc", "out of memory"))
+
+
+def describe_exit(code: int, errors: str) -> str:
+    """Why a process ended, from its return code and its standard error."""
+    if ran_out_of_memory(errors):
+        return "ran out of memory"
+    if code < 0:
+        hint = ", perhaps for lack of memory" if -code == signal.SIGKILL else ""
+        return f"died of signal {-code} ({signal.strsignal(-code)}){hint}"
+    last_line = errors.strip().rpartition("\n")[2]
+    return f"ended with code {code}" + (f": {last_line}" if last_line else "")

@@ -1,0 +1,43 @@
+"""A point in time by which work must stop."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from time import monotonic
+
+from satl0.base.errors import OptionError, OutOfTime
+
+
+@dataclass(frozen=True)
+class Deadline:
+    at: float = math.inf
+
+    @classmethod
+    def after(cls, seconds: float | None) -> "Deadline":
+        return cls(math.inf if seconds is None else monotonic() + seconds)
+
+    def within(self, seconds: float) -> "Deadline":
+        """This deadline, or `seconds` from now if that comes first."""
+        return Deadline(min(self.at, monotonic() + seconds))
+
+    @property
+    def remaining(self) -> float:
+        return max(0.0, self.at - monotonic())
+
+    @property
+    def passed(self) -> bool:
+        return monotonic() >= self.at
+
+    def check(self) -> None:
+        if self.passed:
+            raise OutOfTime
+
+
+def require_seconds(time: float | None) -> float | None:
+    """A caller's time limit, if it is one."""
+    if not (time is None or (isinstance(time, Real) and time >= 0)):
+        raise OptionError(f"time must be a number of seconds, at least 0, not {time!r}")
+    return time
+
+
+NEVER = Deadline()

@@ -1,0 +1,44 @@
+"""The largest values of the arguments that size an allocation or a loop.
+
+Each is far above real use, and turns a slip of the finger into a quick refusal. The limits on a
+file's contents are in `satl0.formula.limits`. The command line reads this module for its help, so
+it must not import a numerical library.
+"""
+
+from numbers import Integral
+
+from satl0.base.errors import OptionError
+
+MAX_SEED = 2**128 - 1  # all the entropy that NumPy keeps of a seed
+MAX_JOBS = 1024  # each is a process, and few machines have more cores
+MAX_REPEAT = 10_000  # a median settles within tens of seeds
+MAX_RUNS = 10_000_000  # a benchmark's whole plan is held in memory
+MAX_MEMORY_MB = 100_000_000  # 100 TB, more than one machine has
+
+MAX_DEPTH = 20  # a million leaves, each of them a lesson to learn
+MAX_SAMPLES = 1_000_000  # for each node; the paper's largest run has 90,000
+MAX_SHARE = 10  # of the paper's samples, which keeps `reproduce` below MAX_SAMPLES
+MAX_COLUMNS = 10_000  # for each block; choosing them takes quadratic time, and the paper has 51
+MAX_TREE_ENTRIES = 1_000_000_000  # numbers in a curriculum and its samples: 4 GB at the least
+
+MAX_GENERATED_VARIABLES = 100_000_000  # their numbers alone take 800 MB
+MAX_WIDTH = 1_000_000  # each place in a clause is drawn in a Python loop
+MAX_GENERATED_LITERALS = 400_000_000  # in one file, which is drawn in memory: about 10 GB
+MAX_FOLDER_LITERALS = 100_000_000_000  # in all files together: most of a terabyte
+MAX_COUNT = 1_000_000  # files in one folder
+MAX_BLOCKS = 1_000_000  # each is drawn in a Python loop
+MAX_PATTERNS = 100_000  # a student needs several members to learn each one
+MAX_FAMILY_PATTERNS = 10_000_000  # of all blocks together, each drawn in a Python loop
+MAX_FAMILY_ENTRIES = 1_000_000_000  # variables times patterns: up to 1 GB
+
+
+def require_at_most(what: str, size: float, most: int, remedy: str) -> None:
+    """Refuse a size that follows from several arguments together."""
+    if size > most:
+        raise OptionError(f"that makes over {most:,} {what}; lower {remedy}")
+
+
+def require_count(name: str, value: object, most: int, least: int = 1) -> None:
+    """Refuse anything but a whole number from `least` to `most`."""
+    if not isinstance(value, Integral) or not least <= int(value) <= most:
+        raise OptionError(f"{name} must be a whole number from {least} to {most:,}")

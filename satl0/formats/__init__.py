@@ -1,0 +1,1 @@
+"""Files in and out: formulas, solutions, manifests and folders of instances."""

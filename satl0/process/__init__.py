@@ -1,1 +1,0 @@
-"""Deadlines, and child processes that die with their parent."""

@@ -1,0 +1,1 @@
+"""A solve: its options, its steps, its books and its answer."""

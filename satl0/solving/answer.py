@@ -1,0 +1,106 @@
+"""The result of a solve, with who found it and who checked it."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from satl0.base.errors import InputError, OutputError
+from satl0.base.status import Status, Stop
+
+if TYPE_CHECKING:
+    from satl0.student.tree import TreeStudent
+
+PHASES = ("read", "witness", "solve", "check", "total")
+
+
+@dataclass(frozen=True)
+class Level:
+    """How the student did on the nodes at one depth of a curriculum."""
+
+    depth: int
+    nodes: int
+    samples: int
+    validated: int
+    recovered: int  # nodes whose X equals the teacher's, up to order and sign
+    solved_by: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A model is only ever present after PySAT has confirmed it.
+
+    `witness_from` is set when the finder's knowledge came from a teacher. `reason` says why the
+    status is UNKNOWN, or why the witness stands in for a student's model. `story` is for people.
+    `stopped` is for programs: why the run ended before it had done all that was asked.
+    When several models were asked for, `listed` has each one's true variables and finder, and
+    `complete` says that there are no others.
+    """
+
+    status: Status
+    variables: int = 0
+    true_variables: tuple[int, ...] | None = field(default=None, repr=False)
+    found_by: str | None = None
+    witness_from: str | None = None
+    checked_by: tuple[str, ...] = ()
+    reason: str | None = None
+    seconds: dict[str, float] = field(default_factory=lambda: dict.fromkeys(PHASES, 0.0))
+    levels: tuple[Level, ...] = field(default=(), repr=False)
+    story: tuple[str, ...] = field(default=(), repr=False)
+    proof: str | None = None  # the kind that was written: "drat" or "certificate"
+    learning_seconds: float | None = None  # spent earlier, by a family's student
+    listed: tuple[tuple[tuple[int, ...], str], ...] | None = field(default=None, repr=False)
+    complete: bool = False
+    student: "TreeStudent | None" = field(default=None, repr=False)
+    stopped: Stop | None = None
+
+    def __bool__(self) -> bool:
+        """Always true, as for any object, which is rarely what `if solve(...)` means."""
+        if self.status != Status.SAT:
+            message = f"an Answer is true even when it is {self.status}; test its `status` instead"
+            warnings.warn(message, stacklevel=2)
+        return True
+
+    @cached_property
+    def model(self) -> list[int] | None:
+        """A literal for every declared variable, in order."""
+        if self.true_variables is None:
+            return None
+        return literals(self.true_variables, self.variables)
+
+    @cached_property
+    def models(self) -> list[list[int]] | None:
+        if self.listed is None:
+            return None
+        return [literals(true, self.variables) for true, _ in self.listed]
+
+    @property
+    def models_found_by(self) -> list[str] | None:
+        return None if self.listed is None else [finder for _, finder in self.listed]
+
+
+class PartlyWritten(OutputError):
+    """A solve has its `answer`, but a proof or a student could not be written."""
+
+    def __init__(self, message: str, answer: Answer) -> None:
+        super().__init__(message)
+        self.answer = answer
+
+
+def credited(witness: Iterable[int] | Answer) -> tuple[list[int], str]:
+    """A witness's literals, and whoever knew them first."""
+    if not isinstance(witness, Answer):
+        from satl0.formula.rows import as_literals  # NumPy, which the command's help does without
+
+        return as_literals(witness, "witness"), "file"
+    if witness.model is None:
+        raise InputError(f"the teacher needs a model, but this answer is {witness.status}")
+    return witness.model, witness.witness_from or witness.found_by or "file"
+
+
+def literals(true_variables: tuple[int, ...], variables: int) -> list[int]:
+    model = list(range(-1, -variables - 1, -1))
+    for variable in true_variables:
+        model[variable - 1] = variable
+    return model

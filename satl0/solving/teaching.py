@@ -1,0 +1,154 @@
+"""The paper's pipeline on one instance: a curriculum around a witness, a student, its model."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+from numpy.random import Generator, default_rng
+
+from satl0.base.deadline import NEVER, Deadline
+from satl0.base.errors import InputError
+from satl0.checker.model import model_error
+from satl0.curriculum.build import curriculum_around
+from satl0.curriculum.tree import Curriculum
+from satl0.engines.l1 import by_l1
+from satl0.factor.scale import same_columns
+from satl0.reduction.system import System, to_system
+from satl0.solving.answer import Answer, Level, Status, credited
+from satl0.solving.options import Options
+from satl0.solving.run import Run
+from satl0.student.train import train
+from satl0.student.tree import TreeStudent
+
+_MOST_DENSE_COLUMNS = 2000  # of A; beyond them Curriculum III is too wide for a dense solver
+
+
+def build_curriculum(
+    system: System,
+    witness: Iterable[int] | Answer,
+    kind: str = "III",
+    *,
+    fill: str | None = None,
+    depth: int | None = None,
+    samples: int | None = None,
+    seed: int | Generator = 0,
+) -> Curriculum:
+    """A curriculum around a model of the system's formula, given as literals or as an Answer.
+
+    The student's answers credit the witness to that Answer's finder, or else to "file".
+    """
+    literals, source = credited(witness)
+    if problem := model_error(system.formula, literals):
+        raise InputError(f"the witness is no model of this formula: {problem}")
+    x = system.encode(np.array([literal for literal in literals if literal > 0], int))
+    tree = curriculum_around(system.A, x, kind, fill=fill, depth=depth, samples=samples, seed=seed)
+    return replace(tree, witness_from=source)
+
+
+def teach(run: Run, witness: Answer) -> Answer:
+    """The checked model of a new student, or UNKNOWN with the reason.
+
+    Tiny formulas leave little room to keep columns apart, so after a failure the teacher draws
+    again with fewer columns, unless the user chose the number of samples.
+    """
+    options, rng = run.options, default_rng(run.options.seed)
+    l1 = options.l1 or "batch"
+    with run.timing("solve"):
+        system = to_system(run.formula)
+        run.story.append(system.describe())
+        curriculum = draw_curriculum(system, witness, options, rng, deadline=run.deadline)
+        while True:
+            student = _train(run, curriculum, rng)
+            levels = _compare(curriculum, student)
+            run.story += _describe(curriculum, levels)
+            finding = by_l1(system, student.X, "curriculum", l1, run.deadline)
+            columns = curriculum.root.X.shape[1] // (curriculum.root.blocks or 1)
+            if finding.status == Status.SAT or options.samples or columns < 4:
+                break
+            run.story.append("the student failed; the teacher draws again, with half the columns")
+            curriculum = draw_curriculum(system, witness, options, rng, columns // 2, run.deadline)
+    answer = replace(run.checked(finding, witness.found_by), levels=levels, student=student)
+    if answer.status == Status.SAT:
+        return answer
+    recovered, nodes = (sum(getattr(row, key) for row in levels) for key in ("recovered", "nodes"))
+    return replace(
+        answer,
+        reason=f"the student failed, with {recovered} of {nodes} nodes learnt: {answer.reason}",
+    )
+
+
+def draw_curriculum(
+    system: System,
+    witness: Answer,
+    options: Options,
+    rng: Generator,
+    columns: int | None = None,
+    deadline: Deadline = NEVER,
+) -> Curriculum:
+    """The curriculum that the options ask for, sized for their factoriser and solver."""
+    statistical = options.factor not in (None, "group")
+    too_dense = options.l1 in ("omp", "gradient") and system.A.shape[1] > _MOST_DENSE_COLUMNS
+    few_columns = (statistical or too_dense) and not options.fill
+    kind = options.curriculum or ("II" if few_columns else "III")
+    blocks, samples = None, options.samples
+    if statistical:  # these need many samples for each column, so III gets few columns
+        samples = samples or 400
+        blocks, columns = (2, columns or 8) if kind == "III" else (None, columns)
+    tree = curriculum_around(
+        system.A,
+        system.encode(np.array(witness.true_variables, int)),
+        kind,
+        fill=options.fill,
+        depth=options.depth,
+        blocks=blocks,
+        columns=columns,
+        samples=samples,
+        seed=rng,
+        deadline=deadline,
+    )
+    return replace(tree, witness_from=witness.found_by)
+
+
+def _train(run: Run, curriculum: Curriculum, rng: Generator) -> TreeStudent:
+    lessons, done = curriculum.lessons(), count(1)
+    run.progress("training the student", 0, lessons.size)
+    return train(
+        lessons,
+        l1=run.options.l1 or "batch",
+        factor=run.options.factor,
+        seed=rng,
+        deadline=run.deadline,
+        on_lesson=lambda: run.progress("training the student", next(done), lessons.size),
+    )
+
+
+def _compare(curriculum: Curriculum, student: TreeStudent) -> tuple[Level, ...]:
+    """The teacher marks the finished student, from the leaves up. The student never sees this."""
+    pairs = list(zip(curriculum.root.walk(), student.root.walk(), strict=True))
+    levels = []
+    for depth in range(curriculum.depth, -1, -1):
+        nodes = [(taught, learnt) for (at, taught), (_, learnt) in pairs if at == depth]
+        level = Level(
+            depth,
+            nodes=len(nodes),
+            samples=sum(learnt.samples for _, learnt in nodes),
+            validated=sum(learnt.validated for _, learnt in nodes),
+            recovered=sum(same_columns(taught.X, learnt.X) for taught, learnt in nodes),
+            solved_by=nodes[0][1].solved_by,
+        )
+        levels.append(level)
+    return tuple(levels)
+
+
+def _describe(curriculum: Curriculum, levels: tuple[Level, ...]) -> list[str]:
+    fill = f" ({curriculum.fill})" if curriculum.fill else ""
+    columns = curriculum.root.X.shape[1]
+    return [
+        f"curriculum {curriculum.kind}{fill}: depth {curriculum.depth}, {columns} columns a node",
+        *(
+            f"level {level.depth}: {level.validated}/{level.samples} samples validated, "
+            f"X recovered at {level.recovered}/{level.nodes} nodes, solved by {level.solved_by}"
+            for level in levels
+        ),
+    ]

@@ -1,0 +1,95 @@
+import errno
+import io
+import json
+import os
+
+import dratify
+import pytest
+
+import satl0
+from satl0.base.errors import OutOfTime
+from satl0.engines import drat
+from tests.helpers import EXAMPLES, run_cli
+
+REGULAR, RANDOM = EXAMPLES / "1in3-unsat.cnf", EXAMPLES / "3sat-unsat.cnf"
+needs_full_device = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no /dev/full")
+
+
+def refutes(proof, *convert_arguments):
+    cnf = run_cli("convert", *convert_arguments, "--to", "cnf").stdout
+    return dratify.check_proof(dratify.parse_dimacs(cnf), proof.read_text()).ok
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "written"),
+    [
+        ("p.drat", {}, "drat"),
+        ("p", {"proof_format": "drat"}, "drat"),
+        ("p.drat", {"no_cdcl": True}, "certificate"),
+        ("p.drat", {"method": "elimination"}, "certificate"),
+        ("p.drat", {"proof_format": "certificate"}, "certificate"),
+    ],
+)
+def test_the_name_or_the_option_sets_the_format(name, options, written, tmp_path):
+    answer = satl0.solve(satl0.read(REGULAR), proof=tmp_path / name, **options)
+    assert (answer.found_by, answer.proof) == ("elimination", written)
+    if written == "drat":
+        assert refutes(tmp_path / name, REGULAR)
+    else:
+        assert json.loads((tmp_path / name).read_text())["steps"]
+
+
+def test_a_format_that_no_engine_can_give_is_an_error(tmp_path):
+    result = run_cli("solve", RANDOM, "--proof", tmp_path / "p", "--proof-format", "certificate")
+    assert (result.returncode, "s UNSATISFIABLE" in result.stdout) == (1, True)
+    assert "no proof was written as certificate" in result.stderr
+
+
+def test_convert_writes_what_a_proof_under_assumptions_refutes(tmp_path):
+    (file := tmp_path / "f.cnf").write_text("p cnf 3 4\n1 2 3 0\n1 2 -3 0\n1 -2 3 0\n1 -2 -3 0\n")
+    satl0.solve(satl0.read(file), assume=[-1], proof=tmp_path / "p.drat")
+    assert refutes(tmp_path / "p.drat", file, "--assume", "-1")
+    assert not refutes(tmp_path / "p.drat", file)
+
+
+def test_a_proof_is_the_same_however_it_is_cut_into_pieces(monkeypatch, tmp_path):
+    formula = satl0.Formula([[x * 1000 for x in row] for row in satl0.read(RANDOM).clauses])
+    satl0.solve(formula, method="cdcl", no_confirm=True, proof=tmp_path / "whole")
+    monkeypatch.setattr(drat, "_BYTES_AT_ONCE", 7)
+    satl0.solve(formula, method="cdcl", no_confirm=True, proof=tmp_path / "pieces")
+    assert (tmp_path / "pieces").read_text() == (tmp_path / "whole").read_text()
+
+
+def test_a_full_temporary_folder_costs_the_proof_but_not_the_answer(monkeypatch, tmp_path):
+    class FullDisk(io.BytesIO):
+        def write(self, _):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(drat, "tempfile", type("Full", (), {"TemporaryFile": FullDisk}))
+    with pytest.raises(satl0.InputError, match=r"No space left.*TMPDIR") as raised:
+        satl0.solve(satl0.read(RANDOM), proof=tmp_path / "p")
+    assert raised.value.answer.status == "UNSATISFIABLE"
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_answer_survives_when_time_ends_during_the_proof(monkeypatch, tmp_path):
+    def slow(_self):
+        yield b"1 0\n"
+        raise OutOfTime
+
+    monkeypatch.setattr(drat.ProofPipe, "text", slow)
+    answer = satl0.solve(satl0.read(RANDOM), proof=tmp_path / "p")
+    assert (answer.status, answer.checked_by) == ("UNSATISFIABLE", ("pysat:glucose4",))
+    assert (answer.stopped, answer.proof, list(tmp_path.iterdir())) == ("time_limit", None, [])
+
+
+@needs_full_device
+@pytest.mark.parametrize(
+    ("file", "flag", "status"),
+    [(RANDOM, "--proof", "UNSATISFIABLE"), (EXAMPLES / "3sat-sat.cnf", "--save-student", "SAT")],
+)
+def test_on_a_full_disk_the_answer_comes_and_then_the_error(file, flag, status):
+    result = run_cli("solve", file, flag, "/dev/full")
+    assert (result.returncode, f"\ns {status}" in result.stdout) == (1, True)
+    assert "written" not in result.stdout
+    assert "No space left" in result.stderr
