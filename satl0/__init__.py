@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from satl0.base.errors import InputError
     from satl0.checker.model import check
     from satl0.curriculum.tree import Curriculum
-    from satl0.formats.dimacs import read
+    from satl0.formats.read import read
     from satl0.formula.formula import Formula
     from satl0.learning.loop import learn
     from satl0.reduction.system import System, to_system
@@ -46,7 +46,7 @@ _HOMES = {
     "build_curriculum": "solving.teaching",
     "check": "checker.model",
     "learn": "learning.loop",
-    "read": "formats.dimacs",
+    "read": "formats.read",
     "solve": "solving.steps",
     "to_system": "reduction.system",
     "train": "student.train",

@@ -14,8 +14,6 @@ from satl0.base.files import FilePath
 
 Source = FilePath | IO[str] | IO[bytes]
 
-COMPRESSED_SUFFIXES = ("gz", "xz", "lzma", "bz2", "zst")
-
 
 class DamagedArchive(InputError):
     """`cause` is the message without the file's name, for a reader that can add a line number."""

@@ -16,7 +16,7 @@ from satl0.bench.record import Outcome, Record
 from satl0.bench.solvers import Solver
 from satl0.checker.model import CHECKER, first_model_error
 from satl0.formats.collection import Instance
-from satl0.formats.dimacs import read
+from satl0.formats.read import read
 from satl0.formats.solution import parse_answers
 from satl0.formats.write import write_dimacs
 from satl0.formula.formula import Formula

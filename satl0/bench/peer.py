@@ -13,7 +13,7 @@ from time import perf_counter
 import numpy as np
 from pysat.solvers import Solver
 
-from satl0.formats.dimacs import read
+from satl0.formats.read import read
 from satl0.reduction.cnf import to_cnf
 from satl0.solving.answer import Status, literals
 

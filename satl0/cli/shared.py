@@ -126,7 +126,7 @@ def read_instance(
     path: str, mode: str | None, strict: bool, relaxed: bool, deadline: Deadline = NEVER
 ) -> "Formula":
     """Read a formula, and pass its warnings on."""
-    from satl0.formats.dimacs import read
+    from satl0.formats.read import read
 
     formula = read(path, mode, strict=strict, relaxed=relaxed, deadline=deadline)
     for warning in formula.warnings:

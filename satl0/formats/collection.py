@@ -10,6 +10,7 @@ from satl0.base.errors import InputError
 from satl0.base.files import FilePath
 from satl0.formats import manifest
 from satl0.formats.search import search
+from satl0.formats.table import suffixes_in_words
 
 
 @dataclass(frozen=True)
@@ -60,5 +61,5 @@ def _files(given: FilePath, on_note: Callable[[str], None]) -> list[Path]:
         return [path]
     files = search(path, on_note)
     if not files:
-        raise InputError(f"{given} holds no .cnf, .dimacs or .1in3 file; name the files themselves")
+        raise InputError(f"{given} holds no {suffixes_in_words()} file; name the files themselves")
     return files

@@ -1,61 +1,67 @@
 """Read DIMACS files as people really have them. docs/input.md states the dialect."""
 
+from typing import TextIO
+
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.base.deadline import NEVER, Deadline
-from satl0.base.errors import OptionError
-from satl0.base.opening import DamagedArchive, Source, name_of, open_text
+from satl0.base.opening import DamagedArchive
 from satl0.formats.matrix import is_matrix
+from satl0.formats.modes import DEFAULT_MODE, MODES
 from satl0.formats.scan import MATRIX_GIVEN, Scan
+from satl0.formats.table import Reading
+from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 
 
-def read(
-    path: Source,
-    mode: str | None = None,
-    *,
-    strict: bool = False,
-    relaxed: bool = False,
-    deadline: Deadline = NEVER,
-) -> Formula:
-    """Read a plain or compressed DIMACS file: a path, an open file, or "-" for standard input.
+def read_dimacs(text: TextIO, reading: Reading) -> Formula:
+    scan = _scan(text, reading)
+    kind = Kind[MODES[_mode(scan, reading.mode)]]
+    oddities = _Oddities(scan, reading.relaxed)
+    if scan.header is None:
+        oddities.warn("no 'p cnf' header; the counts come from the clauses", line=1)
+    rows = _rows(scan, oddities)
 
-    With `mode="1in3"`, or under a `p 1in3` header, each clause means "exactly one of these".
-    Oddities are listed in the formula's `warnings`; `strict` makes them errors. `relaxed` accepts
-    a file that looks truncated.
-    """
-    if mode not in (None, "cnf", "1in3"):
-        raise OptionError(f"mode must be 'cnf' or '1in3', not {mode!r}")
-    if strict and relaxed:
-        raise OptionError("--strict and --relaxed contradict each other; choose one")
-    scan = _scan(path, deadline)
     header = scan.header
-    if header and header.mode == "1in3":
-        if mode == "cnf":
-            scan.fail(header.line, "the header says 1in3, but the mode is cnf; leave out --mode")
-        mode = "1in3"
-
-    rows, warnings = _split_clauses(scan, relaxed)
-    kind = {"exactly_one" if mode == "1in3" else "clauses": rows}
-    highest = Formula(rows).variables
-    if header is None:
-        warnings.insert(0, (1, "no 'p cnf' header; the counts come from the clauses"))
-    elif highest > header.variables:
+    if header and (highest := _highest_variable(rows)) > header.variables:
         cause = f"{header.variables} variables declared, but variable {highest} occurs"
-        warnings.append((header.line, cause))
-    if strict and warnings:
-        scan.fail(warnings[0][0], f"{warnings[0][1]} (an error under --strict)")
-    notes = tuple(f"{scan.name}, line {line}: {cause}" for line, cause in warnings)
-    return Formula(**kind, variables=header.variables if header else 0, warnings=notes)
+        oddities.warn(cause, header.line)
+    if reading.strict:
+        oddities.refuse_any()
+    variables = header.variables if header else 0
+    return Formula.of_blocks([Block(kind, rows)], variables, oddities.messages())
 
 
-def _scan(source: Source, deadline: Deadline) -> Scan:
-    scan = Scan(name_of(source))
+class _Oddities:
+    """What is odd about a file, each with its line. By default that is the last one of numbers."""
+
+    def __init__(self, scan: Scan, relaxed: bool) -> None:
+        self._scan, self._relaxed = scan, relaxed
+        self._found: list[tuple[int, str]] = []
+
+    def warn(self, cause: str, line: int | None = None) -> None:
+        self._found.append((line or self._scan.last_line, cause))
+
+    def doubt(self, cause: str) -> None:
+        """The formula may not be the one that was meant: an error, unless reading is relaxed."""
+        if not self._relaxed:
+            self._scan.fail(self._scan.last_line, f"{cause}; --relaxed reads it as it is")
+        self.warn(cause)
+
+    def refuse_any(self) -> None:
+        if self._found:
+            line, cause = self._found[0]
+            self._scan.fail(line, f"{cause} (an error under --strict)")
+
+    def messages(self) -> tuple[str, ...]:
+        return tuple(f"{self._scan.name}, line {line}: {cause}" for line, cause in self._found)
+
+
+def _scan(text: TextIO, reading: Reading) -> Scan:
+    scan = Scan(reading.name)
     try:
-        with open_text(source) as text:
-            scan.feed(text, deadline)
+        scan.feed(text, reading.deadline)
     except DamagedArchive as error:
         scan.fail(scan.last_line, error.cause)
     if scan.header is None and scan.count == 0:
@@ -63,55 +69,61 @@ def _scan(source: Source, deadline: Deadline) -> Scan:
     return scan
 
 
-def _split_clauses(scan: Scan, relaxed: bool) -> tuple[Rows, list[tuple[int, str]]]:
-    """Decide where the clauses end. Returns them, with warnings and their lines."""
-    warnings: list[tuple[int, str]] = []
+def _mode(scan: Scan, asked: str | None) -> str:
+    """Files of every mode come headed `p cnf`, so only another header overrules the user."""
+    header = scan.header
+    if header is None or header.mode == DEFAULT_MODE:
+        return asked or DEFAULT_MODE
+    if asked not in (None, header.mode):
+        cause = f"the header says {header.mode}, but the mode is {asked}; leave out --mode"
+        scan.fail(header.line, cause)
+    return header.mode
 
-    def warn(cause: str) -> None:
-        warnings.append((scan.last_line, cause))
 
-    def doubt(cause: str) -> None:
-        if not relaxed:
-            scan.fail(scan.last_line, f"{cause}; --relaxed reads it as it is")
-        warn(cause)
-
+def _rows(scan: Scan, oddities: _Oddities) -> Rows:
+    """Decide where the clauses end."""
     numbers = np.concatenate(scan.numbers)
-    scan.numbers.clear()
+    scan.numbers.clear()  # frees as much memory as the formula takes
     if is_matrix(scan, numbers):
         scan.fail(scan.last_line, MATRIX_GIVEN)
     declared = scan.header.clauses if scan.header else None
-    unclosed = len(numbers) > 0 and numbers[-1] != 0
-    if unclosed:
+    numbers = _with_closing_zeros(numbers, scan, declared, oddities)
+    rows = _split_at_zeros(numbers)
+    if declared is not None:
+        rows = _compare_with_header(rows, declared, oddities)
+    if len(rows) != declared and not rows.widths.all():
+        first_empty = rows.widths.argmin() + 1
+        oddities.warn(f"clause {first_empty} is empty, so no model exists; is its 0 a slip?")
+    return rows
+
+
+def _with_closing_zeros(
+    numbers: Array, scan: Scan, declared: int | None, oddities: _Oddities
+) -> Array:
+    """Add the zeros that the file leaves out: the last one, or one at the end of each line."""
+    last_is_open = len(numbers) > 0 and numbers[-1] != 0
+    if last_is_open:
         if scan.ends_mid_line:
-            doubt("the last clause has neither its 0 nor a newline: the file may be truncated")
+            oddities.doubt(
+                "the last clause has neither its 0 nor a newline: the file may be truncated"
+            )
         numbers = np.append(numbers, np.int32(0))
 
-    found = len(numbers) - int(np.count_nonzero(numbers))
+    zeros = len(numbers) - int(np.count_nonzero(numbers))
     breaks = _line_breaks(scan, numbers)
-    if len(breaks) and found + len(breaks) == declared:
-        warn("closing zeros are missing; each line is read as a clause, which fits the header")
-        numbers = np.insert(numbers, breaks, 0)
-    elif len(breaks) and declared is None and unclosed:
-        doubt("with no header and no closing zeros, a clause can only be guessed to be a line")
-        numbers = np.insert(numbers, breaks, 0)
-    elif unclosed and not scan.ends_mid_line:
-        warn("the last clause has no closing 0")
-
-    ends = np.flatnonzero(numbers == 0)
-    ends -= np.arange(len(ends))
-    rows = Rows(numbers[numbers != 0], np.concatenate([[0], ends]))
-    if declared is not None and len(rows) > declared:
-        kept = max(declared, int(np.searchsorted(rows.starts, rows.starts[-1])))
-        if kept < len(rows):
-            warn("a stray 0 after the declared clauses is not read as an empty clause")
-            rows = Rows(rows.literals, rows.starts[: kept + 1])
-        if kept > declared:
-            warn(f"{declared} clauses declared, {kept} found; all are kept")
-    elif declared is not None and len(rows) < declared:
-        doubt(f"{declared} clauses declared, {len(rows)} found: the file may be truncated")
-    if len(rows) != declared and not rows.widths.all():
-        warn(f"clause {rows.widths.argmin() + 1} is empty, so no model exists; is its 0 a slip?")
-    return rows, warnings
+    if len(breaks) and zeros + len(breaks) == declared:
+        oddities.warn(
+            "closing zeros are missing; each line is read as a clause, which fits the header"
+        )
+        return np.insert(numbers, breaks, 0)
+    if len(breaks) and declared is None and last_is_open:
+        oddities.doubt(
+            "with no header and no closing zeros, a clause can only be guessed to be a line"
+        )
+        return np.insert(numbers, breaks, 0)
+    if last_is_open and not scan.ends_mid_line:
+        oddities.warn("the last clause has no closing 0")
+    return numbers
 
 
 def _line_breaks(scan: Scan, numbers: Array) -> Array:
@@ -119,3 +131,29 @@ def _line_breaks(scan: Scan, numbers: Array) -> Array:
     breaks = np.concatenate(scan.open_ends)
     breaks = breaks[np.diff(breaks, prepend=-1) > 0]  # blank lines repeat a place
     return breaks[numbers[breaks] != 0]
+
+
+def _highest_variable(rows: Rows) -> int:
+    return max(int(rows.literals.max(initial=0)), -int(rows.literals.min(initial=0)))
+
+
+def _split_at_zeros(numbers: Array) -> Rows:
+    ends = np.flatnonzero(numbers == 0)
+    ends -= np.arange(len(ends))  # each moves up by the zeros before it, which are taken out
+    return Rows(numbers[numbers != 0], np.concatenate([[0], ends]))
+
+
+def _compare_with_header(rows: Rows, declared: int, oddities: _Oddities) -> Rows:
+    """The rows without any empty ones at the end that go beyond the declared number."""
+    if len(rows) < declared:
+        oddities.doubt(f"{declared} clauses declared, {len(rows)} found: the file may be truncated")
+    if len(rows) <= declared:
+        return rows
+    rows_up_to_last_literal = int(np.searchsorted(rows.starts, rows.starts[-1]))
+    kept = max(declared, rows_up_to_last_literal)
+    if kept < len(rows):
+        oddities.warn("a stray 0 after the declared clauses is not read as an empty clause")
+        rows = Rows(rows.literals, rows.starts[: kept + 1])
+    if kept > declared:
+        oddities.warn(f"{declared} clauses declared, {kept} found; all are kept")
+    return rows

@@ -10,6 +10,7 @@ from pathlib import Path
 from satl0.base.errors import InputError
 from satl0.base.files import whole_file
 from satl0.base.opening import open_text
+from satl0.formats.modes import MODES
 
 NAME = "MANIFEST.tsv"
 _COLUMNS = ("path", "mode", "expected")
@@ -33,9 +34,9 @@ def entries(folder: Path) -> dict[Path, Entry]:
             _value(row.get("mode", "")).lower(),
             _value(row.get("expected", "")).upper(),
         )
-        if mode not in ("", "cnf", "1in3") or expected not in ("", "UNKNOWN", *_EXPECTED):
+        if mode not in ("", *MODES) or expected not in ("", "UNKNOWN", *_EXPECTED):
             raise InputError(
-                f"{folder / NAME}, {row.get('path', '')}: mode must be cnf or 1in3, "
+                f"{folder / NAME}, {row.get('path', '')}: mode must be {' or '.join(MODES)}, "
                 "and expected SAT, UNSAT or unknown"
             )
         known[_file(folder, row.get("path", ""))] = Entry(mode or None, _EXPECTED.get(expected))

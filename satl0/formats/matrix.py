@@ -3,7 +3,7 @@
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.formats.scan import Header, Scan
+from satl0.formats.scan import SHAPE_NUMBERS, Header, Scan
 
 
 def is_matrix(scan: Scan, numbers: Array) -> bool:
@@ -16,7 +16,7 @@ def is_matrix(scan: Scan, numbers: Array) -> bool:
     ends = np.unique(np.concatenate([[0], *scan.bit_line_ends, [len(numbers)]]))
     is_dimacs = header is not None and _fits_as_clauses(numbers, header)
     if _opens_with_shape(numbers, ends):
-        numbers, ends = numbers[2:], ends[1:] - 2
+        numbers, ends = numbers[SHAPE_NUMBERS:], ends[1:] - SHAPE_NUMBERS
     if len(numbers) == 0 or not np.isin(numbers, (0, 1)).all():
         return False
 
@@ -36,9 +36,9 @@ def _fits_as_clauses(numbers: Array, header: Header) -> bool:
 
 def _opens_with_shape(numbers: Array, line_ends: Array) -> bool:
     """Whether the first line gives the numbers of rows and columns of what follows."""
-    if len(line_ends) < 3 or line_ends[1] != 2:
+    if len(line_ends) < 3 or line_ends[1] != SHAPE_NUMBERS:
         return False
-    return int(numbers[0]) * int(numbers[1]) == len(numbers) - 2
+    return int(numbers[0]) * int(numbers[1]) == len(numbers) - SHAPE_NUMBERS
 
 
 def _is_unspaced_matrix(numbers: Array, header: Header) -> bool:

@@ -14,15 +14,27 @@ from satl0.base.arrays import Array
 from satl0.base.deadline import Deadline
 from satl0.base.errors import InputError
 from satl0.formats.integers import PADDING, parse_integers
+from satl0.formats.modes import MODES
 from satl0.formula import limits
 
-_PIECE = 1 << 16
+_PIECE = 1 << 16  # characters at a time: few enough that the arrays made of them stay in the cache
+# Of a huge line, only this much is kept round the first character that is no number: enough to
+# tell a comment from a fault, and to quote the fault.
+_KEPT_BEFORE_WORDS, _KEPT_OF_WORDS = 32, 256
+_LONGEST_QUOTE = 30  # characters of the file in a message
+SHAPE_NUMBERS = 2  # a 0/1 matrix may open with its numbers of rows and columns
+_END_MARKS = "%\x1a"  # SATLIB's, and the end-of-file character of DOS
 _NUMERIC = b"0123456789+- \t\n\f\v"
 _WORDS = re.compile(r"[^0-9+\- \t\n\f\v].*")
 _ODD_SPACE = re.compile(r"[^\S \t\n]|\ufeff")
-_HEADER = re.compile(r"p\s*(cnf|1in3)\s+([0-9]+)\s+([0-9]+)\s*(?:\sc.*)?", re.IGNORECASE)
+_HEADER = re.compile(
+    rf"p\s*(?P<mode>{'|'.join(map(re.escape, MODES))})"
+    r"\s+(?P<variables>[0-9]+)\s+(?P<clauses>[0-9]+)\s*(?:\sc.*)?",
+    re.IGNORECASE,
+)
 _BIT = r"[01](?:\.0*(?:e\+0+)?)?"
 _MATRIX_ROW = re.compile(rf"[\[\s]*{_BIT}(?:[,;\s]+{_BIT})+[\],;\s]*")
+# How a line of each related format begins, so that the error can name the format.
 _FOREIGN = {
     r"p\s+wcnf\b|h\s+-?\d": "WCNF (weighted MaxSAT)",
     r"[ae]\s+\d": "QDIMACS (quantified variables)",
@@ -48,6 +60,42 @@ class Header:
     line: int
 
 
+@dataclass(frozen=True)
+class _Tokens:
+    """The runs of digits and signs in a piece: token i is `data[starts[i]:ends[i]]`."""
+
+    data: bytes
+    starts: Array
+    ends: Array
+    line_ends: Array  # for each newline, how many tokens come before it
+    first_malformed: int | None  # the first token with a sign that doesn't open a number
+
+    @classmethod
+    def of(cls, piece: bytes) -> "_Tokens":
+        data = PADDING + piece + b" "  # space on both sides, so that starts and ends alternate
+        text = np.frombuffer(data, np.uint8)
+        in_token = text > ord(" ")
+        edges = np.flatnonzero(in_token[1:] != in_token[:-1]) + 1
+        starts, ends = edges[::2], edges[1::2]
+        line_ends = np.searchsorted(starts, np.flatnonzero(text == ord("\n")))
+
+        # In ASCII, both signs and all spaces come before the digits.
+        signs = np.flatnonzero(in_token & (text < ord("0")))
+        is_inside_token, lacks_digit = in_token[signs - 1], text[signs + 1] < ord("0")
+        stray = signs[is_inside_token | lacks_digit]
+        first_malformed = int(np.searchsorted(ends, stray[0], "right")) if len(stray) else None
+        return cls(data, starts, ends, line_ends, first_malformed)
+
+    def quote(self, token: int) -> str:
+        return _shorten(self.data[self.starts[token] : self.ends[token]].decode())
+
+    def lines_before(self, token: int) -> int:
+        return int(np.searchsorted(self.line_ends, token, "right"))
+
+    def count_in_first(self, lines: int) -> int:
+        return int(self.line_ends[lines - 1]) if lines > 0 else 0
+
+
 @dataclass
 class Scan:
     """What a file says, before any decision on where its clauses end."""
@@ -55,7 +103,7 @@ class Scan:
     name: str
     header: Header | None = None
     numbers: list[Array] = field(default_factory=list)
-    count: int = 0
+    count: int = 0  # of the numbers; a place in the file is the count of those before it
     open_ends: list[Array] = field(default_factory=list)  # where a line ended without its 0
     # Where every line ended; None once the numbers can't be those of a 0/1 matrix.
     bit_line_ends: list[Array] | None = field(default_factory=list)
@@ -63,7 +111,7 @@ class Scan:
     last_line: int = 1  # the last one with a number
     _line: int = 1  # of the start of the piece in hand
     _last_number: int = 0
-    _trailer_line: int = 0
+    _trailer_line: int = 0  # of the end mark; 0 until one is met
 
     def feed(self, file: TextIO, deadline: Deadline) -> None:
         carried, length = "", 0
@@ -86,16 +134,16 @@ class Scan:
         if len(text) < _PIECE:
             return "", text
         if words := _WORDS.search(text):
-            start = max(0, words.start() - 32)
+            start = max(0, words.start() - _KEPT_BEFORE_WORDS)
             if start:  # a word may have begun a few characters earlier, with a digit
-                start = max(text.rfind(" ", 0, start), text.rfind("\t", 0, start)) + 1
-            return text[:start], text[start : words.start() + 256] + " "
-        end = max(text.rfind(" "), text.rfind("\t")) + 1 or len(text)
+                start = _after_last_space(text[:start])
+            return text[:start], text[start : words.start() + _KEPT_OF_WORDS] + " "
+        end = _after_last_space(text) or len(text)
         return text[:end], text[end:]
 
     def _take(self, piece: str) -> None:
         data = piece.encode()
-        if data.translate(None, _NUMERIC):
+        if data.translate(None, _NUMERIC):  # something is left once the numbers are deleted
             piece = _WORDS.sub(self._words, _ODD_SPACE.sub(" ", piece))
             data = piece.encode()
         self._numbers(data)
@@ -106,11 +154,11 @@ class Scan:
         before = piece[piece.rfind("\n", 0, found.start()) + 1 : found.start()]
         alone = not before.strip()
         after_clause = before[-1:].isspace() and before.split()[-1:] == ["0"]
-        after_number = before[-1:].isspace() and not words[1:2].strip()
-        if words[0] in "cC" and (alone or after_clause or after_number):
+        lone_letter_after_number = before[-1:].isspace() and not words[1:2].strip()
+        if words[0] in "cC" and (alone or after_clause or lone_letter_after_number):
             return ""
         line = self._line + piece.count("\n", 0, found.start())
-        if words[0] in "%\x1a" and (alone or after_clause):
+        if words[0] in _END_MARKS and (alone or after_clause):
             self._trailer_line = self._trailer_line or line
         elif alone and (header := _HEADER.fullmatch(words)):
             self._read_header(header, line)
@@ -121,49 +169,40 @@ class Scan:
     def _read_header(self, found: re.Match[str], line: int) -> None:
         if self.header:
             self.fail(line, "a second header; keep one formula in each file")
-        variables, clauses = float(found[2]), float(found[3])  # int() refuses very long numbers
+        # As floats, because int() refuses very long numbers.
+        variables, clauses = float(found["variables"]), float(found["clauses"])
         if variables > limits.MAX_VARIABLES:
-            self.fail(line, _too_high(found[2]))
+            self.fail(line, _too_high(found["variables"]))
         if clauses > limits.MAX_LITERALS:
             self.fail(line, f"more clauses than the limit of {limits.MAX_LITERALS:,}")
-        self.header = Header(found[1].lower(), int(variables), int(clauses), line)
+        self.header = Header(found["mode"].lower(), int(variables), int(clauses), line)
 
     def _numbers(self, data: bytes) -> None:
-        data = PADDING + data + b" "
-        text = np.frombuffer(data, np.uint8)
-        filled = text > ord(" ")
-        edges = np.flatnonzero(filled[1:] != filled[:-1]) + 1
-        starts, ends = edges[::2], edges[1::2]
-        line_ends = np.searchsorted(starts, np.flatnonzero(text == ord("\n")))
-        lines = len(line_ends)
-
-        def refuse(token: int, cause: str) -> NoReturn:
-            word = data[starts[token] : ends[token]].decode()
-            line = self._line + int(np.searchsorted(line_ends, token, "right"))
-            self.fail(line, cause.format(_shorten(word)))
-
-        signs = np.flatnonzero(filled & (text < ord("0")))
-        if len(stray := signs[filled[signs - 1] | (text[signs + 1] < ord("0"))]):
-            refuse(int(np.searchsorted(ends, stray[0], "right")), "'{}' is not an integer")
-        numbers = parse_integers(data, starts, ends)
+        """Take a piece that holds nothing but digits, signs and spaces."""
+        tokens = _Tokens.of(data)
+        if (bad := tokens.first_malformed) is not None:
+            self._refuse(tokens, bad, f"'{tokens.quote(bad)}' is not an integer")
+        numbers = parse_integers(tokens.data, tokens.starts, tokens.ends)
         if len(huge := np.flatnonzero(np.abs(numbers) > limits.MAX_VARIABLES)):
-            refuse(huge[0], _too_high("{}"))
-        if self._trailer_line:
-            end = int(np.append(0, line_ends)[max(0, self._trailer_line - self._line)])
+            self._refuse(tokens, huge[0], _too_high(tokens.quote(huge[0])))
+        line_ends = tokens.line_ends
+        if self._trailer_line:  # only zeros may follow it, and they are dropped
+            end = tokens.count_in_first(lines=self._trailer_line - self._line)
             if len(late := np.flatnonzero(numbers[end:])):
-                refuse(end + late[0], "clauses follow the end mark '%'; remove it, or them")
+                cause = "clauses follow the end mark '%'; remove it, or them"
+                self._refuse(tokens, end + late[0], cause)
             numbers, line_ends = numbers[:end], line_ends[line_ends <= end]
         self._store(numbers.astype(np.int32, copy=False), line_ends)
-        self._line += lines
+        self._line += len(tokens.line_ends)
+
+    def _refuse(self, tokens: _Tokens, token: int, cause: str) -> NoReturn:
+        self.fail(self._line + tokens.lines_before(token), cause)
 
     def _store(self, numbers: Array, line_ends: Array) -> None:
+        # A line may end before this piece's first number, so the last piece's last one goes first.
         last_on_line = np.append(np.int32(self._last_number), numbers)[line_ends]
         self.open_ends.append(self.count + line_ends[last_on_line != 0])
-        if self.bit_line_ends is not None:
-            self.bit_line_ends.append(self.count + np.unique(line_ends))
-            entries = numbers[max(0, 2 - self.count) :]  # the first two may give the shape
-            if ((entries < 0) | (entries > 1)).any():
-                self.bit_line_ends = None
+        self._watch_for_matrix(numbers, line_ends)
         if len(numbers):
             self._last_number = int(numbers[-1])
             self.last_line = self._line + int(np.searchsorted(line_ends, len(numbers)))
@@ -174,6 +213,19 @@ class Scan:
         self.count += len(numbers)
         if self.count > limits.MAX_LITERALS:
             self.fail(self.last_line, f"more literals than the limit of {limits.MAX_LITERALS:,}")
+
+    def _watch_for_matrix(self, numbers: Array, line_ends: Array) -> None:
+        if self.bit_line_ends is None:
+            return
+        self.bit_line_ends.append(self.count + np.unique(line_ends))
+        entries = numbers[max(0, SHAPE_NUMBERS - self.count) :]
+        if ((entries < 0) | (entries > 1)).any():
+            self.bit_line_ends = None
+
+
+def _after_last_space(text: str) -> int:
+    """0 if there is no space."""
+    return max(text.rfind(" "), text.rfind("\t")) + 1
 
 
 def _too_high(number: str) -> str:
@@ -193,9 +245,10 @@ def _what_is_wrong(before: str, words: str) -> str:
         return "binary data or UTF-16; save the formula as plain UTF-8 text"
     if re.match(r"[pP]\s", words) and not before.strip():
         return f"bad header {_shorten(words)!r}; expected 'p cnf VARIABLES CLAUSES'"
-    word = (before + "#").split()[-1][:-1] + words.split()[0]
+    leading_digits = before.split()[-1] if before[-1:].strip() else ""  # the 12 of "12ab"
+    word = leading_digits + words.split()[0]
     return f"{_shorten(word)!r} is not an integer; comment lines start with 'c'"
 
 
 def _shorten(text: str) -> str:
-    return text if len(text) <= 30 else text[:27] + "..."
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - len("...")] + "..."

@@ -7,11 +7,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from satl0.base.errors import InputError
-from satl0.base.opening import COMPRESSED_SUFFIXES
 from satl0.formats import manifest
+from satl0.formats.table import format_by_suffix, suffixes_in_words
 
-_PACKED = "|".join(COMPRESSED_SUFFIXES)
-_INSTANCE_NAME = re.compile(rf"[^.].*\.(cnf|dimacs|1in3)(\.({_PACKED}))?", re.I | re.S)
 # Nobody takes these for instances, so leaving them out is no news.
 _HOUSEKEEPING = re.compile(rf"\.|{re.escape(manifest.NAME)}$|readme|licen[cs]e", re.I)
 
@@ -23,14 +21,14 @@ def search(top: Path, on_note: Callable[[str], None]) -> list[Path]:
         is_broken_link = os.path.islink(file) and not os.path.exists(file)
         if is_broken_link:
             on_note(f"the link {file} leads nowhere")
-        if _INSTANCE_NAME.fullmatch(file.name):
+        if format_by_suffix(file.name) and not file.name.startswith("."):
             found.append(file)  # even a broken link, so that it counts as an unreadable instance
         elif not is_broken_link and not _HOUSEKEEPING.match(file.name):
             passed_over.append(file)
     if passed_over:
         count = "1 file" if len(passed_over) == 1 else f"{len(passed_over):,} files"
         on_note(
-            f"passed over {count} in {top} not named .cnf, .dimacs or .1in3, "
+            f"passed over {count} in {top} not named {suffixes_in_words()}, "
             f"such as {min(passed_over).relative_to(top)}"
         )
     return sorted(found)

@@ -18,7 +18,7 @@ from satl0.base.files import FilePath
 from satl0.base.limits import MAX_JOBS, require_count
 from satl0.base.seeds import as_integer
 from satl0.formats.collection import collect
-from satl0.formats.dimacs import read
+from satl0.formats.read import read
 from satl0.formula.formula import FormulaLike, as_formula
 from satl0.learning.blocks import bits_saved, find_patterns
 from satl0.learning.members import SECONDS_BY_EFFORT, Member

@@ -7,7 +7,7 @@ import pytest
 from pysat.solvers import Solver
 
 from satl0.base.errors import InputError
-from satl0.formats.dimacs import read
+from satl0.formats.read import read
 from satl0.formats.write import write_dimacs
 from satl0.formula.formula import Formula
 from satl0.reduction.cnf import to_cnf

@@ -1,0 +1,32 @@
+"""Read a formula: pick its format, open it, and hand the text to that format's reader."""
+
+from satl0.base.deadline import NEVER, Deadline
+from satl0.base.errors import OptionError
+from satl0.base.opening import Source, name_of, open_text
+from satl0.formats.modes import MODES
+from satl0.formats.table import DEFAULT_FORMAT, FORMATS, Reading, format_by_suffix
+from satl0.formula.formula import Formula
+
+
+def read(
+    path: Source,
+    mode: str | None = None,
+    *,
+    strict: bool = False,
+    relaxed: bool = False,
+    deadline: Deadline = NEVER,
+) -> Formula:
+    """Read a plain or compressed DIMACS file: a path, an open file, or "-" for standard input.
+
+    With `mode="1in3"`, or under a `p 1in3` header, each clause means "exactly one of these".
+    Oddities are listed in the formula's `warnings`; `strict` makes them errors. `relaxed` accepts
+    a file that looks truncated.
+    """
+    if mode not in (None, *MODES):
+        raise OptionError(f"mode must be {' or '.join(map(repr, MODES))}, not {mode!r}")
+    if strict and relaxed:
+        raise OptionError("--strict and --relaxed contradict each other; choose one")
+    name = name_of(path)
+    reader = FORMATS[format_by_suffix(name) or DEFAULT_FORMAT].reader()
+    with open_text(path) as text:
+        return reader(text, Reading(name, mode, strict, relaxed, deadline))

@@ -1,0 +1,63 @@
+"""The file formats of a formula. Loads no NumPy: a reader or a writer is imported on first use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
+
+from satl0.base.deadline import Deadline
+from satl0.base.files import COMPRESSED_SUFFIXES
+
+if TYPE_CHECKING:
+    from satl0.formula.formula import Formula
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a reader is told besides the text. `satl0.read` explains the options."""
+
+    name: str  # of the source, for messages
+    mode: str | None
+    strict: bool
+    relaxed: bool
+    deadline: Deadline
+
+
+Reader = Callable[[TextIO, Reading], "Formula"]
+Writer = Callable[["Formula", BinaryIO], None]
+
+
+@dataclass(frozen=True)
+class Format:
+    """The homes are written `module:function`, with a module of this package."""
+
+    suffixes: tuple[str, ...]
+    reader_home: str
+    writer_home: str
+
+    def reader(self) -> Reader:
+        return cast(Reader, resolve_name(f"{__package__}.{self.reader_home}"))
+
+    def writer(self) -> Writer:
+        return cast(Writer, resolve_name(f"{__package__}.{self.writer_home}"))
+
+
+FORMATS = {
+    "dimacs": Format((".cnf", ".dimacs", ".1in3"), "dimacs:read_dimacs", "write:write_dimacs"),
+}
+DEFAULT_FORMAT = "dimacs"  # of standard input, and of any name that has no suffix of a format
+
+
+def format_by_suffix(file_name: str) -> str | None:
+    """The format that a name such as `a.cnf` or `A.CNF.gz` stands for, if any."""
+    for name, entry in FORMATS.items():
+        endings = (own + packed for own in entry.suffixes for packed in ("", *COMPRESSED_SUFFIXES))
+        if file_name.lower().endswith(tuple(endings)):
+            return name
+    return None
+
+
+def suffixes_in_words() -> str:
+    """Every format's suffixes, for a message: ".a, .b or .c"."""
+    *others, last = (suffix for entry in FORMATS.values() for suffix in entry.suffixes)
+    return f"{', '.join(others)} or {last}"
