@@ -19,7 +19,9 @@ from satl0.base.opening import open_binary
 from satl0.base.stored_fields import items, label, mapping, require, require_known_version
 from satl0.base.strict_json import parse_json
 
-FORMAT_VERSION = 1
+# The version in which each kind is written. Its reader is told the version of the file in hand.
+FORMAT_VERSIONS = {"curriculum": 1, "student": 1, "family student": 1}
+_FIRST_VERSION = 1
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 _DEEPEST_TREE = 64  # each level of a real tree doubles its nodes
 _ROWS_ALWAYS_ALLOWED = 2**24
@@ -34,7 +36,7 @@ T = TypeVar("T")
 
 def save(path: FilePath, kind: str, header: dict[str, Any], matrices: dict[str, Matrix]) -> None:
     arrays: dict[str, Any] = {
-        "format_version": FORMAT_VERSION,
+        "format_version": FORMAT_VERSIONS[kind],
         "kind": kind,
         "header": json.dumps(header),
     }
@@ -50,17 +52,20 @@ def save(path: FilePath, kind: str, header: dict[str, Any], matrices: dict[str, 
 
 def load(
     path: FilePath,
-    readers: Mapping[str, Callable[[dict[str, Any], dict[str, Matrix]], T]],
+    readers: Mapping[str, Callable[[dict[str, Any], dict[str, Matrix], int], T]],
     wanted: str,
 ) -> T:
-    """Build the stored object with the reader for its kind, from its header and its matrices."""
+    """Build the stored object with the reader for its kind, from header, matrices and version."""
     with open_binary(path) as file, _reporting_damage(path, wanted):
         stored = read_arrays(file, _size_on_disk(path))
-        require_known_version(stored["format_version"].item(), FORMAT_VERSION, path)
+        # A newer file is refused as newer, even if its kind is unknown or is not stored this way.
+        newest = FORMAT_VERSIONS.get(str(stored.get("kind")), _FIRST_VERSION)
+        version = require_known_version(stored["format_version"].item(), newest, path)
         kind = label(stored["kind"].item())
         if kind not in readers:
             raise InputError(f"{path} holds a {kind}; a {wanted} is needed here")
-        return readers[kind](mapping(parse_json(stored["header"].item())), _matrices(stored))
+        header = mapping(parse_json(stored["header"].item()))
+        return readers[kind](header, _matrices(stored), version)
 
 
 def children(entry: dict[str, Any], name: str) -> list[tuple[dict[str, Any], str]]:

@@ -14,10 +14,11 @@ def require(condition: object, otherwise: str) -> None:
         raise ValueError(otherwise)
 
 
-def require_known_version(version: Any, newest: int, name: object) -> None:
+def require_known_version(version: Any, newest: int, name: object) -> int:
     """A newer version is no damage, so it raises InputError. Check it before the other fields."""
     if count(version, least=1) > newest:
         raise InputError(f"{name} has the newer format version {version}; upgrade satl0")
+    return int(version)
 
 
 def count(value: Any, least: int = 0, most: float = _LARGEST) -> int:

@@ -8,8 +8,7 @@ from typing import Any
 
 from satl0.base.stored_fields import count, limit, number, text, texts
 
-FORMAT_VERSION = 1
-
+RECORD_VERSION = 1
 
 # How a stored field is checked, by its type. No number in a record is negative.
 _READERS: dict[Any, Callable[[Any], Any]] = {
@@ -57,10 +56,10 @@ class Record:
     note: str | None = None
     sha256: str | None = None
     host: str | None = None
-    format_version: int = FORMAT_VERSION
+    format_version: int = RECORD_VERSION
 
     @classmethod
-    def from_stored(cls, stored: dict[str, Any]) -> "Record":
+    def from_stored(cls, stored: dict[str, Any], version: int) -> "Record":
         """Raises ValueError, KeyError or TypeError if a field is missing, unknown or damaged."""
         readers = {field.name: _READERS[field.type] for field in fields(cls)}
         readers |= {"status": Outcome, "time_limit": limit}

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import UTC, datetime
-from importlib.metadata import version
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +30,11 @@ from satl0.base.stored_fields import (
 )
 from satl0.base.strict_json import parse_json
 from satl0.bench.job import Job
-from satl0.bench.record import FORMAT_VERSION, Record
+from satl0.bench.record import RECORD_VERSION, Record
 from satl0.bench.suite import sha256
 
 RESULTS, SETTINGS = "results.jsonl", "settings.json"
+SETTINGS_VERSION = 1
 _DAMAGE = (KeyError, OverflowError, TypeError, ValueError)
 
 
@@ -54,7 +55,7 @@ def open_store(folder: Path, jobs: Sequence[Job]) -> Iterator[Callable[[Record],
         if whole_lines:
             _require_same(folder, _settings(jobs))
         else:
-            stored = {"format_version": FORMAT_VERSION, "settings": _settings(jobs), **_machine()}
+            stored = {"format_version": SETTINGS_VERSION, "settings": _settings(jobs), **_machine()}
             with whole_file(folder / SETTINGS) as settings:
                 settings.write(json.dumps(stored, indent=1).encode())
         file.truncate(whole_lines)  # a killed run may have left half a line
@@ -77,8 +78,8 @@ def load_records(folder: Path) -> list[Record]:
 def _parse(line: bytes, place: str) -> Record:
     try:
         stored = mapping(parse_json(line))
-        require_known_version(stored["format_version"], FORMAT_VERSION, place)
-        return Record.from_stored(stored)
+        version = require_known_version(stored["format_version"], RECORD_VERSION, place)
+        return Record.from_stored(stored, version)
     except InputError:
         raise
     except _DAMAGE:
@@ -92,21 +93,21 @@ def load_description(folder: Path) -> dict[str, Any]:
         return {}
     try:
         description = mapping(parse_json(_read(path)))
-        require_known_version(description["format_version"], FORMAT_VERSION, path)
-        _check_description(description)
+        version = require_known_version(description["format_version"], SETTINGS_VERSION, path)
+        return _description_from_stored(description, version)
     except InputError:
         raise
     except _DAMAGE:
         raise InputError(f"{path} is damaged; restore it or remove it") from None
-    return description
 
 
-def _check_description(description: dict[str, Any]) -> None:
+def _description_from_stored(description: dict[str, Any], version: int) -> dict[str, Any]:
     text(description.get("started", ""))
     for fact in mapping(description.get("machine", {})).values():
         _check_fact(fact)
     for name, value in mapping(description["settings"]).items():
         _SETTING_CHECKS.get(name, _check_fact)(value)
+    return description
 
 
 def _check_fact(value: Any) -> None:
@@ -156,7 +157,7 @@ def _settings(jobs: Sequence[Job]) -> dict[str, Any]:
             job.instance.name: [job.sha256, job.instance.mode, job.instance.expected]
             for job in jobs
         },
-        "versions": {"satl0": __version__, "python-sat": version("python-sat")},
+        "versions": {"satl0": __version__, "python-sat": metadata.version("python-sat")},
     }
 
 
@@ -168,6 +169,6 @@ def _machine() -> dict[str, Any]:
             "cores": os.cpu_count(),
             "memory_megabytes": psutil.virtual_memory().total >> 20,
             "python": platform.python_version(),
-            **{name: version(name) for name in ("numpy", "scipy")},
+            **{name: metadata.version(name) for name in ("numpy", "scipy")},
         },
     }
