@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from measure import bench, corpus, scores, table
+from script_support import bench, corpus, scores, table
 
 FAST = "satl0-fast --no-confirm"
 PEERS = ("kissat404", "cadical300")
@@ -18,7 +18,7 @@ def group(family: str, expected: str | None) -> str:
 
 
 if __name__ == "__main__":
-    records = bench([row["path"] for row in corpus()], ["satl0", FAST, "satl0-own", *PEERS], 10)
+    records = bench([row.path for row in corpus()], ["satl0", FAST, "satl0-own", *PEERS], 10)
     grouped = [replace(r, family=group(r.family, r.expected)) for r in records]
     scores(sorted(grouped, key=lambda record: record.family))
     scores([replace(record, family="all") for record in records])

@@ -1,11 +1,12 @@
 """The main job: how reliably the student learns, what it costs, and what it adds to plain l1."""
 
+import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from measure import corpus, satl0_process, table
+from script_support import corpus, satl0_process, table
 
 # isort: split
 import numpy as np
@@ -22,8 +23,8 @@ TREES = {
 
 
 def reliability() -> Iterator[tuple[object, ...]]:
-    rows = [r for r in corpus() if r["family"].startswith("uf") or r["family"] == "exactly-one"]
-    formulas = [satl0.read(row["path"], row["mode"]) for row in rows]
+    rows = [r for r in corpus() if r.family.startswith("uf") or r.family == "exactly-one"]
+    formulas = [satl0.read(row.path, row.mode) for row in rows]
     solved = [(formula, satl0.solve(formula, fast=True).model) for formula in formulas]
     for name, tree in TREES.items():
         answers = [
@@ -42,7 +43,7 @@ def reliability() -> Iterator[tuple[object, ...]]:
 
 def cost(folder: Path) -> Iterator[tuple[object, ...]]:
     """Whole processes, with the witness given."""
-    uf250 = [row["path"] for row in corpus() if row["family"] == "uf250"]
+    uf250 = [row.path for row in corpus() if row.family == "uf250"]
     sets = {"uf250": [(path, satl0.solve(satl0.read(path), fast=True).model) for path in uf250]}
     for variables in (750, 2500):
         sets[f"planted, {variables} variables"] = [planted(variables, folder)]
@@ -56,7 +57,7 @@ def cost(folder: Path) -> Iterator[tuple[object, ...]]:
                 runs.append(
                     satl0_process("solve", path, "--json", "--witness", folder / "witness", *flags)
                 )
-                assert runs[-1].json["found_by"] == "curriculum"
+                assert json.loads(runs[-1].output)["found_by"] == "curriculum"
             seconds = [run.seconds for run in runs]
             worst = f" (worst {max(seconds):.1f})" if len(runs) > 1 else ""
             cells.append(f"{median(seconds):.1f} s{worst}, {max(r.megabytes for r in runs):.0f} MB")
@@ -74,7 +75,7 @@ def planted(variables: int, folder: Path) -> tuple[Path, list[int]]:
 
 
 def control(folder: Path) -> Iterator[tuple[object, ...]]:
-    formulas = [satl0.read(row["path"]) for row in corpus() if row["family"] == "uf250"]
+    formulas = [satl0.read(row.path) for row in corpus() if row.family == "uf250"]
     plain = [satl0.solve(formula, method="l1") for formula in formulas]
     stored = []
     for formula in formulas:

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import bench, generate, scores
+from script_support import bench, generate, scores
 
 PEERS = ["kissat404", "cadical300"]
 SEED = int(sys.argv[1]) if sys.argv[1:] else 1000

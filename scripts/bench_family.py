@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from measure import bench, generate, satl0_process, scores, table, timed
+from script_support import bench, generate, satl0_process, scores, table, timed
 
 # isort: split
 import numpy as np

@@ -11,7 +11,7 @@ from dataclasses import asdict
 from pathlib import Path
 from statistics import median
 
-from measure import satl0_process, table, timed
+from script_support import satl0_process, table, timed
 
 # isort: split
 import numpy as np

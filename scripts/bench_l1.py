@@ -7,7 +7,7 @@ X_child w is within 0.001 of the teacher's solution. Needs spams-bin, which is G
 
 from functools import partial
 
-from measure import table, timed
+from script_support import table, timed
 
 # isort: split
 import numpy as np

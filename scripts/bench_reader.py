@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import python, table
+from script_support import python, table
 
 # isort: split
 import numpy as np

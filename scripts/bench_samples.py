@@ -5,7 +5,7 @@ Writes docs/images/recovery.png.
 
 from pathlib import Path
 
-from measure import table
+from script_support import table
 
 # isort: split
 from matplotlib.figure import Figure

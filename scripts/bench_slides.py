@@ -6,7 +6,7 @@ Column errors are the rule's own, before the final refit. Writes docs/images/sli
 from functools import cache
 from pathlib import Path
 
-from measure import table
+from script_support import table
 
 # isort: split
 import numpy as np

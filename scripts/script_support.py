@@ -1,50 +1,34 @@
-"""What the benchmarks share: the corpus, timing a whole process, and printing a table."""
+"""What only the benchmark scripts need: the corpus, short ways to run satl0, and their tables.
 
-import csv
-import json
+Import it before NumPy, which reads its number of threads as it loads.
+"""
+
+import math
 import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+from satl0.bench.measure import Measured, measure
+from satl0.formats import manifest
+from satl0.formats.collection import Instance
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-# Linux counts a parent's memory into its child's peak, so a small process stands between.
-_METER = """
-import resource, subprocess, sys, time
-started = time.perf_counter()
-subprocess.run(sys.argv[2:])
-seconds = time.perf_counter() - started
-open(sys.argv[1], "w").write(f"{seconds} {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}")
-"""
+
+def python(*arguments: object) -> Measured:
+    """Run Python with these arguments, as a whole process without limits."""
+    command = [sys.executable, *map(str, arguments)]
+    with tempfile.TemporaryDirectory() as scratch:
+        run = measure(command, seconds=math.inf, megabytes=math.inf, scratch=Path(scratch))
+    sys.stderr.write(run.errors)
+    return run
 
 
-@dataclass(frozen=True)
-class Process:
-    output: str
-    seconds: float
-    megabytes: float
-
-    @property
-    def json(self) -> Any:
-        return json.loads(self.output)
-
-
-def python(*arguments: object) -> Process:
-    """Run Python with these arguments, as a whole process."""
-    with tempfile.NamedTemporaryFile("r") as meter:
-        command = [sys.executable, "-c", _METER, meter.name, sys.executable, *map(str, arguments)]
-        output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
-        seconds, kilobytes = map(float, meter.read().split())
-    return Process(output, seconds, kilobytes / 1024)
-
-
-def satl0_process(*arguments: object) -> Process:
+def satl0_process(*arguments: object) -> Measured:
     return python("-m", "satl0", *arguments)
 
 
@@ -90,16 +74,18 @@ def timed(work: Any, *arguments: Any, **options: Any) -> tuple[Any, float]:
     return work(*arguments, **options), perf_counter() - started
 
 
-def corpus() -> list[dict[str, Any]]:
-    """The rows of MANIFEST.tsv (path, mode, expected) in the folder that SATL0_CORPUS names."""
+def corpus() -> list[Instance]:
+    """What the manifest in the folder SATL0_CORPUS lists. A family is a folder at its top."""
     if "SATL0_CORPUS" not in os.environ:
         sys.exit("Set SATL0_CORPUS to a folder of instances: see docs/benchmarks.md")
-    folder = Path(os.environ["SATL0_CORPUS"])
-    with open(folder / "MANIFEST.tsv", newline="") as manifest:
-        rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
-    return [
-        row | {"path": folder / row["path"], "family": Path(row["path"]).parts[0]} for row in rows
-    ]
+    folder = Path(os.path.abspath(os.environ["SATL0_CORPUS"]))
+    instances = []
+    for path, entry in manifest.entries(folder).items():
+        name = path.relative_to(folder)
+        instances.append(Instance(name.as_posix(), path, name.parts[0], entry.mode, entry.expected))
+    if not instances:
+        sys.exit(f"{folder} has no {manifest.NAME} that lists instances: see docs/benchmarks.md")
+    return instances
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
