@@ -7,6 +7,9 @@ from satl0.algebra.equations import Equations
 from satl0.base.arrays import Array
 from satl0.base.deadline import Deadline
 
+_ZERO = 1e-9  # a smaller multiple of the right-hand side is rounding error
+_RANK_TOLERANCE = 1e-13  # for each column; well above float64's error, which substitution adds to
+
 
 def solution_space(equations: Equations, deadline: Deadline) -> tuple[Array, Array] | None:
     """(x0, K): the least-norm solution and a basis of the kernel. None if none was found."""
@@ -15,7 +18,7 @@ def solution_space(equations: Equations, deadline: Deadline) -> tuple[Array, Arr
         return None
     lifted = equations.lift(_null_space(core))
     t = lifted[-1]
-    if np.abs(t).max(initial=0) < 1e-9:
+    if np.abs(t).max(initial=0) < _ZERO:
         return None
     deadline.check()
     best = np.abs(t).argmax()
@@ -31,7 +34,7 @@ def _null_space(M: Array) -> Array:
         return np.eye(n)
     M /= np.maximum(np.abs(M).max(axis=1, keepdims=True), 1)
     R, order = linalg.qr(M, mode="r", pivoting=True, overwrite_a=True, check_finite=False)
-    rank = np.count_nonzero(np.abs(R.diagonal()) > 1e-13 * n * abs(R[0, 0]))
+    rank = np.count_nonzero(np.abs(R.diagonal()) > _RANK_TOLERANCE * n * abs(R[0, 0]))
     basis = np.empty((n, n - rank))
     basis[order[:rank]] = -linalg.solve_triangular(R[:rank, :rank], R[:rank, rank:])
     basis[order[rank:]] = np.eye(n - rank)

@@ -12,10 +12,10 @@ from satl0.algebra.equations import Equations
 from satl0.base.arrays import Array
 from satl0.base.deadline import Deadline
 
-LARGE_PRIME = 1_048_573
+LARGE_PRIME = 1_048_573  # the largest below 2^20
 MOST_FREE_UNKNOWNS = 5000  # so many products of residues still add up exactly
-_SPARE_ROWS = 24
-_PIVOTS_AT_ONCE = 96
+_SPARE_ROWS = 24  # each about halves the chance that random sums of rows lose rank
+_PIVOTS_AT_ONCE = 96  # enough for one matrix product to beat separate updates
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,16 @@ from numpy.random import Generator
 
 from satl0.base.arrays import Array
 
-# One row for each run. The last few nearly round, for spaces where a ramp settles on a fraction.
-_SLOPES = np.array([*np.linspace(1.4, 2.0, 13), 3, 5, 20], np.float32)[:, None]
-_RELAXATIONS = np.array([1.2] * 13 + [0.6, 0.4, 0.3], np.float32)[:, None]
+# A run has a slope for its ramp, and a relaxation: the length of its steps. Most runs have gentle
+# slopes and long steps. The last few nearly round, for spaces where a ramp settles on a fraction.
+_GENTLE_RUNS = 13
+_SLOPES = np.array([*np.linspace(1.4, 2.0, _GENTLE_RUNS), 3, 5, 20], np.float32)[:, None]
+_RELAXATIONS = np.array([1.2] * _GENTLE_RUNS + [0.6, 0.4, 0.3], np.float32)[:, None]
 _RAMP_CENTRE = 0.58  # above a half, since most variables of an exactly-one constraint are false
-_STEPS_BETWEEN_CHECKS = 20
-_CHECKS_BETWEEN_RESTARTS = 50
+_STEPS_BETWEEN_CHECKS = 20  # a check costs as much as a step
+_CHECKS_BETWEEN_RESTARTS = 50  # a run that takes longer is taken to be stuck
+_START_NOISE = 0.05  # sets the runs apart, but keeps them near the least-norm solution
+_ON_THE_SPACE = 0.02  # in each entry; loose, because of float32
 
 
 def binary_points(x0: Array, K: Array, restarts: int, rng: Generator) -> Iterator[list[Array]]:
@@ -29,7 +33,7 @@ def binary_points(x0: Array, K: Array, restarts: int, rng: Generator) -> Iterato
         return x0 + x @ K @ transposed
 
     def starts(count: int) -> Array:
-        return x0 + 0.05 * rng.standard_normal((count, len(x0)), np.float32)
+        return x0 + _START_NOISE * rng.standard_normal((count, len(x0)), np.float32)
 
     for _ in range(restarts):
         x = starts(len(_SLOPES))
@@ -38,6 +42,6 @@ def binary_points(x0: Array, K: Array, restarts: int, rng: Generator) -> Iterato
                 p = np.clip((x - _RAMP_CENTRE) * _SLOPES + 0.5, 0, 1)
                 x += _RELAXATIONS * (project(2 * p - x) - p)
             p = np.rint(p)
-            arrived = np.abs(project(p) - p).max(axis=1, initial=0) < 0.02
+            arrived = np.abs(project(p) - p).max(axis=1, initial=0) < _ON_THE_SPACE
             yield list(p[arrived])
             x[arrived] = starts(int(arrived.sum()))

@@ -1,8 +1,6 @@
 """satl0 inspect"""
 
 import os
-from collections.abc import Callable
-from typing import Any
 
 import click
 
@@ -26,33 +24,24 @@ def command(path: str, plot: str | None, mode: str | None, strict: bool, relaxed
       satl0 inspect instances/examples/3sat-sat.cnf --plot system.png
     """
     from satl0.base import archive
-    from satl0.curriculum.tree import Curriculum
-    from satl0.inspection import describe, figures
-    from satl0.learning.student import FamilyStudent
-    from satl0.reduction.system import System, to_system
-    from satl0.student.student import readers
-    from satl0.student.tree import TreeStudent
+    from satl0.base.stored_kinds import ALL_KINDS, readers
+    from satl0.inspection import figures
+    from satl0.inspection.views import VIEWS
+    from satl0.reduction.system import to_system
 
-    views: dict[type, tuple[Callable[..., Any], Callable[..., Any]]] = {
-        System: (describe.describe_instance, figures.draw_instance),
-        Curriculum: (describe.describe_curriculum, figures.draw_curriculum),
-        TreeStudent: (describe.describe_student, figures.draw_student),
-        FamilyStudent: (FamilyStudent.describe, figures.draw_family),
-    }
     if plot is not None:
         figures.picture_format(plot)
         require_writable(plot, path)
     if _is_archive(path):
-        kinds = readers() | {"curriculum": Curriculum.from_stored}
-        subject = archive.load(path, kinds, "curriculum or student")
+        subject = archive.load(path, readers(ALL_KINDS), "curriculum or student")
     else:
         subject = to_system(shared.read_instance(path, mode, strict, relaxed))
-    lines, draw = views[type(subject)]
-    for line in lines(subject):
+    view = VIEWS[type(subject)]
+    for line in view.lines(subject):
         click.echo(line)
     if plot is not None:
         name = "standard input" if path == "-" else click.format_filename(path, shorten=True)
-        figures.save(draw(subject, name), plot)
+        figures.save(view.draw(subject, name), plot)
 
 
 def _is_archive(path: str) -> bool:

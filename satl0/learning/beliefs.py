@@ -15,20 +15,24 @@ from satl0.base.arrays import Array
 from satl0.learning.patterns import FLIP_CHANCE, NEW_CHANCE, Patterns
 from satl0.reduction.literal_counts import LiteralCounts
 
-_LIMIT = 12.0
-_DAMPING = 0.3
+_LIMIT = 12.0  # log-odds beyond it are as good as certain, and are clipped to keep odds finite
+_DAMPING = 0.3  # the share of a message that a sweep keeps, against oscillation
+_START_NOISE = 0.01  # in the first messages, to break ties
+_LEAST_WEIGHT = 1e-6  # keeps a message finite where a row has no other literal to rely on
+_LEAST_NEW_CHANCE = 0.25  # of either value, for a variable in a new block
 # At first a clause with t true literals has weight q^t. At q = 1 the beliefs would follow the
 # literals' majority, which a hard instance makes misleading; at this q the majority says nothing.
 _BALANCED = 0.618
-_WEIGHTED_SWEEPS = 20
+_WEIGHTED_SWEEPS = 20  # after them q is 1, which favours no model
 _FREE_SWEEPS = 40  # after them each variable leans ever harder on its own belief
-_REINFORCEMENT = 0.02
+_REINFORCEMENT = 0.02  # how much harder with each sweep
 
 
 def beliefs(rows: LiteralCounts, X: Patterns, rng: Generator) -> Iterator[tuple[Array, Array]]:
     """After each sweep, the chance that each variable is true, and that each block is new."""
-    usual = 0.25 + X.times(X.prior) / 2
-    to_literal = 0.01 * rng.standard_normal(len(rows.row))
+    # In a new block a variable only tends to the value that it has in the known patterns.
+    usual = _LEAST_NEW_CHANCE + (1 - 2 * _LEAST_NEW_CHANCE) * X.times(X.prior)
+    to_literal = _START_NOISE * rng.standard_normal(len(rows.row))
     leaning = np.zeros(rows.variables)
     for sweep in count():
         evidence = rows.by_variable(to_literal) + leaning
@@ -41,16 +45,15 @@ def beliefs(rows: LiteralCounts, X: Patterns, rng: Generator) -> Iterator[tuple[
             _BALANCED if sweep < _WEIGHTED_SWEEPS else 1,
         )
         to_literal += (1 - _DAMPING) * (update - to_literal)
-        leaning = min(1, _REINFORCEMENT * max(0, sweep - _FREE_SWEEPS)) * belief.clip(
-            -_LIMIT, _LIMIT
-        )
+        reinforcement = min(1, _REINFORCEMENT * max(0, sweep - _FREE_SWEEPS))
+        leaning = reinforcement * belief.clip(-_LIMIT, _LIMIT)
 
 
 def _from_rows(rows: LiteralCounts, literals: Array, q: float) -> Array:
     odds, in_clause = np.exp(literals.clip(-_LIMIT, _LIMIT)), rows.is_clause[rows.row]
     # Summed over a clause's other literals: the log of all their weight over that of "all false".
     own = np.where(in_clause, np.log1p(q * odds), odds)
-    others = np.maximum(rows.by_row(own)[rows.row] - own, 1e-6)
+    others = np.maximum(rows.by_row(own)[rows.row] - own, _LEAST_WEIGHT)
     return -np.log(np.where(in_clause, -np.expm1(-others) / q, others))
 
 

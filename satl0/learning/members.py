@@ -1,35 +1,44 @@
-"""The members of a family, and attempts to solve them with rising effort."""
+"""One member of a family, and attempts to solve it with rising effort."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.base.deadline import Deadline
 from satl0.base.errors import OutOfTime
+from satl0.base.status import Status
 from satl0.checker.verify import verify
-from satl0.engines.familiar import familiar
-from satl0.engines.plan import choose_engines
-from satl0.engines.race import for_at_most, race
-from satl0.engines.task import Engine, Task
-from satl0.engines.walk import walk
+from satl0.engines.familiar import student_engine
+from satl0.engines.plan import Lane, plan_for
+from satl0.engines.race import race
+from satl0.engines.task import Task
+from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.learning.patterns import Patterns
-from satl0.solving.answer import Status
 
-SECONDS_BY_EFFORT = (None, 0.25, 2.0)  # effort 0 is a short walk
-_SMALL = 20_000  # literals; a larger member gets more of each budget
+# The efforts, in the order in which a member gets them. A search uses all the engines.
+SHORT_WALK, SHORT_SEARCH, LONG_SEARCH = 0, 1, 2
+_SEARCH_SECONDS = {SHORT_SEARCH: 0.25, LONG_SEARCH: 2.0}
+_SMALL = 20_000  # literals; a larger member gets longer searches, in proportion
+
+# The short walk is only meant to pick off easy members. More variables need more flips.
+_WALK_SECONDS = 0.03
+_EXTRA_WALK_SECONDS = 0.01
+_VARIABLES_PER_EXTRA = 300
+
+_CLAUSES_PER_EXACTLY_ONE = 4  # that spell out an exactly-one constraint on three literals
+_DIGEST_LENGTH = 24  # hexadecimal digits
 
 
 @dataclass(eq=False)
 class Member:
     name: str
     formula: Formula
-    effort: int = 0  # of the next attempt
+    effort: int = SHORT_WALK  # of the next attempt
     model: Array | None = None
     refuted: bool = False
 
@@ -39,31 +48,42 @@ class Member:
 
     @property
     def density(self) -> float:
-        """More constraints around a model make it easier to find, and pin it down better."""
-        formula = self.formula
-        return round((len(formula.clauses) / 4 + len(formula.exactly_one)) / formula.variables, 1)
+        """Constraints for each variable, rounded so that similar members compare equal.
+
+        More constraints around a model make it easier to find, and pin it down better.
+        """
+        clauses, exactly_one = self.formula.only(Kind.CLAUSE, Kind.EXACTLY_ONE)
+        constraints = len(clauses) / _CLAUSES_PER_EXACTLY_ONE + len(exactly_one)
+        return round(constraints / self.formula.variables, 1)
 
     @property
     def digest(self) -> str:
-        parts = (*self.formula.clauses.packed(), *self.formula.exactly_one.packed())
-        return hashlib.sha256(b"".join(parts)).hexdigest()[:24]
+        """Tells a formula that was seen before. Students store it, so it must never change."""
+        clauses, exactly_one = self.formula.only(Kind.CLAUSE, Kind.EXACTLY_ONE)
+        content = b"".join((*clauses.packed(), *exactly_one.packed()))
+        return hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]
 
     def try_engines(self, seed: int, deadline: Deadline) -> None:
-        seconds, scale = SECONDS_BY_EFFORT[self.effort], max(1, self.formula.size / _SMALL)
+        """Make the attempt that is due, and move on to the next effort."""
+        effort = self.effort
         self.effort += 1
-        if seconds is None:
-            slices = 3 + self.formula.variables // 300
-            self._attempt([for_at_most(walk, slices)], Task(self.formula, seed, deadline), deadline)
+        if effort == SHORT_WALK:
+            extras = self.formula.variables // _VARIABLES_PER_EXTRA
+            walk = Lane(("walk",), budget=_WALK_SECONDS + extras * _EXTRA_WALK_SECONDS)
+            self._attempt([walk], Task(self.formula, seed, deadline), deadline)
         else:
-            task = Task(self.formula, seed, deadline.within(seconds * scale))
-            self._attempt(choose_engines(task, None, with_cdcl=True), task, deadline)
+            seconds = _SEARCH_SECONDS[effort] * max(1, self.formula.size / _SMALL)
+            task = Task(self.formula, seed, deadline.within(seconds))
+            self._attempt(plan_for(task), task, deadline)
 
     def try_patterns(self, X: Patterns, seed: int, deadline: Deadline) -> None:
-        self._attempt([partial(familiar, X=X)], Task(self.formula, seed, deadline), deadline)
+        self._attempt([Lane((student_engine(X),))], Task(self.formula, seed, deadline), deadline)
 
-    def _attempt(self, engines: Iterable[Engine], task: Task, deadline: Deadline) -> None:
+    def _attempt(self, lanes: Sequence[Lane], task: Task, check_by: Deadline) -> None:
+        """Keep only what the checker confirms. The check may outlast the task's own deadline."""
         with suppress(OutOfTime):
-            verdict = verify(self.formula, race(list(engines), task), deadline)
+            verdict = verify(self.formula, race(lanes, task), check_by)
             self.refuted = verdict.status == Status.UNSAT and bool(verdict.checked_by)
-            if (true := verdict.true_variables) is not None:
-                self.model = np.isin(np.arange(1, self.formula.variables + 1), true)
+            if verdict.true_variables is not None:
+                variables = np.arange(1, self.formula.variables + 1)
+                self.model = np.isin(variables, verdict.true_variables)

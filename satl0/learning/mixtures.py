@@ -4,11 +4,17 @@
 """
 
 from collections.abc import Callable, Iterator
+from itertools import count
 
 import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.learning.patterns import Patterns
+from satl0.sparse.power_iteration import largest_eigenvalue
+
+_POWER_STEPS = 12  # a rough estimate will do for a step size
+_STEP_MARGIN = 1.1  # since that estimate falls short
+_LEAST_CURVATURE = 1e-9  # keeps the step finite where each block has only one pattern
 
 Gradient = Callable[[Array], Array]
 
@@ -25,17 +31,19 @@ def mixtures(X: Patterns, gradient: Gradient, curvature: Gradient) -> Iterator[A
 
     # A step for each block: a change of pattern moves more variables in a larger one.
     scale = 1 / X.sizes[X.block_of_pattern]
-    probe = np.sin(np.arange(1, X.shape[1] + 1) ** 2.0)
-    for _ in range(12):
-        probe /= np.linalg.norm(probe) + 1e-30
-        probe = scale * centred(X.transposed_times(curvature(X.times(centred(probe)))))
-    step = scale / (1.1 * np.linalg.norm(probe) + 1e-9)
+
+    def scaled_hessian(w: Array) -> Array:
+        return scale * centred(X.transposed_times(curvature(X.times(centred(w)))))
+
+    steepest = largest_eigenvalue(scaled_hessian, X.shape[1], _POWER_STEPS)
+    step = scale / (_STEP_MARGIN * steepest + _LEAST_CURVATURE)
 
     w = ahead = X.prior
     x = x_ahead = X.times(w)
-    for k in range(1 << 62):
+    for k in count():
         w_next = _onto_simplices(X, ahead - step * X.transposed_times(gradient(x_ahead)))
-        x_next, momentum = X.times(w_next), k / (k + 3)
+        x_next = X.times(w_next)
+        momentum = k / (k + 3)  # Nesterov's schedule
         ahead, x_ahead = w_next + momentum * (w_next - w), x_next + momentum * (x_next - x)
         w, x = w_next, x_next
         yield x

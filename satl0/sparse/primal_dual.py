@@ -9,11 +9,14 @@ from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.base.deadline import Deadline
+from satl0.sparse.power_iteration import irregular_vector, largest_eigenvalue
 
 _STEPS_BETWEEN_CHECKS = 4
 _MOST_STEPS = 4000
 _STEPS_WITHOUT_SUCCESS = 300  # an integer solution that takes longer than this rarely exists
 _THRESHOLD = 0.5
+_POWER_STEPS = 30
+_STEP_MARGIN = 1.05  # since power iteration falls short of the norm
 
 
 def primal_dual(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
@@ -53,7 +56,7 @@ def primal_dual(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Arra
 
 def _unit_rows(M: Sparse, B: Array) -> tuple[Sparse, Array]:
     """Drop empty and repeated rows, which cost time and skew the steps, and normalise the rest."""
-    fingerprints = M @ np.sin(np.arange(1, M.shape[1] + 1) ** 2.0)
+    fingerprints = M @ irregular_vector(M.shape[1])
     rows = np.sort(np.unique(fingerprints, return_index=True)[1])
     rows = rows[fingerprints[rows] != 0]
     M = M[rows]
@@ -64,8 +67,5 @@ def _unit_rows(M: Sparse, B: Array) -> tuple[Sparse, Array]:
 def _step_sizes(M: Sparse) -> Array:
     """A step for each column, as large as convergence allows: ||M diag(tau) M^T|| < 1."""
     tau = 1 / np.maximum(M.multiply(M).sum(axis=0), 1e-12)
-    probe = np.sin(np.arange(1, len(tau) + 1) ** 2.0).astype(M.dtype)
-    for _ in range(30):
-        probe /= np.linalg.norm(probe)
-        probe = tau * (M.T @ (M @ probe))
-    return (tau / (1.05 * np.linalg.norm(probe)))[:, None].astype(M.dtype)
+    norm = largest_eigenvalue(lambda w: tau * (M.T @ (M @ w)), len(tau), _POWER_STEPS, M.dtype)
+    return (tau / (_STEP_MARGIN * norm))[:, None].astype(M.dtype)

@@ -1,11 +1,10 @@
 """What all students have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any
 
 from satl0.base import archive
 from satl0.base.files import FilePath
+from satl0.base.stored_kinds import STUDENTS, readers
 
 
 class Student(ABC):
@@ -22,11 +21,4 @@ class Student(ABC):
 
     @staticmethod
     def load(path: FilePath) -> "Student":
-        return archive.load(path, readers(), "student")
-
-
-def readers() -> dict[str, Callable[..., Any]]:
-    from satl0.learning.student import FamilyStudent
-    from satl0.student.tree import TreeStudent
-
-    return {"student": TreeStudent.from_stored, "family student": FamilyStudent.from_stored}
+        return archive.load(path, readers(STUDENTS), "student")

@@ -5,6 +5,7 @@ from scipy import sparse
 import satl0
 from satl0.inspection import figures
 from satl0.inspection.describe import describe_student
+from satl0.inspection.tree_figure import witness_columns
 from satl0.student.tree import Knowledge, TreeStudent
 from tests.helpers import planted_3sat
 
@@ -15,7 +16,7 @@ SYSTEM = satl0.to_system(FORMULA)
 @pytest.mark.parametrize("kind", ["I", "II", "III"])
 def test_the_marked_columns_add_up_to_the_witness(kind):
     tree = satl0.build_curriculum(SYSTEM, MODEL, kind)
-    x = tree.root.X @ figures.witness_columns(tree.root.X, tree.S)
+    x = tree.root.X @ witness_columns(tree.root.X, tree.S)
     assert SYSTEM.decode(x).tolist() == [literal for literal in MODEL if literal > 0]
 
 
