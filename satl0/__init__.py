@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from satl0.learning.loop import learn
     from satl0.reduction.system import System, to_system
     from satl0.solving.answer import Answer
-    from satl0.solving.steps import solve
+    from satl0.solving.solve import solve
     from satl0.solving.teaching import build_curriculum
     from satl0.student.student import Student
     from satl0.student.train import train
@@ -47,7 +47,7 @@ _HOMES = {
     "check": "checker.model",
     "learn": "learning.loop",
     "read": "formats.read",
-    "solve": "solving.steps",
+    "solve": "solving.solve",
     "to_system": "reduction.system",
     "train": "student.train",
 }

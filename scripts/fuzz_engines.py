@@ -12,8 +12,8 @@ import numpy as np
 
 from satl0 import Formula
 from satl0.checker.certificate import certificate_error
-from satl0.engines.plan import ENGINES
-from satl0.engines.race import race
+from satl0.engines.race import Lane, race
+from satl0.engines.table import ENGINES
 from satl0.engines.task import Task
 from satl0.generate.ksat import ksat
 from satl0.generate.one_in_three import one_in_three
@@ -28,15 +28,14 @@ def fuzz(formulas: int, seed: int, engines: tuple[str, ...] = tuple(ENGINES)) ->
         every = (np.arange(2**formula.variables)[:, None] >> np.arange(formula.variables)) & 1
         models = _satisfied(formula, every == 1)
         for name in engines:
-            finding = race([ENGINES[name]], Task(formula, number))
+            finding = race([Lane((name,))], Task(formula, number))
             context = (name, list(formula.clauses), list(formula.exactly_one))
             if finding.status == Status.SAT:
                 assert models[(2 ** (finding.evidence.true_variables - 1)).sum()], context
             elif finding.status == Status.UNSAT:
-                assert not models.any(), context
-                assert name == "cdcl" or certificate_error(formula, finding.evidence) is None, (
-                    context
-                )
+                assert ENGINES[name].refutes and not models.any(), context
+                if ENGINES[name].proof == "certificate":
+                    assert certificate_error(formula, finding.evidence) is None, context
             outcomes[f"{name} {finding.status}"] += 1
     return outcomes
 

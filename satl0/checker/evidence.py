@@ -27,17 +27,25 @@ Evidence = Model | Certificate | Drat | None
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """An engine's claim. Nobody may act on it before `verify` has seen it."""
+    """An engine's claim. Nobody may act on it before `verify` has seen it.
+
+    The race fills in `found_by`, and `exhaustive`: whether the finder tries everything.
+    """
 
     status: Status
     found_by: str | None = None
     evidence: Evidence = None
     reason: str | None = None
     stopped: Stop | None = None
+    exhaustive: bool = False
 
 
-def found_model(found_by: str, true_variables: Array) -> Finding:
-    return Finding(Status.SAT, found_by, Model(true_variables))
+def found_model(true_variables: Array, by: str | None = None) -> Finding:
+    return Finding(Status.SAT, by, Model(true_variables))
+
+
+def refuted(evidence: Certificate | Drat | None) -> Finding:
+    return Finding(Status.UNSAT, evidence=evidence)
 
 
 def gave_up(reason: str, stopped: Stop = Stop.GAVE_UP) -> Finding:

@@ -17,9 +17,6 @@ from satl0.formula.formula import Formula
 _LEAST_SECONDS_TO_CONFIRM = 5.0
 _TIMES_THE_SEARCH_TO_CONFIRM = 3
 
-# These try everything, so their UNSAT means something even without a certificate.
-_EXHAUSTIVE = ("cdcl",)
-
 
 @dataclass(frozen=True)
 class Verdict:
@@ -54,7 +51,7 @@ def verify(
             if error := certificate_error(formula, certificate):
                 return _rejected(f"{finder}'s certificate was rejected: {error}")
             return Verdict(Status.UNSAT, finder, checked_by=("certificate",))
-        case Status.UNSAT, Drat() | None if finder in _EXHAUSTIVE:
+        case Status.UNSAT, Drat() | None if finding.exhaustive:
             if not confirm:
                 return Verdict(Status.UNSAT, finder, reason="unconfirmed, as --no-confirm asks")
             return _by_second_solver(formula, finder, deadline, search_seconds)

@@ -4,6 +4,9 @@ import click
 
 from satl0.base.files import file_or_stdout, require_writable
 from satl0.cli import shared
+from satl0.formats.table import DEFAULT_FORMAT, FORMATS
+
+_OTHER_FORMATS = [name for name in FORMATS if name != DEFAULT_FORMAT]
 
 
 @click.command("convert")
@@ -12,7 +15,7 @@ from satl0.cli import shared
     "--to",
     "stage",
     required=True,
-    type=click.Choice(["cnf", "1in3", "npz", "mtx"]),
+    type=click.Choice(["cnf", "1in3", "npz", "mtx", *_OTHER_FORMATS]),
     help="Plain CNF, 1-in-3-SAT, or the linear system for SciPy or as Matrix Market.",
 )
 @click.option("-o", "--out", default="-", metavar="OUT", help="Default: standard output.")
@@ -35,7 +38,7 @@ def command(
     Example:
       satl0 convert instances/examples/3sat-sat.cnf --to 1in3 -o reduced.cnf
     """
-    from satl0.reduction.export import export
+    from satl0.formats.export import export
 
     if out != "-":
         require_writable(out, file)

@@ -14,7 +14,7 @@ from satl0.solving.options import Options
 @click.command("curriculum")
 @click.argument("file")
 @click.option("-o", "--out", required=True, metavar="OUT", help="The .npz file to write.")
-@shared.teacher_flags
+@shared.solve_flags("curriculum", "fill", "depth", "samples", "witness")
 @shared.time_flag("A limit for finding the witness.")
 @shared.seed_flag
 @shared.reading_flags
@@ -34,23 +34,22 @@ def command(
     Example:
       satl0 curriculum instances/examples/3sat-sat.cnf --curriculum II -o tree.npz
     """
-    from numpy.random import default_rng
-
     from satl0.reduction.system import to_system
-    from satl0.solving.run import Run
-    from satl0.solving.steps import find_witness
+    from satl0.solving.request import Request
+    from satl0.solving.searching import search
     from satl0.solving.teaching import draw_curriculum
 
     options = Options(witness=shared.read_witness(witness), **flags)
     require_writable(out, file, witness)
     formula = shared.read_instance(file, mode, strict, relaxed)
+    request = Request(formula, options, supervisor.deadline_for(time), shared.warn)
     try:
-        found = find_witness(Run(formula, options, supervisor.deadline_for(time)), "witness")
+        found = request.checked(search(request, "witness"))
     except OutOfTime:
         raise InputError("no witness was found in time; raise --time or give --witness") from None
     if found.status != Status.SAT:
         raise InputError(f"the teacher needs a model, but {file} is {found.status}")
-    tree = draw_curriculum(to_system(formula), found, options, default_rng(options.seed))
+    tree = draw_curriculum(to_system(formula), found, options, request.task.rng())
     tree.save(out)
     click.echo(
         f"wrote {out}: curriculum {tree.kind}, depth {tree.depth}, witness from {found.found_by}"

@@ -12,12 +12,13 @@ import click
 from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OptionError
 from satl0.base.limits import MAX_JOBS, MAX_SEED
+from satl0.base.progress import Progress, no_progress
 from satl0.cli.supervisor import clean_ups
-from satl0.solving.options import CHOICES
+from satl0.formats.modes import MODES
+from satl0.solving.options import FLAGS, Options, spelt
 
 if TYPE_CHECKING:
     from satl0.formula.formula import Formula
-    from satl0.solving.run import Progress
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -57,34 +58,18 @@ def flags(*decorators: Decorator) -> Decorator:
     return apply
 
 
-def choice(name: str, help: str) -> Decorator:
-    return click.option(f"--{name}", type=click.Choice(CHOICES[name]), help=help)
-
-
 def time_flag(help: str, default: float | None = None) -> Decorator:
-    def positive(_context: click.Context, _flag: click.Parameter, seconds: float | None) -> Any:
-        if seconds is not None and not 0 <= seconds < math.inf:
-            raise click.BadParameter("give a number of seconds, such as 10 or 0.5")
-        return seconds
-
-    return click.option(
-        "--time",
-        type=float,
-        metavar="SECONDS",
-        default=default,
-        show_default=True,
-        callback=positive,
-        help=help,
-    )
+    return click.option("--time", default=default, show_default=True, help=help, **_PARSING["time"])
 
 
 def jobs_flag(help: str) -> Decorator:
     return click.option("--jobs", type=Count(MAX_JOBS), default=1, metavar="N", help=help)
 
 
-seed_flag = click.option(
-    "--seed", type=SEED, default=0, metavar="N", help="Fixes all random choices."
-)
+def _seconds(_context: click.Context, _flag: click.Parameter, seconds: float | None) -> Any:
+    if seconds is not None and not 0 <= seconds < math.inf:
+        raise click.BadParameter("give a number of seconds, such as 10 or 0.5")
+    return seconds
 
 
 def _literals(_context: click.Context, _flag: click.Parameter, texts: tuple[str, ...]) -> list[int]:
@@ -95,31 +80,49 @@ def _literals(_context: click.Context, _flag: click.Parameter, texts: tuple[str,
     return list(map(int, words))
 
 
-assume_flag = click.option(
-    "--assume",
-    metavar="LITERALS",
-    multiple=True,
-    callback=_literals,
-    help='Add these literals as unit clauses: "1 -2" or 1,-2.',
-)
+# The options whose text needs more than their declaration says.
+_PARSING: dict[str, dict[str, Any]] = {
+    "time": {"type": float, "metavar": "SECONDS", "callback": _seconds},
+    "seed": {"type": SEED, "default": 0},
+    "student": {"multiple": True},
+    "assume": {"multiple": True, "callback": _literals},
+    "models": {"type": lambda text: int(text) if text.isdecimal() else text},
+}
+
+
+def solve_flags(*names: str) -> Decorator:
+    """The flags for these options of a solve, as `Options` declares them."""
+    return flags(*map(_solve_flag, names))
+
+
+def _solve_flag(name: str) -> Decorator:
+    flag = FLAGS[name]
+    settings: dict[str, Any] = {"help": flag.help, "metavar": flag.metavar}
+    if flag.choices:
+        settings["type"] = click.Choice(flag.choices)
+    elif flag.most:
+        settings["type"] = Count(flag.most)
+    elif getattr(Options, name) is False:
+        settings["is_flag"] = True
+    return click.option(spelt(name), **settings | _PARSING.get(name, {}))
+
+
+seed_flag = solve_flags("seed")
+assume_flag = solve_flags("assume")
 
 reading_flags = flags(
     click.option(
         "--mode",
-        type=click.Choice(["cnf", "1in3"]),
+        type=click.Choice(list(MODES)),
         help='1in3 reads each line as "exactly one of these". Default: what the header says.',
     ),
     click.option("--strict", is_flag=True, help="Make warnings about the file errors."),
     click.option("--relaxed", is_flag=True, help="Accept a file that looks truncated."),
 )
 
-teacher_flags = flags(
-    choice("curriculum", "The kind of tree. Default: III."),
-    choice("fill", "The other columns in Curriculum III. Default: assignments."),
-    click.option("--depth", type=int, metavar="N", help="The tree's depth. Default: 2."),
-    click.option("--samples", type=int, metavar="N", help="Samples for each node."),
-    click.option("--witness", metavar="FILE", help="A solver's output with the teacher's model."),
-)
+
+def warn(message: str) -> None:
+    click.echo(f"Warning: {message}", err=True)
 
 
 def read_instance(
@@ -130,7 +133,7 @@ def read_instance(
 
     formula = read(path, mode, strict=strict, relaxed=relaxed, deadline=deadline)
     for warning in formula.warnings:
-        click.echo(f"Warning: {warning}", err=True)
+        warn(warning)
     return formula
 
 
@@ -141,10 +144,10 @@ def read_witness(path: str | None) -> list[int] | None:
 
 
 @contextmanager
-def progress_bar() -> Iterator["Progress"]:
+def progress_bar() -> Iterator[Progress]:
     """A bar on standard error if that is a terminal, which leaves no trace."""
     if not sys.stderr.isatty():
-        yield lambda *_: None
+        yield no_progress
         return
     from rich import progress
     from rich.console import Console

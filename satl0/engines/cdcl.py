@@ -7,11 +7,10 @@ import numpy as np
 
 from satl0.base.child import Child, ChildFailed
 from satl0.base.errors import OutOfTime
-from satl0.base.status import Status
-from satl0.checker.evidence import Drat, Finding, found_model, gave_up
+from satl0.checker.evidence import Drat, Finding, found_model, gave_up, refuted
 from satl0.engines import cdcl_worker
 from satl0.engines.drat import ProofPipe
-from satl0.engines.task import Search, Task
+from satl0.engines.task import WAITING, Search, Task
 from satl0.formula.formula import Formula
 from satl0.reduction.cnf import to_cnf
 
@@ -19,7 +18,7 @@ from satl0.reduction.cnf import to_cnf
 def cdcl(task: Task) -> Search:
     cnf = to_cnf(task.formula)
     if not cnf.clauses.widths.all():  # loading refutes it, and CaDiCaL then writes no proof
-        return Finding(Status.UNSAT, "cdcl", Drat(lambda: iter([b"0\n"])))
+        return refuted(Drat(lambda: iter([b"0\n"])))
     try:
         with ExitStack() as stack:
             pipe = stack.enter_context(ProofPipe(cnf.used)) if task.wants_drat else None
@@ -28,11 +27,11 @@ def cdcl(task: Task) -> Search:
             child = Child(cdcl_worker.search, clauses, descriptor, shared_descriptor=descriptor)
             stack.enter_context(child)
             while (result := child.poll()) is None:
-                yield True
+                yield WAITING
     except ChildFailed as failure:
         return _failed(failure)
     if result is False:
-        return Finding(Status.UNSAT, "cdcl", Drat(pipe.text) if pipe else None)
+        return refuted(Drat(pipe.text) if pipe else None)
     return _model(result, cnf, task.formula)
 
 
@@ -46,14 +45,14 @@ def each_model(task: Task) -> Generator[Finding, None, None]:
                 if result is None or task.deadline.passed:
                     raise OutOfTime
                 yield _model(result, cnf, task.formula)
-        yield Finding(Status.UNSAT, "cdcl")
+        yield refuted(None)
     except ChildFailed as failure:
         yield _failed(failure)
 
 
 def _model(dense_true: list[int], cnf: Formula, formula: Formula) -> Finding:
     true = cnf.used[np.array(dense_true, int) - 1]
-    return found_model("cdcl", true[true <= formula.variables])
+    return found_model(true[true <= formula.variables])
 
 
 def _failed(failure: ChildFailed) -> Finding:

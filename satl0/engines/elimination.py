@@ -10,17 +10,20 @@ import numpy as np
 
 from satl0.algebra.modular import LARGE_PRIME, MOST_FREE_UNKNOWNS, Combination, Elimination
 from satl0.base.arrays import Array
-from satl0.base.status import Status
-from satl0.checker.certificate import Certificate, Step
-from satl0.checker.evidence import Finding, found_model, gave_up
-from satl0.engines.task import Search, Task
+from satl0.checker.certificate import Certificate
+from satl0.checker.evidence import Finding, found_model, gave_up, refuted
+from satl0.checker.rules import Step
+from satl0.engines.task import SLICE, Search, Task
 from satl0.reduction.linear import LinearPart
 
+# A prime and its power. The powers are the largest that keep products of residues exact.
 _MODULI = ((LARGE_PRIME, 1), (3, 12), (2, 19))
-_MOST_ENUMERATED_DIMENSIONS = 16
+_MOST_ENUMERATED_DIMENSIONS = 16  # 65,536 choices take a few milliseconds
 _QUICK = 2500  # unknowns; eliminating so few takes no longer than starting CDCL
-_MOST_CANDIDATES = 256
-_WIDEST_REFUTED_CLAUSE = 32
+_MOST_CANDIDATES = 256  # each is completed in Python, and CDCL does better with more
+_WIDEST_REFUTED_CLAUSE = 32  # each literal costs the certificate a sum of many rows
+_UNKNOWNS_AT_ONCE = 32  # few choices survive so many, so the later ones cost little
+_MOST_VALUES = 2**22  # held at once while looking for an unknown that is never 0 or 1
 
 
 def elimination(task: Task) -> Search:
@@ -28,7 +31,7 @@ def elimination(task: Task) -> Search:
     if linear.refuted:
         return _refutation(linear, [])
     if len(linear.variables) > _QUICK:
-        yield None
+        yield SLICE
     if len(linear.equations.peeling.free) > MOST_FREE_UNKNOWNS:
         return gave_up("the dense core is too large for elimination")
     for prime, power in _MODULI:
@@ -39,11 +42,11 @@ def elimination(task: Task) -> Search:
             N = reduced.solutions()
             for x in _binary_solutions(N):
                 if (true_variables := linear.complete(x, rng)) is not None:
-                    return found_model("elimination", true_variables)
-                yield None
+                    return found_model(true_variables)
+                yield SLICE
             if steps := _never_binary(linear, reduced, N) or _pinned_clause(linear, reduced, N):
                 return _refutation(linear, steps)
-        yield None
+        yield SLICE
     return gave_up("elimination neither pins a model down nor refutes the formula")
 
 
@@ -55,15 +58,16 @@ def _parameters(N: Array) -> Array:
 
 def _binary_solutions(N: Array) -> Iterator[Array]:
     choices = _parameters(N)
-    for first in range(0, len(N), 32):
-        choices = choices[:, (N[first : first + 32] @ choices % LARGE_PRIME <= 1).all(axis=0)]
+    for first in range(0, len(N), _UNKNOWNS_AT_ONCE):
+        values = N[first : first + _UNKNOWNS_AT_ONCE] @ choices % LARGE_PRIME
+        choices = choices[:, (values <= 1).all(axis=0)]
     return (N @ choice % LARGE_PRIME for choice in choices.T[:_MOST_CANDIDATES])
 
 
 def _never_binary(linear: LinearPart, reduced: Elimination, N: Array) -> list[Step]:
     """A refutation by one unknown that is neither 0 nor 1, whatever the parameters are."""
     choices = _parameters(N)
-    values = N[: 2**22 // choices.shape[1]] @ choices % LARGE_PRIME
+    values = N[: _MOST_VALUES // choices.shape[1]] @ choices % LARGE_PRIME
     hopeless = np.flatnonzero((values > 1).all(axis=1))
     return [_step(linear, 0, reduced.isolating(int(j))) for j in hopeless[:1]]
 
@@ -81,22 +85,25 @@ def _pinned_clause(linear: LinearPart, reduced: Elimination, N: Array) -> list[S
         steps = [
             _step(linear, signs[linear.variables[j]], reduced.isolating(int(j))) for j in unknowns
         ]
-        return [*steps, {"literal": 0, "clause": clause}]
+        return [*steps, {"rule": "clause", "literal": 0, "clause": clause}]
     return []
 
 
 def _step(linear: LinearPart, literal: int, combination: Combination) -> Step:
     rows = list(linear.formula.exactly_one)
     terms = [[multiplier, rows[i]] for i, multiplier in combination.multipliers.items()]
-    return {"literal": literal, "modulus": combination.modulus, "sum": terms}
+    return {"rule": "sum", "literal": literal, "modulus": combination.modulus, "sum": terms}
 
 
 def _refutation(linear: LinearPart, last_steps: list[Step]) -> Finding:
     clauses, constraints = linear.formula.clauses, linear.formula.exactly_one
-    propagated: list[Step] = [
-        {"literal": literal, "clause": clauses[row]}
-        if row < len(clauses)
-        else {"literal": literal, "exactly_one": constraints[row - len(clauses)]}
-        for literal, row in linear.trail
-    ]
-    return Finding(Status.UNSAT, "elimination", Certificate(propagated + last_steps))
+    propagated: list[Step] = []
+    for literal, row in linear.trail:
+        if row < len(clauses):
+            propagated.append({"rule": "clause", "literal": literal, "clause": clauses[row]})
+        else:
+            constraint = constraints[row - len(clauses)]
+            propagated.append(
+                {"rule": "exactly_one", "literal": literal, "exactly_one": constraint}
+            )
+    return refuted(Certificate(propagated + last_steps))

@@ -20,4 +20,4 @@ def by_l1(
     if true_variables is None:
         which = "plain l1" if X is None else "l1 over the student's columns"
         return gave_up(f"{which} gave no Boolean solution")
-    return found_model(name, true_variables)
+    return found_model(true_variables, by=name)

@@ -1,66 +1,72 @@
-"""Which engines suit a formula, judged from cheap features."""
+"""Which engines run on a formula, in what order, and for how long.
+
+Budgets are in seconds of work, as the engines reckon them: see `Search`.
+"""
 
 import os
 
-import numpy as np
+from satl0.engines.features import Features
+from satl0.engines.race import Lane
+from satl0.engines.table import ENGINES
+from satl0.engines.task import Task
 
-from satl0.engines.cdcl import cdcl
-from satl0.engines.elimination import elimination
-from satl0.engines.projection import projection
-from satl0.engines.race import after_waiting, for_at_most, one_after_another
-from satl0.engines.task import Engine, Task
-from satl0.engines.walk import walk
+_PLACED = ("elimination", "projection", "walk", "cdcl")  # by the rules below
 
-ENGINES: dict[str, Engine] = {
-    "elimination": elimination,
-    "projection": projection,
-    "walk": walk,
-    "cdcl": cdcl,
-}
-_DENSE_ENOUGH = 0.6  # constraints for each of their variables; below it the kernel is too large
-_CHEAP_TO_ELIMINATE = 8000  # variables
-_ELIMINATED_IN_A_MOMENT = 2000
+_CHEAP_TO_ELIMINATE = 8000  # unknowns
+_ELIMINATED_IN_A_SECOND = 2000  # unknowns
+_ENUMERABLE_KERNEL = 16  # dimensions, which elimination finishes off whatever the size
+
+_GLANCE = 0.03  # a walk that hasn't solved a structured formula by then rarely will
+_SHARED_CORE_WALK = 1.0  # solves most random formulas that CDCL would need long for
+_WALK_ON_EQUATIONS = 2.0  # a last resort, when CDCL is ruled out
+_LEAST_SHARED_CORE_ALGEBRA = 2.0
+_PROJECTED_IN_A_SECOND = 750  # unknowns; projection's work grows with their square
 
 
-def choose_engines(task: Task, method: str | None, with_cdcl: bool) -> list[Engine]:
-    """Engines to run side by side. CDCL comes last, so that an easy formula never starts it."""
+def plan_for(task: Task, method: str | None = None, with_cdcl: bool = True) -> tuple[Lane, ...]:
+    """The lanes for a task on this machine. A `method` that names an engine runs alone."""
     if method in ENGINES:
-        return [ENGINES[method]]
-    constraints, variables = linear_size(task)
-    if variables <= _CHEAP_TO_ELIMINATE or variables - constraints <= 16:
-        algebra = one_after_another(elimination, projection)
-    else:
-        algebra = one_after_another(projection, elimination)
-
-    if not with_cdcl:
-        return [algebra, for_at_most(walk, slices=200)] if is_linear(task) else [walk, algebra]
-    # With one core, whatever runs beside CDCL halves its speed, so it only gets a short while.
-    one_core = _cores() == 1
-    if is_linear(task):
-        return [for_at_most(algebra, slices=500) if one_core else algebra, cdcl]
-    widths = task.structured.clauses.widths
-    looks_random = not constraints and np.count_nonzero(widths >= 3) >= 0.9 * len(widths)
-    walker = (
-        walk if looks_random and not one_core else for_at_most(walk, 100 if looks_random else 3)
-    )
-    if not 0 < variables <= _CHEAP_TO_ELIMINATE:
-        return [walker, cdcl]
-    # A counting argument may refute what CDCL never will, but must not hold up its quick answers.
-    patience = variables / _ELIMINATED_IN_A_MOMENT if variables > _ELIMINATED_IN_A_MOMENT else 0
-    return [walker, cdcl, after_waiting(elimination, seconds=patience)]
+        return (Lane((method,)),)
+    return plan(task.features, available_cores(), with_cdcl)
 
 
-def linear_size(task: Task) -> tuple[int, int]:
-    """Exactly-one constraints, and their variables. Pairs, which only rename, don't count."""
-    constraints = task.structured.exactly_one
-    wide = constraints.select(constraints.widths >= 3)
-    return len(wide), int(np.count_nonzero(np.diff(np.sort(np.abs(wide.literals)), prepend=0)))
+def plan(features: Features, cores: int, with_cdcl: bool) -> tuple[Lane, ...]:
+    """An engine that no rule places gets a lane of its own, and gives up where it can't help."""
+    lanes = _beside_cdcl(features, cores) if with_cdcl else _without_cdcl(features)
+    return (*lanes, *(Lane((name,)) for name in ENGINES if name not in _PLACED))
 
 
-def is_linear(task: Task) -> bool:
-    constraints, variables = linear_size(task)
-    return constraints > _DENSE_ENOUGH * variables
-
-
-def _cores() -> int:
+def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _without_cdcl(features: Features) -> list[Lane]:
+    algebra = Lane(_algebra(features))
+    if features.is_linear:
+        return [algebra, Lane(("walk",), budget=_WALK_ON_EQUATIONS)]
+    return [Lane(("walk",)), algebra]
+
+
+def _beside_cdcl(features: Features, cores: int) -> list[Lane]:
+    """CDCL has a late turn, so that an easy formula never starts it. With one core, whatever runs
+    beside it halves its speed, and so gets only a short while."""
+    cdcl = Lane(("cdcl",))
+    if features.is_linear:
+        enough = max(_LEAST_SHARED_CORE_ALGEBRA, (features.unknowns / _PROJECTED_IN_A_SECOND) ** 2)
+        return [Lane(_algebra(features), budget=enough if cores == 1 else None), cdcl]
+    if features.looks_random:
+        return [Lane(("walk",), budget=_SHARED_CORE_WALK if cores == 1 else None), cdcl]
+
+    lanes = [Lane(("walk",), budget=_GLANCE), cdcl]
+    if 0 < features.unknowns <= _CHEAP_TO_ELIMINATE:
+        # It may refute what CDCL never will, but must not hold up CDCL's quick answers.
+        seconds = features.unknowns / _ELIMINATED_IN_A_SECOND
+        lanes.append(Lane(("elimination",), delay=seconds if seconds > 1 else 0))
+    return lanes
+
+
+def _algebra(features: Features) -> tuple[str, str]:
+    kernel = features.unknowns - features.equations
+    if features.unknowns <= _CHEAP_TO_ELIMINATE or kernel <= _ENUMERABLE_KERNEL:
+        return "elimination", "projection"
+    return "projection", "elimination"

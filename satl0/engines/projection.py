@@ -3,16 +3,18 @@
 from satl0.algebra.modular import MOST_FREE_UNKNOWNS
 from satl0.algebra.projections import binary_points
 from satl0.checker.evidence import found_model, gave_up
-from satl0.engines.task import Search, Task
+from satl0.engines.task import SLICE, Search, Task
 
 _LARGEST_BASIS = 40_000_000  # entries
+_SQUARED_DIMENSIONS_FOR_A_RESTART = 50  # a larger kernel has many more places to get stuck
+_SECONDS_FOR_AN_ENTRY = 4e-8  # of the basis, in the products between two looks at the runs
 
 
 def projection(task: Task) -> Search:
     linear, rng = task.linear, task.rng()
     if linear.refuted or not linear.formula.exactly_one:
         return gave_up("projection has no exactly-one constraints to work on")
-    yield None
+    yield SLICE
     peeling = linear.equations.peeling
     free = len(peeling.free)
     if (
@@ -22,13 +24,14 @@ def projection(task: Task) -> Search:
         return gave_up("the kernel is too large for projection")
     from satl0.algebra.kernel import solution_space  # SciPy
 
-    yield None
+    yield SLICE
     if (space := solution_space(linear.equations, task.deadline)) is None:
         return gave_up("projection found no real solution to start from")
     x0, K = space
-    for points in binary_points(x0, K, 1 + K.shape[1] ** 2 // 50, rng):
+    restarts = 1 + K.shape[1] ** 2 // _SQUARED_DIMENSIONS_FOR_A_RESTART
+    for points in binary_points(x0, K, restarts, rng):
         for point in points:
             if (true_variables := linear.complete(point, rng)) is not None:
-                return found_model("projection", true_variables)
-        yield None
+                return found_model(true_variables)
+        yield max(SLICE, K.size * _SECONDS_FOR_AN_ENTRY)
     return gave_up("projection found no model")

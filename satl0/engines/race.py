@@ -1,34 +1,85 @@
-"""Let engines take turns until one has an answer."""
+"""Let lanes of engines take turns until one has an answer."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
 from time import sleep
 
 from satl0.base.status import Status, Stop
 from satl0.checker.evidence import Finding, gave_up
-from satl0.engines.task import Engine, Search, Task
+from satl0.engines.table import ENGINES, Engine
+from satl0.engines.task import WAITING, Search, Task
+
+_NAP = 0.002  # seconds between looks at another process, when no lane has work
+_ROUNDING = 1e-9  # slices that add up to a budget must not fall just short of it
 
 
-def race(engines: Sequence[Engine], task: Task) -> Finding:
+@dataclass(frozen=True)
+class Lane:
+    """Engines, or their names, that run one after another.
+
+    Together they may do `budget` seconds of work. They start after `delay` seconds by the clock,
+    which is only for a race with CDCL, whose outcome depends on the clock anyway.
+    """
+
+    engines: tuple[str | Engine, ...]
+    budget: float | None = None
+    delay: float = 0.0
+
+
+def race(lanes: Sequence[Lane], task: Task) -> Finding:
     """The first SAT or UNSAT. Turns go by work, not by time, so a seed fixes the outcome."""
-    failures: list[Finding] = []
+    failures = []
     with ExitStack() as stack:
-        running = [stack.enter_context(closing(engine(task))) for engine in engines]
+        running = [stack.enter_context(closing(_run(lane, task))) for lane in lanes]
         while running:
-            idle = True
+            all_waiting = True
             for search in list(running):
                 task.deadline.check()
                 try:
-                    idle &= bool(next(search))
-                except StopIteration as stop:
-                    if stop.value.status != Status.UNKNOWN:
-                        return stop.value
-                    failures.append(stop.value)
+                    all_waiting &= next(search) is WAITING
+                except StopIteration as end:
+                    finding = end.value
+                    if finding.status != Status.UNKNOWN:
+                        return finding
+                    failures.append(finding)
                     running.remove(search)
-                    if running and stop.value.stopped != Stop.GAVE_UP:
-                        task.warn(f"{stop.value.reason}; the other engines go on")
-            if idle and running:
-                sleep(0.002)
+                    if running and finding.stopped != Stop.GAVE_UP:
+                        task.warn(f"{finding.reason}; the other engines go on")
+            if all_waiting and running:
+                sleep(_NAP)
+    return _all_failed(failures)
+
+
+def credited(finding: Finding, engine: Engine) -> Finding:
+    """The table says who found it and what that is worth, so that no engine can claim either."""
+    if finding.status == Status.UNKNOWN:
+        return finding
+    return replace(finding, found_by=engine.name, exhaustive=engine.exhaustive)
+
+
+def _run(lane: Lane, task: Task) -> Search:
+    start = task.deadline.within(lane.delay)
+    while not start.passed:
+        yield WAITING
+    failures, work = [], 0.0
+    for entry in lane.engines:
+        engine = ENGINES[entry] if isinstance(entry, str) else entry
+        if engine.missing:
+            failures.append(gave_up(engine.missing))
+            continue
+        with closing(engine.start(task)) as search:
+            try:
+                while lane.budget is None or work + _ROUNDING < lane.budget:
+                    seconds = next(search)
+                    work += seconds or 0.0
+                    yield seconds
+                return gave_up("a short search found no model")
+            except StopIteration as end:
+                finding = end.value
+        if finding.status != Status.UNKNOWN:
+            return credited(finding, engine)
+        failures.append(finding)
     return _all_failed(failures)
 
 
@@ -36,41 +87,3 @@ def _all_failed(failures: Sequence[Finding]) -> Finding:
     """A crash says more about the run than that the other engines had no luck."""
     accidents = (f.stopped for f in failures if f.stopped and f.stopped != Stop.GAVE_UP)
     return gave_up("; ".join(str(f.reason) for f in failures), next(accidents, Stop.GAVE_UP))
-
-
-def one_after_another(first: Engine, second: Engine) -> Engine:
-    def engine(task: Task) -> Search:
-        earlier = yield from first(task)
-        if earlier.status != Status.UNKNOWN:
-            return earlier
-        later = yield from second(task)
-        if later.status != Status.UNKNOWN:
-            return later
-        return _all_failed([earlier, later])
-
-    return engine
-
-
-def after_waiting(inner: Engine, seconds: float) -> Engine:
-    """Only for a race with CDCL, whose outcome depends on the clock anyway."""
-
-    def engine(task: Task) -> Search:
-        start = task.deadline.within(seconds)
-        while not start.passed:
-            yield True
-        return (yield from inner(task))
-
-    return engine
-
-
-def for_at_most(inner: Engine, slices: int) -> Engine:
-    def engine(task: Task) -> Search:
-        with closing(inner(task)) as search:
-            for _ in range(slices):
-                try:
-                    yield next(search)
-                except StopIteration as stop:
-                    return stop.value
-        return gave_up("a short search found no model")
-
-    return engine

@@ -1,4 +1,4 @@
-"""The one signature that all engines share."""
+"""The one signature that all engines share: from a Task to a Search."""
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from numpy import random
 
 from satl0.base.deadline import NEVER, Deadline
 from satl0.checker.evidence import Finding
+from satl0.engines.features import Features
 from satl0.formula.formula import Formula
 from satl0.reduction.exactly_one import find_exactly_one
 from satl0.reduction.linear import LinearPart, linear_part
@@ -32,12 +33,18 @@ class Task:
     def linear(self) -> LinearPart:
         return linear_part(self.structured)
 
+    @cached_property
+    def features(self) -> Features:
+        return Features.of(self.structured)
+
     def rng(self) -> random.Generator:
         """Each engine starts its own stream, so that taking turns doesn't disturb it."""
         return random.default_rng(self.seed)
 
 
 # An engine yields after each slice of work, so that several can take turns, and returns its
-# finding. It yields True when it is only waiting for another process.
-Search = Generator[bool | None, None, Finding]
-Engine = Callable[[Task], Search]
+# finding. It yields the slice's size in seconds of work: reckoned from the operations that it took
+# and not read off a clock, so that a seed fixes the outcome. A slice should be about SLICE long.
+Search = Generator[float | None, None, Finding]
+SLICE = 0.01
+WAITING = None  # yielded by an engine that only waits for another process

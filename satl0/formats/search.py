@@ -18,12 +18,11 @@ def search(top: Path, on_note: Callable[[str], None]) -> list[Path]:
     """The instance files at any depth, in order. `on_note` hears of all that is left out."""
     found, passed_over = [], []
     for file in _walk(top, on_note):
-        is_broken_link = os.path.islink(file) and not os.path.exists(file)
-        if is_broken_link:
-            on_note(f"the link {file} leads nowhere")
         if format_by_suffix(file.name) and not file.name.startswith("."):
             found.append(file)  # even a broken link, so that it counts as an unreadable instance
-        elif not is_broken_link and not _HOUSEKEEPING.match(file.name):
+        elif not os.path.exists(file):
+            on_note(f"the link {file} leads nowhere")
+        elif not _HOUSEKEEPING.match(file.name):
             passed_over.append(file)
     if passed_over:
         count = "1 file" if len(passed_over) == 1 else f"{len(passed_over):,} files"

@@ -23,7 +23,7 @@ class Formula:
     """Literals are signed integers, as in DIMACS. In `exactly_one` every occurrence counts.
 
     `variables` is raised to the highest one in use, and to the `nv` of a PySAT CNF.
-    `warnings` are the reader's. `blocks` has the kinds that occur, in the order of `Kind`.
+    `warnings` are the reader's. `blocks` has the kinds that occur, ordered by name.
 
     Code that must account for every constraint goes through `blocks` or `only`. `clauses` and
     `exactly_one` are for code that is right whatever else the formula holds.
@@ -64,7 +64,7 @@ class Formula:
             if block.rows:
                 earlier = by_kind.get(block.kind)
                 by_kind[block.kind] = block if earlier is None else earlier.joined(block)
-        ordered = tuple(by_kind[kind] for kind in sorted(by_kind, key=list(Kind).index))
+        ordered = tuple(by_kind[kind] for kind in sorted(by_kind, key=lambda kind: kind.name))
         object.__setattr__(self, "blocks", ordered)
         object.__setattr__(self, "variables", variables)
         object.__setattr__(self, "warnings", warnings)

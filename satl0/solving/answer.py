@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from satl0.student.tree import TreeStudent
 
 PHASES = ("read", "witness", "solve", "check", "total")
+Listed = tuple[tuple[int, ...], str]  # a model's true variables, and its finder
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Answer:
     story: tuple[str, ...] = field(default=(), repr=False)
     proof: str | None = None  # the kind that was written: "drat" or "certificate"
     learning_seconds: float | None = None  # spent earlier, by a family's student
-    listed: tuple[tuple[tuple[int, ...], str], ...] | None = field(default=None, repr=False)
+    listed: tuple[Listed, ...] | None = field(default=None, repr=False)
     complete: bool = False
     student: "TreeStudent | None" = field(default=None, repr=False)
     stopped: Stop | None = None

@@ -1,77 +1,147 @@
-"""The options of a solve, and which of them contradict each other.
+"""The options of a solve, declared once: `satl0.solve`'s keywords and the flags follow from here.
 
 The command line reads this for its help, so it must not import a numerical library.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from satl0.base.deadline import require_seconds
 from satl0.base.errors import OptionError
 from satl0.base.files import FilePath, require_writable
 from satl0.base.limits import MAX_DEPTH, MAX_SAMPLES, require_count
+from satl0.engines.table import ENGINES
+from satl0.solving.answer import Answer
 
 if TYPE_CHECKING:
+    from satl0.base.seeds import Seed
     from satl0.factor.samples import Factoriser
     from satl0.sparse.l1 import L1Solver
     from satl0.student.student import Student
 
-CHOICES = {
-    "method": ("curriculum", "student", "elimination", "l1", "projection", "walk", "cdcl"),
-    "curriculum": ("I", "II", "III"),
-    "fill": ("signs", "assignments"),
-    "factor": ("l4", "hebbian", "unbiased", "group"),
-    "proof_format": ("drat", "certificate"),
-    "l1": ("batch", "omp", "gradient", "highs", "cvxpy"),
-}
-_TEACHING = ("curriculum", "fill", "depth", "samples", "factor", "l1", "witness", "save_student")
-_MOST = {"depth": MAX_DEPTH, "samples": MAX_SAMPLES}
+_L1_METHODS = ("l1", "student")  # they solve an l1 problem, but teach nobody
+_ONE_MODEL_METHODS = ("curriculum", *_L1_METHODS)
+_METHODS = ("curriculum", "student", *sorted({"l1", *ENGINES} - {"cdcl"}), "cdcl")
 
 
 @dataclass(frozen=True)
-class Options:
-    """The flags of `satl0 solve`, as in docs/commands.md, and whom a given witness is owed to."""
+class Flag:
+    """How an option looks on the command line, and what it accepts.
 
-    seed: int = 0
-    method: str | None = None
-    fast: bool = False
-    no_cdcl: bool = False
-    students: Sequence["Student | FilePath"] = ()
-    assume: Sequence[int] = ()
-    models: int | str | None = None
-    proof: FilePath | None = None
-    proof_format: str | None = None
-    no_confirm: bool = False
-    curriculum: str | None = None
-    fill: str | None = None
-    depth: int | None = None
-    samples: int | None = None
-    factor: "str | Factoriser | None" = None
-    l1: "str | L1Solver | None" = None
-    witness: Sequence[int] | None = None
-    witness_from: str = "file"
-    save_student: FilePath | None = None
+    `most` marks a count. With `plug_in`, a function may stand for a choice. A `teaching` option
+    implies `--method curriculum`.
+    """
+
+    help: str
+    metavar: str | None = None
+    choices: tuple[str, ...] = ()
+    most: int | None = None
+    plug_in: bool = False
+    teaching: bool = False
+
+
+def _flag(help: str, metavar: str | None = None, **traits: Any) -> dict[str, Flag]:
+    return {"flag": Flag(help, metavar, **traits)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """docs/commands.md explains each."""
+
+    time: float | None = field(default=None, metadata=_flag("A limit for the whole run."))
+    seed: "Seed" = field(default=0, metadata=_flag("Fixes all random choices.", "N"))
+    method: str | None = field(
+        default=None,
+        metadata=_flag(
+            "Run this one method, with no fallback.",
+            choices=_METHODS,
+        ),
+    )
+    fast: bool = field(default=False, metadata=_flag("Only the answer: teach no student."))
+    no_cdcl: bool = field(default=False, metadata=_flag("Use satl0's own engines alone."))
+    student: "Student | FilePath | Sequence[Student | FilePath] | None" = field(
+        default=None, metadata=_flag("Try a stored student first.", "FILE")
+    )
+    assume: Iterable[int] = field(
+        default=(),
+        metadata=_flag('Add these literals as unit clauses: "1 -2" or 1,-2.', "LITERALS"),
+    )
+    models: int | str | None = field(
+        default=None, metadata=_flag("List so many distinct models. Teaches no student.", "N|all")
+    )
+    proof: FilePath | None = field(
+        default=None, metadata=_flag("If UNSAT, write DRAT or a certificate here.", "FILE")
+    )
+    no_confirm: bool = field(
+        default=False, metadata=_flag("Ask no second solver about CDCL's UNSAT.")
+    )
+    curriculum: str | None = field(
+        default=None,
+        metadata=_flag(
+            "The kind of tree. Default: III.", choices=("I", "II", "III"), teaching=True
+        ),
+    )
+    fill: str | None = field(
+        default=None,
+        metadata=_flag(
+            "The other columns in Curriculum III. Default: assignments.",
+            choices=("signs", "assignments"),
+            teaching=True,
+        ),
+    )
+    depth: int | None = field(
+        default=None,
+        metadata=_flag("The tree's depth. Default: 2.", "N", most=MAX_DEPTH, teaching=True),
+    )
+    samples: int | None = field(
+        default=None, metadata=_flag("Samples for each node.", "N", most=MAX_SAMPLES, teaching=True)
+    )
+    factor: "str | Factoriser | None" = field(
+        default=None,
+        metadata=_flag(
+            "How the student factors. Default: group for III, else l4.",
+            choices=("l4", "hebbian", "unbiased", "group"),
+            plug_in=True,
+            teaching=True,
+        ),
+    )
+    l1: "str | L1Solver | None" = field(
+        default=None,
+        metadata=_flag(
+            "The student's l1 solver. Default: batch.",
+            choices=("batch", "omp", "gradient", "highs", "cvxpy"),
+            plug_in=True,
+            teaching=True,
+        ),
+    )
+    witness: Iterable[int] | Answer | None = field(
+        default=None,
+        metadata=_flag("A solver's output with the teacher's model.", "FILE", teaching=True),
+    )
+    save_student: FilePath | None = field(
+        default=None, metadata=_flag("Store the student that was taught.", "FILE", teaching=True)
+    )
+    proof_format: str | None = field(
+        default=None,
+        metadata=_flag(
+            "Default: drat for a file named *.drat, else whichever the finder has.",
+            choices=("drat", "certificate"),
+        ),
+    )
 
     def __post_init__(self) -> None:
-        for name, choices in CHOICES.items():
-            value = getattr(self, name)
-            plugged_in = name in ("factor", "l1") and callable(value)
-            if not (value is None or plugged_in or (isinstance(value, str) and value in choices)):
-                raise OptionError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-        for name, most in _MOST.items():
-            if (value := getattr(self, name)) is not None:
-                require_count(_flag(name), value, most)
-        if self.proof_format and self.proof is None:
-            raise OptionError("--proof-format needs --proof FILE")
-        counted = isinstance(self.models, Integral) and int(self.models) >= 1
-        if not counted and self.models not in (None, "all"):
-            raise OptionError(f"--models must be 'all' or at least 1, not {self.models!r}")
-        if self.method == "student" and not self.students:
-            raise OptionError("--method student needs --student FILE")
+        self._check_values()
         if clash := self._clash():
             raise OptionError(f"{clash[0]} and {clash[1]} contradict each other; drop one")
+
+    @property
+    def students(self) -> Sequence["Student | FilePath"]:
+        if isinstance(self.student, Sequence) and not isinstance(self.student, str):
+            return self.student
+        return () if self.student is None else (self.student,)
 
     @property
     def only_method(self) -> str | None:
@@ -82,8 +152,17 @@ class Options:
     def wanted_proof(self) -> str | None:
         """The proof's format, by its flag or by the file's name. None takes whichever comes."""
         named_drat = self.proof is not None and ".drat" in Path(self.proof).suffixes[-2:]
-        cdcl_may_run = not self.no_cdcl and self.method != "elimination"
-        return self.proof_format or ("drat" if named_drat and cdcl_may_run else None)
+        return self.proof_format or ("drat" if named_drat and self.provers("drat") else None)
+
+    def provers(self, proof_format: str | None = None) -> list[str]:
+        """The engines that may run, and that write a proof of this format, or else of any."""
+        allowed = [self.method] if self.method in ENGINES else list(ENGINES)
+        formats = [proof_format] if proof_format else CHOICES["proof_format"]
+        return [
+            name
+            for name in allowed
+            if ENGINES[name].proof in formats and not (self.no_cdcl and name == "cdcl")
+        ]
 
     def require_writable(self, *inputs: FilePath | None) -> None:
         """A run writes a student or a proof, never both, so the two may share a name."""
@@ -91,32 +170,59 @@ class Options:
             if path is not None:
                 require_writable(path, *inputs)
 
+    def _check_values(self) -> None:
+        require_seconds(self.time)
+        for name, flag in FLAGS.items():
+            value = getattr(self, name)
+            if value is None or (flag.plug_in and callable(value)):
+                continue
+            if flag.choices and not (isinstance(value, str) and value in flag.choices):
+                raise OptionError(f"{name} must be one of {', '.join(flag.choices)}, not {value!r}")
+            if flag.most:
+                require_count(spelt(name), value, flag.most)
+        counted = isinstance(self.models, Integral) and int(self.models) >= 1
+        if not counted and self.models not in (None, "all"):
+            raise OptionError(f"--models must be 'all' or at least 1, not {self.models!r}")
+        if self.method == "student" and not self.students:
+            raise OptionError("--method student needs --student FILE")
+        if self.proof_format and self.proof is None:
+            raise OptionError("--proof-format needs --proof FILE")
+
     def _teaching_flags(self) -> list[str]:
-        return [_flag(name) for name in _TEACHING if getattr(self, name) is not None]
+        given = (name for name in FLAGS if getattr(self, name) is not None)
+        return [spelt(name) for name in given if FLAGS[name].teaching]
 
     def _clash(self) -> tuple[str, str] | None:
-        teaching, method = self._teaching_flags(), f"--method {self.method}"
-        if self.method in ("l1", "student"):  # these solve an l1 problem too
-            teaching = [flag for flag in teaching if flag != "--l1"]
-        asked = method if self.method else next(iter(teaching), "")
-        clashes = {
-            (method, "".join(teaching[:1])): teaching and self.only_method != "curriculum",
-            ("--fast", asked): self.fast and self.only_method,
-            ("--student", asked): self.students and self.only_method not in (None, "student"),
-            ("--models", asked): self.models
-            and self.only_method in ("curriculum", "student", "l1"),
-            ("--proof", method): self.proof
-            and self.method in ("student", "l1", "projection", "walk"),
-            ("--proof-format drat", "--no-cdcl"): self.proof_format == "drat" and self.no_cdcl,
-            (f"--proof-format {self.proof_format}", method): (self.proof_format, self.method)
-            in (("drat", "elimination"), ("certificate", "cdcl")),
-            ("--no-cdcl", method): self.no_cdcl and self.method == "cdcl",
-            ("--fill", f"--curriculum {self.curriculum}"): (
-                self.fill and self.curriculum in ("I", "II")
-            ),
-        }
-        return next((flags for flags, holds in clashes.items() if holds), None)
+        """Two flags that contradict each other, if there are any."""
+        only, teaching = self.only_method, self._teaching_flags()
+        if self.method in _L1_METHODS and "--l1" in teaching:
+            teaching.remove("--l1")
+        # The flag that chose the method, for the message.
+        chooser = f"--method {self.method}" if self.method else next(iter(teaching), "")
+
+        if teaching and only != "curriculum":
+            return chooser, teaching[0]
+        if self.fast and only:
+            return "--fast", chooser
+        if self.students and only not in (None, "student"):
+            return "--student", chooser
+        if self.models and only in _ONE_MODEL_METHODS:
+            return "--models", chooser
+        if self.no_cdcl and only == "cdcl":
+            return "--no-cdcl", chooser
+        if self.proof and (only in _L1_METHODS or not self.provers()):
+            return "--proof", chooser
+        if self.proof_format and not self.provers(self.proof_format):
+            return f"--proof-format {self.proof_format}", "--no-cdcl" if self.no_cdcl else chooser
+        if self.fill and self.curriculum in ("I", "II"):
+            return "--fill", f"--curriculum {self.curriculum}"
+        return None
 
 
-def _flag(name: str) -> str:
+FLAGS: dict[str, Flag] = {option.name: option.metadata["flag"] for option in fields(Options)}
+CHOICES = {name: flag.choices for name, flag in FLAGS.items() if flag.choices}
+
+
+def spelt(name: str) -> str:
+    """An option's name as a flag."""
     return "--" + name.replace("_", "-")

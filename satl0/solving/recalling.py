@@ -2,66 +2,83 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import product
+from typing import TYPE_CHECKING
 
+from satl0.base.arrays import Sparse
 from satl0.base.errors import InputError
-from satl0.engines.familiar import familiar, misfit
-from satl0.engines.race import race
+from satl0.base.status import Status
+from satl0.learning.recall import by_best_student
 from satl0.learning.student import FamilyStudent
-from satl0.solving.answer import Answer, Status
-from satl0.solving.run import Run
+from satl0.solving.answer import Answer
+from satl0.solving.request import Request
 from satl0.student.student import Student
 from satl0.student.tree import TreeStudent
 
+if TYPE_CHECKING:
+    from satl0.reduction.system import System
 
-def recall(run: Run) -> Answer:
+
+def recall(request: Request) -> Answer:
     """Students of another size are passed over, but at least one must fit."""
-    students = [s if isinstance(s, Student) else Student.load(s) for s in run.options.students]
+    students = [s if isinstance(s, Student) else Student.load(s) for s in request.options.students]
     families = [student for student in students if isinstance(student, FamilyStudent)]
     trees = [student for student in students if isinstance(student, TreeStudent)]
-    answer = _by_family(run, families)
+    answer = _by_family(request, families)
     if trees and (answer is None or answer.status != Status.SAT):
-        taught = _by_tree(run, trees)
+        taught = _by_tree(request, trees)
         answer = answer if taught is None else taught
     if answer is None:
         remedy = "teach one on this instance"
         if families:
-            remedy = f"its family has {families[0].variables} variables, not {run.source.variables}"
+            size = request.source.variables
+            remedy = f"its family has {families[0].variables} variables, not {size}"
         raise InputError(f"the student was made for instances of another size; {remedy}")
     return answer
 
 
-def _by_family(run: Run, students: Sequence[FamilyStudent]) -> Answer | None:
-    """The student that fits best has the one try (the paper's fourth open problem)."""
-    fitting = [student for student in students if student.variables == run.source.variables]
-    if not fitting:
-        return None
-    with run.timing("solve"):
-        best = fitting[0]
-        if len(fitting) > 1:
-            best = min(fitting, key=lambda student: misfit(run.task, student.patterns))
-            run.story.append(f"family student {students.index(best) + 1} fits best")
-        finding = race([partial(familiar, X=best.patterns)], run.task)
-    return replace(run.checked(finding), learning_seconds=best.seconds)
-
-
-def _by_tree(run: Run, students: Sequence[TreeStudent]) -> Answer | None:
-    from satl0.engines.l1 import by_l1  # SciPy, which a family's student does without
+def plain_l1(request: Request) -> Answer:
+    """The control: the student's problem, with no knowledge."""
     from satl0.reduction.system import to_system
 
+    with request.stopwatch.timing("solve"):
+        system = to_system(request.formula)
+    return replace(_by_l1(request, system, None, "l1"), story=(system.describe(),))
+
+
+def _by_family(request: Request, students: Sequence[FamilyStudent]) -> Answer | None:
+    fitting = [student for student in students if student.variables == request.source.variables]
+    if not fitting:
+        return None
+    with request.stopwatch.timing("solve"):
+        best, finding = by_best_student(request.task, fitting)
+    story = (f"family student {students.index(best) + 1} fits best",) if len(fitting) > 1 else ()
+    return replace(request.checked(finding), learning_seconds=best.seconds, story=story)
+
+
+def _by_tree(request: Request, students: Sequence[TreeStudent]) -> Answer | None:
+    from satl0.reduction.system import to_system  # SciPy, which a family's student does without
+
     # Assumptions add variables to the system, and a student may have been taught with or without.
-    formulas = [run.source, run.formula] if run.options.assume else [run.source]
-    with run.timing("solve"):
+    formulas = [request.source]
+    if request.formula is not request.source:
+        formulas.append(request.formula)
+    with request.stopwatch.timing("solve"):
         systems = list(map(to_system, formulas))
     answer = None
     for system, student in product(systems, students):
-        if student.X.shape[0] != system.A.shape[1]:
-            continue
-        with run.timing("solve"):
-            finding = by_l1(system, student.X, "student", run.options.l1 or "batch", run.deadline)
-        answer = run.checked(finding, student.witness_from)
-        if answer.status == Status.SAT:
-            run.story.append(system.describe())
-            break
+        if student.X.shape[0] == system.A.shape[1]:
+            answer = _by_l1(request, system, student.X, "student", student.witness_from)
+            if answer.status == Status.SAT:
+                return replace(answer, story=(system.describe(),))
     return answer
+
+
+def _by_l1(
+    request: Request, system: "System", X: Sparse | None, name: str, witness_from: str | None = None
+) -> Answer:
+    from satl0.engines.l1 import by_l1
+
+    with request.stopwatch.timing("solve"):
+        finding = by_l1(system, X, name, request.options.l1 or "batch", request.deadline)
+    return request.checked(finding, witness_from)

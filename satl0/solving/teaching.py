@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count
 
 import numpy as np
-from numpy.random import Generator, default_rng
+from numpy.random import Generator
 
 from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError
@@ -17,11 +17,14 @@ from satl0.factor.scale import same_columns
 from satl0.reduction.system import System, to_system
 from satl0.solving.answer import Answer, Level, Status, credited
 from satl0.solving.options import Options
-from satl0.solving.run import Run
+from satl0.solving.request import Request
 from satl0.student.train import train
 from satl0.student.tree import TreeStudent
 
 _MOST_DENSE_COLUMNS = 2000  # of A; beyond them Curriculum III is too wide for a dense solver
+_FEWEST_TO_HALVE = 4  # columns in a block; with fewer than two left, a block has no decoy
+# A statistical factoriser needs a few dozen samples for each of a node's columns.
+_STATISTICAL_SAMPLES, _STATISTICAL_BLOCKS, _STATISTICAL_COLUMNS = 400, 2, 8
 
 
 def build_curriculum(
@@ -46,29 +49,36 @@ def build_curriculum(
     return replace(tree, witness_from=source)
 
 
-def teach(run: Run, witness: Answer) -> Answer:
+def teach(request: Request, witness: Answer) -> Answer:
     """The checked model of a new student, or UNKNOWN with the reason.
 
     Tiny formulas leave little room to keep columns apart, so after a failure the teacher draws
     again with fewer columns, unless the user chose the number of samples.
     """
-    options, rng = run.options, default_rng(run.options.seed)
+    options, rng = request.options, request.task.rng()
     l1 = options.l1 or "batch"
-    with run.timing("solve"):
-        system = to_system(run.formula)
-        run.story.append(system.describe())
-        curriculum = draw_curriculum(system, witness, options, rng, deadline=run.deadline)
+    with request.stopwatch.timing("solve"):
+        system = to_system(request.formula)
+        story = [system.describe()]
+        curriculum = draw_curriculum(system, witness, options, rng, deadline=request.deadline)
         while True:
-            student = _train(run, curriculum, rng)
+            student = _train(request, curriculum, rng)
             levels = _compare(curriculum, student)
-            run.story += _describe(curriculum, levels)
-            finding = by_l1(system, student.X, "curriculum", l1, run.deadline)
+            story += _describe(curriculum, levels)
+            finding = by_l1(system, student.X, "curriculum", l1, request.deadline)
             columns = curriculum.root.X.shape[1] // (curriculum.root.blocks or 1)
-            if finding.status == Status.SAT or options.samples or columns < 4:
+            if finding.status == Status.SAT or options.samples or columns < _FEWEST_TO_HALVE:
                 break
-            run.story.append("the student failed; the teacher draws again, with half the columns")
-            curriculum = draw_curriculum(system, witness, options, rng, columns // 2, run.deadline)
-    answer = replace(run.checked(finding, witness.found_by), levels=levels, student=student)
+            story.append("the student failed; the teacher draws again, with half the columns")
+            curriculum = draw_curriculum(
+                system, witness, options, rng, columns // 2, request.deadline
+            )
+    answer = replace(
+        request.checked(finding, witness.found_by),
+        levels=levels,
+        student=student,
+        story=tuple(story),
+    )
     if answer.status == Status.SAT:
         return answer
     recovered, nodes = (sum(getattr(row, key) for row in levels) for key in ("recovered", "nodes"))
@@ -93,8 +103,12 @@ def draw_curriculum(
     kind = options.curriculum or ("II" if few_columns else "III")
     blocks, samples = None, options.samples
     if statistical:  # these need many samples for each column, so III gets few columns
-        samples = samples or 400
-        blocks, columns = (2, columns or 8) if kind == "III" else (None, columns)
+        samples = samples or _STATISTICAL_SAMPLES
+        blocks, columns = (
+            (_STATISTICAL_BLOCKS, columns or _STATISTICAL_COLUMNS)
+            if kind == "III"
+            else (None, columns)
+        )
     tree = curriculum_around(
         system.A,
         system.encode(np.array(witness.true_variables, int)),
@@ -110,16 +124,16 @@ def draw_curriculum(
     return replace(tree, witness_from=witness.found_by)
 
 
-def _train(run: Run, curriculum: Curriculum, rng: Generator) -> TreeStudent:
+def _train(request: Request, curriculum: Curriculum, rng: Generator) -> TreeStudent:
     lessons, done = curriculum.lessons(), count(1)
-    run.progress("training the student", 0, lessons.size)
+    request.progress("training the student", 0, lessons.size)
     return train(
         lessons,
-        l1=run.options.l1 or "batch",
-        factor=run.options.factor,
+        l1=request.options.l1 or "batch",
+        factor=request.options.factor,
         seed=rng,
-        deadline=run.deadline,
-        on_lesson=lambda: run.progress("training the student", next(done), lessons.size),
+        deadline=request.deadline,
+        on_lesson=lambda: request.progress("training the student", next(done), lessons.size),
     )
 
 

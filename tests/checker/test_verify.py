@@ -10,7 +10,7 @@ from satl0.checker.certificate import Certificate
 from satl0.checker.evidence import Drat, Finding, Model
 from satl0.checker.verify import verify
 from satl0.learning import members
-from satl0.solving import steps as solving
+from satl0.solving import searching
 
 SATISFIABLE = satl0.Formula([[-1], [1, 2]], variables=3)
 UNSATISFIABLE = satl0.Formula([[1, 2], [-1], [-2]])
@@ -23,8 +23,8 @@ LIES = {
     "SAT with a proof": Finding(Status.SAT, "cdcl", MADE_UP_DRAT),
     "UNSAT with a model": Finding(Status.UNSAT, "cdcl", Model(np.array([2]))),
     "UNSAT from a guess": Finding(Status.UNSAT, "walk"),
-    "UNSAT from a search": Finding(Status.UNSAT, "cdcl"),
-    "a made-up DRAT": Finding(Status.UNSAT, "cdcl", MADE_UP_DRAT),
+    "UNSAT from a search": Finding(Status.UNSAT, "cdcl", exhaustive=True),
+    "a made-up DRAT": Finding(Status.UNSAT, "cdcl", MADE_UP_DRAT, exhaustive=True),
     "an empty certificate": Finding(Status.UNSAT, "elimination", Certificate([])),
 }
 
@@ -32,7 +32,7 @@ LIES = {
 @pytest.fixture
 def engines_say(monkeypatch):
     def say(finding):
-        for caller in (solving, members):
+        for caller in (searching, members):
             monkeypatch.setattr(caller, "race", lambda *_: finding)
 
     return say
@@ -56,7 +56,7 @@ def test_a_guess_never_refutes_even_when_it_is_right(confirm):
 
 @pytest.mark.parametrize("evidence", [None, Drat(lambda: iter([])), Drat(lambda: iter([b"1 0\n"]))])
 def test_a_missing_or_cut_proof_is_an_error_that_keeps_the_answer(evidence, engines_say, tmp_path):
-    engines_say(Finding(Status.UNSAT, "cdcl", evidence))
+    engines_say(Finding(Status.UNSAT, "cdcl", evidence, exhaustive=True))
     with pytest.raises(satl0.InputError, match="no proof was written") as raised:
         satl0.solve(UNSATISFIABLE, proof=tmp_path / "proof")
     assert (raised.value.answer.status, raised.value.answer.proof) == ("UNSATISFIABLE", None)

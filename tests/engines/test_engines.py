@@ -5,13 +5,14 @@ import pytest
 from numpy.random import default_rng
 
 import satl0
-from satl0.engines import walk
+from satl0.base import kernels
+from satl0.engines.table import ENGINES
 from satl0.generate.ksat import ksat, planted
 from satl0.generate.one_in_three import one_in_three
 from satl0.reduction.cnf import to_cnf
 from scripts.fuzz_engines import fuzz
 
-needs_walk = pytest.mark.skipif(not walk.IS_BUILT, reason="no compiler")
+needs_walk = pytest.mark.skipif(bool(ENGINES["walk"].missing), reason="no compiler")
 
 
 def regular(variables, ratio, planted, seed=0):
@@ -22,7 +23,8 @@ def regular(variables, ratio, planted, seed=0):
 
 
 def test_no_engine_is_wrong_on_small_formulas():
-    outcomes = fuzz(250, 0, ("elimination", "projection", "walk")) + fuzz(20, 1, ("cdcl",))
+    own = tuple(name for name in ENGINES if name != "cdcl")  # CDCL starts a process for each
+    outcomes = fuzz(250, 0, own) + fuzz(20, 1, ("cdcl",))
     assert min(outcomes["elimination SATISFIABLE"], outcomes["elimination UNSATISFIABLE"]) > 50
     assert outcomes["projection SATISFIABLE"] > 30
     assert outcomes["cdcl UNSATISFIABLE"] > 2
@@ -80,14 +82,14 @@ def test_the_walk_solves_random_formulas(formula):
 
 
 def test_without_its_kernel_the_walk_steps_aside_and_says_so(monkeypatch):
-    monkeypatch.setattr(walk, "IS_BUILT", False)
+    monkeypatch.setattr(kernels, "is_built", lambda _: False)
     answer = satl0.solve([[1, 2], [-1, 3]], fast=True)
     assert answer.found_by == "cdcl"
-    assert walk.NOT_BUILT in answer.story
-    assert satl0.solve([[1, 2]], method="walk").reason == walk.NOT_BUILT
+    assert kernels.not_built("the walk") in answer.story
+    assert satl0.solve([[1, 2]], method="walk").reason == kernels.not_built("the walk")
 
 
-@pytest.mark.parametrize("method", ["walk", "projection", "l1"])
+@pytest.mark.parametrize("method", ["l1", *(name for name in ENGINES if not ENGINES[name].refutes)])
 def test_an_incomplete_method_never_refutes(method):
     formula = satl0.Formula(exactly_one=[[1, 2, 3], [1, 2, 4], [1, 3, 4], [2, 3, 4]])
     assert satl0.solve(formula, method=method).status == "UNKNOWN"

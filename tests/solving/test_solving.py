@@ -4,8 +4,7 @@ from pysat.formula import CNF
 
 import satl0
 from satl0.checker.evidence import found_model, gave_up
-from satl0.solving import steps as solving
-from satl0.solving import teaching
+from satl0.solving import searching, teaching
 from tests.helpers import brute_force, planted_3sat, random_formula
 
 FORMULA, MODEL = planted_3sat(25, 105, seed=3)
@@ -43,7 +42,7 @@ def test_the_witness_is_printed_under_its_own_name_when_the_student_fails(monkey
 
 
 def test_a_model_that_pysat_rejects_is_never_returned(monkeypatch):
-    monkeypatch.setattr(solving, "race", lambda *_: found_model("cdcl", np.array([1])))
+    monkeypatch.setattr(searching, "race", lambda *_: found_model(np.array([1]), "cdcl"))
     answer = satl0.solve([[-1], [1, 2]], fast=True)
     assert (answer.status, answer.model, answer.found_by) == ("UNKNOWN", None, None)
 

@@ -6,6 +6,7 @@ from typing import BinaryIO
 import numpy as np
 from scipy.io import mmwrite
 
+from satl0.formats.table import FORMATS
 from satl0.formats.write import write_dimacs
 from satl0.formula.formula import Formula
 from satl0.reduction.cnf import to_cnf
@@ -19,6 +20,8 @@ def export(formula: Formula, stage: str, file: BinaryIO) -> None:
         write_dimacs(to_cnf(formula), file)
     elif stage == "1in3":
         write_dimacs(to_one_in_three(formula).formula, file)
+    elif stage in FORMATS:
+        FORMATS[stage].writer()(formula, file)
     elif stage == "mtx":
         text = BytesIO()  # SciPy's writer seeks, and can't be trusted with a write that fails
         mmwrite(text, to_system(formula).A, comment="A = [[C, D], [I, I]]; b is all ones")

@@ -1,0 +1,17 @@
+"""Try the stored students of families on an instance."""
+
+from collections.abc import Sequence
+
+from satl0.checker.evidence import Finding
+from satl0.engines.familiar import misfit, student_engine
+from satl0.engines.race import Lane, race
+from satl0.engines.task import Task
+from satl0.learning.student import FamilyStudent
+
+
+def by_best_student(task: Task, students: Sequence[FamilyStudent]) -> tuple[FamilyStudent, Finding]:
+    """The student that fits best has the one try (the paper's fourth open problem)."""
+    best = students[0]
+    if len(students) > 1:
+        best = min(students, key=lambda student: misfit(task, student.patterns))
+    return best, race([Lane((student_engine(best.patterns),))], task)

@@ -1,0 +1,34 @@
+"""The books of one solve: the best answer so far, its story, and the models listed."""
+
+from dataclasses import dataclass, field, replace
+
+from satl0.base.status import REASONS, Status, Stop
+from satl0.solving.answer import Answer, Listed
+from satl0.solving.request import Request
+
+
+@dataclass
+class Books:
+    """Only `steps` writes here. Another thread may ask for the `answer` at any moment."""
+
+    story: list[str] = field(default_factory=list)
+    models: list[Listed] = field(default_factory=list)
+    best: Answer = field(default_factory=lambda: Answer(Status.UNKNOWN))
+
+    def keep(self, answer: Answer) -> Answer:
+        """Make it the best answer, and move its story into the books."""
+        self.story += answer.story
+        self.best = replace(answer, story=())
+        return self.best
+
+    def answer(self, request: Request, stopped: Stop | None = None) -> Answer:
+        best = self.best
+        return replace(
+            best,
+            variables=request.source.variables,
+            listed=None if request.options.models is None else tuple(self.models),
+            reason=REASONS[stopped] if stopped else best.reason,
+            stopped=stopped or best.stopped,
+            seconds=request.stopwatch.reading(),
+            story=tuple(self.story),
+        )

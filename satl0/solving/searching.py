@@ -1,0 +1,44 @@
+"""The step that needs no knowledge: take the user's witness, or race the engines."""
+
+import numpy as np
+
+from satl0.base.errors import InputError
+from satl0.base.status import Status
+from satl0.checker.certificate import Certificate
+from satl0.checker.evidence import Finding, found_model
+from satl0.checker.model import model_error
+from satl0.checker.verify import verify
+from satl0.engines.plan import plan_for
+from satl0.engines.race import race
+from satl0.engines.table import ENGINES
+from satl0.solving.answer import Answer, credited
+from satl0.solving.options import Options
+from satl0.solving.request import Request
+
+
+def search(request: Request, phase: str) -> Finding:
+    """The engines' time counts under `phase`."""
+    options, formula = request.options, request.formula
+    if options.witness is not None:
+        literals, source = credited(options.witness)
+        if error := model_error(formula, literals):
+            raise InputError(f"the witness is no model of this formula: {error}")
+        true = np.array([v for v in literals if 0 < v <= formula.variables], int)
+        return found_model(true, by=source)
+    request.progress("searching", 0, None)
+    with request.stopwatch.timing(phase):
+        return race(plan_for(request.task, options.method, not options.no_cdcl), request.task)
+
+
+def unconfirmed(request: Request, finding: Finding) -> Answer | None:
+    """What an UNSAT is worth while it waits for a second solver. None for other findings."""
+    if finding.status != Status.UNSAT or isinstance(finding.evidence, Certificate):
+        return None
+    return Answer(**vars(verify(request.formula, finding, request.deadline, confirm=False)))
+
+
+def missing_engines(options: Options) -> list[str]:
+    """A line for each engine that a race would have to do without."""
+    if options.witness is not None or options.method in ENGINES:
+        return []
+    return [engine.missing for engine in ENGINES.values() if engine.missing]

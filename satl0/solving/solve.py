@@ -1,0 +1,50 @@
+"""`satl0.solve`."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from satl0.base.deadline import Deadline
+from satl0.formula.formula import FormulaLike, as_formula
+from satl0.solving.answer import Answer
+from satl0.solving.books import Books
+from satl0.solving.options import Options
+from satl0.solving.request import Request
+from satl0.solving.steps import carry_out
+
+Keywords = ParamSpec("Keywords")
+Result = TypeVar("Result")
+
+
+def with_keywords_of(
+    declaration: Callable[Keywords, Options],
+) -> Callable[
+    [Callable[[FormulaLike, Options], Result]], Callable[Concatenate[FormulaLike, Keywords], Result]
+]:
+    """Let callers give the options as keywords, which `help` and type checkers then know."""
+
+    def decorate(function: Callable[[FormulaLike, Options], Result]) -> Callable[..., Result]:
+        @wraps(function)
+        def call(formula: FormulaLike, *_none: Keywords.args, **keywords: Keywords.kwargs) -> Any:
+            return function(formula, declaration(*_none, **keywords))
+
+        own = inspect.signature(function)
+        keywords = inspect.signature(declaration).parameters.values()
+        signature = own.replace(parameters=[own.parameters["formula"], *keywords])
+        call.__signature__ = signature  # type: ignore[attr-defined]
+        return call
+
+    return decorate
+
+
+@with_keywords_of(Options)
+def solve(formula: FormulaLike, options: Options) -> Answer:
+    """Solve a Formula, a PySAT CNF or a list of clauses, within `time` seconds.
+
+    The keywords are the flags of `satl0 solve`. By default the engines find a witness and a new
+    student is taught around it; `fast=True` returns the witness itself. If a proof or a student
+    can't be written, the error's `answer` holds the answer.
+    """
+    deadline, books = Deadline.after(options.time), Books()
+    return carry_out(Request(as_formula(formula), options, deadline, books.story.append), books)
