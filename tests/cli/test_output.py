@@ -90,7 +90,7 @@ def test_nohup_is_respected(tmp_path):
 def test_convert_adds_assumptions_as_unit_clauses(header, stage, tmp_path):
     from satl0 import read
     from satl0.cli import cli
-    from satl0.reduction.export import export
+    from satl0.formats.export import export
 
     (source := tmp_path / "f").write_text(f"p {header} 3 1\n1 2 3 0\n")
     words = ["convert", source, "--to", stage, "--assume", "1 -2", "-o", tmp_path / "got"]
