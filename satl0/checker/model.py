@@ -38,7 +38,7 @@ def model_error(formula: Formula, model: Iterable[int]) -> str | None:
     except InputError as error:
         return str(error)
     true, false = literals[literals > 0], -literals[literals < 0]
-    if len(both := np.intersect1d(true, false)):
+    if len(both := np.sort(true[np.isin(true, false)])):
         return f"variable {both[0]} is both true and false"
     highest = int(np.abs(literals).max(initial=0))
     # A solver that was given an encoding of the other kinds also reports that encoding's variables.

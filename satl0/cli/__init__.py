@@ -1,15 +1,50 @@
 """The `satl0` command. Numerical libraries load inside the commands, so that help is instant."""
 
+import gc
 import os
+from collections.abc import Iterator, Mapping
+from pkgutil import resolve_name
+from typing import Any
 
 import click
 
 from satl0 import __version__
-from satl0.cli import bench, check, convert, curriculum, generate, inspect, learn, reproduce, solve
 from satl0.cli.supervisor import supervise
 
+_HOMES = {
+    "bench": "bench:bench",
+    "check": "check:command",
+    "compare": "bench:compare",
+    "convert": "convert:command",
+    "curriculum": "curriculum:command",
+    "generate": "generate:command",
+    "inspect": "inspect:command",
+    "learn": "learn:command",
+    "report": "bench:report",
+    "reproduce": "reproduce:command",
+    "solve": "solve:command",
+}
+# Python looks for cycles after every 700 new objects, which is a twentieth of a small solve.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+
+class _Commands(Mapping[str, click.Command]):
+    """Imports a command when it is asked for, so that none pays for the others."""
+
+    def __getitem__(self, name: str) -> Any:
+        return resolve_name(f"satl0.cli.{_HOMES[name]}")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_HOMES)
+
+    def __len__(self) -> int:
+        return len(_HOMES)
+
+
+@click.group(
+    commands=_Commands(),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, prog_name="satl0")
 def cli() -> None:
     """Solve SAT through sparse linear systems. Every answer says who found it and who checked it.
@@ -20,13 +55,8 @@ def cli() -> None:
     """
 
 
-for module in (check, convert, curriculum, generate, inspect, learn, reproduce, solve):
-    cli.add_command(module.command)
-for command in (bench.bench, bench.compare, bench.report):
-    cli.add_command(command)
-
-
 def main() -> None:
     # The matrices are small, and the second core is for CDCL.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     supervise(lambda: cli.main(prog_name="satl0"))

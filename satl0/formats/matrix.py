@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from satl0.base.arrays import Array
+from satl0.base.arrays import Array, distinct
 from satl0.formats.scan import SHAPE_NUMBERS, Header, Scan
 
 
@@ -13,7 +13,7 @@ def is_matrix(scan: Scan, numbers: Array) -> bool:
         return True
     if scan.bit_line_ends is None or (header and header.variables < 2):
         return False
-    ends = np.unique(np.concatenate([[0], *scan.bit_line_ends, [len(numbers)]]))
+    ends = distinct(np.concatenate([[0], *scan.bit_line_ends, [len(numbers)]]))
     is_dimacs = header is not None and _fits_as_clauses(numbers, header)
     if _opens_with_shape(numbers, ends):
         numbers, ends = numbers[SHAPE_NUMBERS:], ends[1:] - SHAPE_NUMBERS
@@ -45,4 +45,4 @@ def _is_unspaced_matrix(numbers: Array, header: Header) -> bool:
     """Rows such as 0110 scan as one number each, and too high a one."""
     if len(numbers) != header.clauses or numbers.max(initial=0) <= header.variables:
         return False
-    return all(not str(number).strip("01") for number in np.unique(numbers))
+    return all(not str(number).strip("01") for number in distinct(numbers))

@@ -10,7 +10,7 @@ from typing import NoReturn, TextIO
 
 import numpy as np
 
-from satl0.base.arrays import Array
+from satl0.base.arrays import Array, distinct
 from satl0.base.deadline import Deadline
 from satl0.base.errors import InputError
 from satl0.formats.integers import PADDING, parse_integers
@@ -217,7 +217,7 @@ class Scan:
     def _watch_for_matrix(self, numbers: Array, line_ends: Array) -> None:
         if self.bit_line_ends is None:
             return
-        self.bit_line_ends.append(self.count + np.unique(line_ends))
+        self.bit_line_ends.append(self.count + distinct(line_ends))
         entries = numbers[max(0, SHAPE_NUMBERS - self.count) :]
         if ((entries < 0) | (entries > 1)).any():
             self.bit_line_ends = None

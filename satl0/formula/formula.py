@@ -7,7 +7,7 @@ from numbers import Real
 
 import numpy as np
 
-from satl0.base.arrays import Array
+from satl0.base.arrays import Array, distinct
 from satl0.base.errors import InputError
 from satl0.base.packing import Packed
 from satl0.formula.blocks import Block, Kind, UnknownKind
@@ -117,7 +117,7 @@ class Formula:
         literals = [block.rows.literals for block in self.blocks]
         variables = np.abs(np.concatenate([_NO_ROWS.literals, *literals]))
         if self.variables > _TOO_SPARSE_FOR_A_MASK * self.size:
-            return np.unique(variables)
+            return distinct(variables)
         occurs = np.zeros(self.variables + 1, bool)
         occurs[variables] = True
         return np.flatnonzero(occurs).astype(np.int32)
