@@ -138,9 +138,11 @@ def read_instance(
 
 
 def read_witness(path: str | None) -> list[int] | None:
+    if path is None:
+        return None
     from satl0.formats.solution import parse_model, read_text
 
-    return None if path is None else parse_model(read_text(path), path)
+    return parse_model(read_text(path), path)
 
 
 @contextmanager

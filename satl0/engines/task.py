@@ -3,15 +3,18 @@
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from numpy import random
+import numpy as np
 
 from satl0.base.deadline import NEVER, Deadline
 from satl0.checker.evidence import Finding
 from satl0.engines.features import Features
 from satl0.formula.formula import Formula
 from satl0.reduction.exactly_one import find_exactly_one
-from satl0.reduction.linear import LinearPart, linear_part
+
+if TYPE_CHECKING:
+    from satl0.reduction.linear import LinearPart
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,16 +33,18 @@ class Task:
         return find_exactly_one(self.formula)
 
     @cached_property
-    def linear(self) -> LinearPart:
+    def linear(self) -> "LinearPart":
+        from satl0.reduction.linear import linear_part
+
         return linear_part(self.structured)
 
     @cached_property
     def features(self) -> Features:
         return Features.of(self.structured)
 
-    def rng(self) -> random.Generator:
+    def rng(self) -> "np.random.Generator":
         """Each engine starts its own stream, so that taking turns doesn't disturb it."""
-        return random.default_rng(self.seed)
+        return np.random.default_rng(self.seed)
 
 
 # An engine yields after each slice of work, so that several can take turns, and returns its

@@ -4,6 +4,8 @@ It flips a variable of a random unsatisfied clause, preferring those that break 
 fast on satisfiable random formulas, and mostly useless on structured ones.
 """
 
+from random import Random
+
 import numpy as np
 
 from satl0.base.arrays import Array
@@ -18,13 +20,13 @@ _BREAKS = np.arange(64.0)  # a flip that breaks more is as good as never taken
 
 
 def walk(task: Task) -> Search:
-    cnf, rng = to_cnf(task.formula), task.rng()
+    cnf, rng = to_cnf(task.formula), Random(task.seed)  # loads sooner than NumPy's
     clauses, n = cnf.dense.clauses, cnf.dense.variables
     if not clauses.widths.all():
         return gave_up("the walk cannot satisfy an empty clause")
-    values = rng.integers(0, 2, n + 1, np.uint8)
+    values = np.frombuffer(rng.randbytes(n + 1), np.uint8) & 1
     weights = _weights(len(clauses.literals) / max(len(clauses), 1))
-    walker = Walker(clauses.literals, clauses.starts, values, weights, int(rng.integers(2**63)))
+    walker = Walker(clauses.literals, clauses.starts, values, weights, rng.getrandbits(64))
     for _ in range(1 + _VISITS_BEFORE_GIVING_UP * n**3 // _VISITS_IN_A_SLICE):
         if walker.run(_VISITS_IN_A_SLICE):
             true = cnf.used[values[1:] == 1]

@@ -1,17 +1,14 @@
 """The steps of a solve: stored students, then a search, then a new student or more models.
 
-Whatever needs SciPy is imported where it is used: many files are solved before it would load.
+A step is imported where it is used: many files are solved in less time than all would take to load.
 """
 
 from dataclasses import replace
 
 from satl0.base.errors import OutOfTime, OutputError
 from satl0.base.status import Status, Stop
-from satl0.reduction.one_in_three import estimated_variables
 from satl0.solving.answer import Answer, PartlyWritten
 from satl0.solving.books import Books
-from satl0.solving.listing import list_models
-from satl0.solving.proving import write_proof
 from satl0.solving.request import Request
 from satl0.solving.searching import missing_engines, search, unconfirmed
 
@@ -25,6 +22,8 @@ def carry_out(request: Request, books: Books) -> Answer:
     try:
         _first_answer(request, books)
         if request.options.models:
+            from satl0.solving.listing import list_models
+
             books.keep(list_models(request, books.best, books.models.append))
     except OutOfTime:
         return books.answer(request, Stop.TIME_LIMIT)
@@ -73,6 +72,8 @@ def _search(request: Request, books: Books, phase: str) -> Answer:
     if answer.status != Status.UNSAT:
         books.story.append("proof: none written, since nothing was refuted")
         return answer
+    from satl0.solving.proving import write_proof
+
     books.keep(answer)  # safe, whatever becomes of the proof
     return write_proof(request, finding, answer, path)
 
@@ -98,4 +99,6 @@ def _teach(request: Request, books: Books, witness: Answer) -> None:
 
 
 def _is_too_large_to_teach(request: Request) -> bool:
+    from satl0.reduction.one_in_three import estimated_variables
+
     return estimated_variables(request.task.structured) > _MOST_VARIABLES_TO_TEACH
