@@ -1,10 +1,10 @@
-"""Factorisation by grouping, which uses the tree's structure and needs very few samples.
+"""Factorisation by grouping, which uses the tree's structure and needs few samples.
 
 The paper's second open problem asks for a factoriser that uses X = X_child W, equation (10).
 """
 
 import numpy as np
-from numpy.random import Generator
+from numpy.random import Generator, default_rng
 from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix, Sparse
@@ -13,42 +13,128 @@ from satl0.factor.samples import Samples
 from satl0.sparse.operands import require_type
 from satl0.sparse.signed import fold
 
+_NO_BLOCK = -1  # of a variable that no sample uses
+_NEGLIGIBLE = 1e-2  # of the largest code: smaller ones are the l1 solver's noise
+# Unrelated signs agree half the time at best. Related ones always do, but l1 may now and then
+# write a sample with other columns than the teacher's.
+_AGREEING_SHARE = 0.95
+
 
 def group(samples: Samples, rng: Generator) -> Matrix:
-    """Group by block in Curriculum III, else by the children's codes. Other leaves go to l4."""
+    """Group by block in Curriculum III, else by the children's codes. Other leaves go to l4.
+
+    In III the children supply the columns that no sample showed.
+    """
     require_type(samples, "samples", Samples)
+    knowledge, codes = samples.knowledge, samples.codes
     if samples.blocks:
-        return _block_patterns(np.rint(samples.Y).astype(np.int8))
-    if samples.codes is not None:
-        return samples.knowledge @ _equal_rows(samples.codes)
+        Y = np.rint(samples.Y, out=np.empty(samples.Y.shape, np.int8), casting="unsafe")
+        block_of = _variable_blocks(Y)
+        shown = _shown_columns(Y, block_of)
+        if knowledge is None or codes is None or shown.shape[1] >= samples.columns:
+            return shown
+        width = samples.columns // samples.blocks
+        unseen = _unseen_columns(sparse.csc_array(knowledge), codes, shown, block_of, width)
+        return sparse.hstack([shown, unseen], format="csc")
+    if codes is not None:
+        return knowledge @ _equal_rows(codes)
     return l4_refit(samples, rng)
 
 
-def _block_patterns(Y: Array) -> Sparse:
-    """Variables that are active in the same samples form a block, and each sample shows one of
-    that block's columns, up to sign."""
-    active = fold(np.abs(Y)) > 0
-    variables = np.flatnonzero(active.any(axis=1))
-    labels = _distinct_rows(np.packbits(active[variables], axis=1))[1]
-    by_block = variables[np.argsort(labels, kind="stable")]
-    rows, blocks = [], []
-    for J in np.split(by_block, np.bincount(labels).cumsum()[:-1]):
-        rows.append(np.concatenate([J, len(active) + J]))
-        shown = Y[rows[-1]][:, active[J[0]]].T
-        blocks.append(_distinct_rows(shown * _leading_signs(shown)[:, None])[0].T)
-    diagonal = sparse.block_diag(list(map(sparse.coo_array, blocks)), format="coo")
-    places = (np.concatenate(rows)[diagonal.row], diagonal.col)
-    return sparse.csc_array((diagonal.data, places), shape=(len(Y), diagonal.shape[1]))
+def _variable_blocks(Y: Array) -> Array:
+    """Each variable's block. Variables that are active in the same samples share one."""
+    y, z = np.split(Y, 2)
+    activity = np.packbits(y | z, axis=1)
+    used = activity.any(axis=1)
+    block_of = np.full(len(activity), _NO_BLOCK)
+    block_of[used] = _row_labels(activity[used])
+    return block_of
+
+
+def _shown_columns(Y: Array, block_of: Array) -> Sparse:
+    """On each of its active blocks, a sample shows one of that block's columns, up to sign."""
+    variables = np.flatnonzero(block_of != _NO_BLOCK)
+    variables = variables[np.argsort(block_of[variables], kind="stable")]
+    block_size = np.bincount(block_of[variables])[block_of[variables]]
+    parts = [sparse.csc_array((len(Y), 0), dtype=np.int8)]
+    for size in np.unique(block_size):  # blocks of one size are handled as one array
+        J = variables[block_size == size].reshape(-1, size)
+        rows = np.hstack([J, len(block_of) + J], dtype=np.int32)
+        patterns = Y[rows]
+        block, sample = _distinct_patterns(patterns)
+        columns = patterns[block, :, sample]
+        columns *= _leading_signs(columns)[:, None]
+        entries = columns != 0
+        starts = np.concatenate([[0], entries.sum(axis=1).cumsum()], dtype=np.int32)
+        stored = (columns[entries], rows[block][entries], starts)
+        parts.append(sparse.csc_array(stored, shape=(len(Y), len(columns))))
+    return sparse.hstack(parts, format="csc")
+
+
+def _distinct_patterns(patterns: Array) -> tuple[Array, Array]:
+    """Of (blocks, rows, samples): a block and a sample for each non-zero pattern, up to sign.
+
+    Patterns are compared by a linear 64-bit hash, which a change of sign only negates.
+    """
+    weights = default_rng(0).integers(2**63, size=patterns.shape[1])
+    hashes = np.abs(np.einsum("brs,r->bs", patterns, weights))
+    order = np.argsort(hashes, axis=1)
+    block, rank = np.nonzero(np.diff(np.take_along_axis(hashes, order, axis=1), prepend=0))
+    return block, order[block, rank]
+
+
+def _unseen_columns(
+    knowledge: Sparse, codes: Array, shown: Sparse, block_of: Array, width: int
+) -> Sparse:
+    """What the children know of the columns that no sample showed.
+
+    Every child's column is a piece of one of the parent's, so the pieces that no code uses belong
+    to unseen columns. Where a block lacks just one of its `width` columns, they are joined into it.
+    Elsewhere nothing says which go together, and they stay apart: the class is still spanned.
+    """
+    used = np.abs(codes) > _NEGLIGIBLE * np.abs(codes).max(initial=0)
+    spare = ~used.any(axis=1)
+    pieces, homes = knowledge[:, spare].sign(), _column_blocks(knowledge, block_of)
+    blocks = block_of.max() + 1
+    if not (blocks and spare.any() and _signs_agree(codes, used, homes)):
+        return pieces
+    joinable = np.bincount(_column_blocks(shown, block_of), minlength=blocks) == width - 1
+    joinable = np.append(joinable, False)  # the entry that _NO_BLOCK indexes
+    joinable[block_of[fold(abs(pieces).sum(axis=1)) != 1]] = False  # a gap or an overlap
+    each = np.arange(pieces.shape[1])
+    targets = np.where(joinable[homes[spare]], homes[spare], blocks + each)
+    labels = np.unique(targets, return_inverse=True)[1]
+    return pieces @ sparse.csc_array((np.ones(len(each), np.int8), (each, labels)))
+
+
+def _signs_agree(codes: Array, used: Array, homes: Array) -> bool:
+    """Whether the columns seen are plain sums of their pieces, so that an unseen one will be.
+
+    A learnt column's sign is arbitrary unless its entries all have one sign, as assignments do.
+    """
+    piece, sample = np.nonzero(used)
+    showing = (homes[piece] - _NO_BLOCK) * codes.shape[1] + sample
+    counts, sums = np.bincount(showing), np.bincount(showing, np.sign(codes[piece, sample]))
+    agreeing = (np.abs(sums) == counts)[counts > 1]
+    return len(agreeing) > 0 and agreeing.mean() >= _AGREEING_SHARE
+
+
+def _column_blocks(X: Sparse, block_of: Array) -> Array:
+    """The block of each column's first variable."""
+    filled = np.diff(X.indptr) > 0
+    blocks = np.full(X.shape[1], _NO_BLOCK)
+    blocks[filled] = block_of[X.indices[X.indptr[:-1][filled]] % len(block_of)]
+    return blocks
 
 
 def _equal_rows(codes: Array) -> Sparse:
     """W, from codes = W Z. Where W's columns have disjoint supports, children's columns that are
     always used together, with the same relative sign, make up one column of the parent."""
     sizes = np.abs(codes).max(axis=1)
-    used = np.flatnonzero(sizes > 1e-2 * sizes.max())
+    used = np.flatnonzero(sizes > _NEGLIGIBLE * sizes.max())
     Z = np.rint(codes[used] / sizes[used, None]).astype(np.int8)
     signs = _leading_signs(Z)
-    labels = _distinct_rows(Z * signs[:, None])[1]
+    labels = _row_labels(Z * signs[:, None])
     shape = (len(codes), labels.max() + 1)
     return sparse.csc_array((signs * sizes[used], (used, labels)), shape=shape)
 
@@ -57,8 +143,7 @@ def _leading_signs(rows: Array) -> Array:
     return np.sign(rows[np.arange(len(rows)), (rows != 0).argmax(axis=1)])
 
 
-def _distinct_rows(rows: Array) -> tuple[Array, Array]:
-    """The distinct rows of a matrix of bytes, and for each row its place among them."""
+def _row_labels(rows: Array) -> Array:
+    """For each row of a matrix of bytes, its place among the distinct rows."""
     keys = np.ascontiguousarray(rows).view(f"V{rows.shape[1]}").ravel()
-    _, first, labels = np.unique(keys, return_index=True, return_inverse=True)
-    return rows[first], labels
+    return np.unique(keys, return_inverse=True)[1]
