@@ -14,7 +14,7 @@ from satl0.solving.options import Options
 @click.command("curriculum")
 @click.argument("file")
 @click.option("-o", "--out", required=True, metavar="OUT", help="The .npz file to write.")
-@shared.solve_flags("curriculum", "fill", "depth", "samples", "witness")
+@shared.solve_flags("curriculum", "fill", "depth", "columns", "samples", "witness")
 @shared.time_flag("A limit for finding the witness.")
 @shared.seed_flag
 @shared.reading_flags

@@ -14,28 +14,30 @@ from satl0.base.errors import InputError, OptionError
 from satl0.base.seeds import Seed, as_generator
 from satl0.curriculum import columns as fills
 from satl0.curriculum.codes import block_codes, sparse_codes
+from satl0.curriculum.decoys import SPARE_BITS, bits_for, disguised_leaf, variable_kinds
 from satl0.curriculum.leaves import colour_leaves
 from satl0.curriculum.size import require_room, require_sizes, tree_entries
 from satl0.curriculum.tree import Curriculum, Node
 from satl0.sparse.operands import as_count, as_matrix, as_span, as_vector
 from satl0.sparse.signed import clause_blocks
 
-_BLOCK_VARIABLES = 8
-
 
 @dataclass(frozen=True)
 class _Recipe:
-    fill: Callable[[Array, int, Generator], Array]
+    fill: Callable[[Array, int, Generator], Array] | None  # None: see `disguised_leaf`
     room: Callable[[int], int]  # the columns that a block of so many variables can keep apart
     columns: int
     samples_per_column: int
+    block_variables: int = 8
 
 
 _RECIPES = {
     ("I", None): _Recipe(fills.on_support, lambda size: (size + 1) // 2, 16, 16),
     ("II", None): _Recipe(fills.paired, lambda size: size, 16, 16),
     ("III", "signs"): _Recipe(fills.sign_patterns, lambda size: 2**size // 8, 32, 2),
-    ("III", "assignments"): _Recipe(fills.assignments, lambda size: 2 ** (size // 2), 16, 4),
+    # Four leaves make a root block of 28 variables, so the root has 0.86 columns a variable, where
+    # 3SAT has 0.75 equations. Six variables have too few typical assignments to hide the piece.
+    ("III", "assignments"): _Recipe(None, lambda size: 2**size // 2**SPARE_BITS, 24, 2, 7),
 }
 
 
@@ -53,12 +55,14 @@ def curriculum_around(
     sparsity: tuple[int, int] | None = None,
     seed: Seed = 0,
     deadline: Deadline = NEVER,
+    roles: Array | None = None,
 ) -> Curriculum:
     """A tree whose root class holds x = (y, z). Sizes that are not given are chosen to suit A.
 
     `leaves` lists each leaf's variables; by default they are coloured, so that a student can solve
     them. In Curriculum III a node has `blocks` blocks. A block has `columns` columns, a node has
     `samples` samples, and in I and II a sample combines `sparsity[0]` to `sparsity[1]` columns.
+    `roles` numbers the variables' parts in a reduction, so that decoys can imitate each part.
     """
     require_sizes(depth, columns, samples)
     A = as_matrix(A, "A")
@@ -78,7 +82,13 @@ def curriculum_around(
     require_room(tree_entries(A, depth, samples or 0))  # colouring many leaves is slow already
     leaves = leaves or colour_leaves(parts[0] - parts[1], 2**depth, rng, deadline)
     smallest = min(map(len, leaves))
-    blocks = min(blocks or max(1, smallest // _BLOCK_VARIABLES), smallest) if kind == "III" else 1
+    size = recipe.block_variables
+    if columns and not recipe.fill:
+        size = max(size, bits_for(columns) + SPARE_BITS)
+    blocks = min(blocks or max(1, smallest // size), smallest) if kind == "III" else 1
+    if columns and not recipe.fill and bits_for(columns) > smallest // blocks:
+        most = 2 ** (smallest // blocks)
+        raise InputError(f"this instance allows at most {most} columns in a block, not {columns}")
     columns = columns or max(1, min(recipe.columns, recipe.room(min(64, smallest // blocks))))
     # Blocks are told apart by when they are active, which takes some samples however few columns.
     samples = samples or max(48, recipe.samples_per_column * columns)
@@ -86,9 +96,12 @@ def curriculum_around(
     # l4 needs codes that are mostly zero.
     sparsity = as_span(sparsity or ((2, 2) if columns >= 12 else (1, 1)), "sparsity")
     order = rng.permuted(np.arange(blocks * columns).reshape(blocks, columns), axis=1).ravel()
+    kinds = variable_kinds(*parts, roles)
 
     def leaf(variables: Array) -> Sparse:
         deadline.check()
+        if recipe.fill is None:
+            return disguised_leaf(pairs[0] != 0, kinds, variables, blocks, columns, rng)[:, order]
         matrices = []
         for _, alike in groupby(np.array_split(rng.permutation(variables), blocks), key=len):
             parts = np.array(list(alike))

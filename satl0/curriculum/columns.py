@@ -26,14 +26,8 @@ def paired(pieces: Array, columns: int, rng: Generator) -> Array:
 
 def sign_patterns(pieces: Array, columns: int, rng: Generator) -> Array:
     """Curriculum III: as II, but with more columns than variables, distinct up to sign."""
-    signs = _spread_signs(np.where(pieces.sum(axis=1) < 0, -1, 1), columns, rng, up_to_sign=True)
+    signs = _spread_signs(np.where(pieces.sum(axis=1) < 0, -1, 1), columns, rng)
     return _with_pieces(pieces, _on_either(signs, rng))
-
-
-def assignments(pieces: Array, columns: int, rng: Generator) -> Array:
-    """Curriculum III: 0/1 assignments, which the identity rows can't tell apart."""
-    y = _spread_signs(np.where(pieces[:, 0] != 0, 1, -1), columns, rng, up_to_sign=False) > 0
-    return _with_pieces(pieces, np.stack([y, ~y], axis=2))
 
 
 def _with_pieces(pieces: Array, blocks: Array) -> Array:
@@ -58,8 +52,8 @@ def _independent_signs(first: Array, columns: int, rng: Generator) -> Array:
     return signs
 
 
-def _spread_signs(first: Array, columns: int, rng: Generator, up_to_sign: bool) -> Array:
-    """`first`, then each time the random candidate that lies farthest from those chosen.
+def _spread_signs(first: Array, columns: int, rng: Generator) -> Array:
+    """`first`, then each time the random candidate that lies farthest from those, up to sign.
 
     Columns that differ in one place only are the ones that l1 confuses.
     """
@@ -68,6 +62,6 @@ def _spread_signs(first: Array, columns: int, rng: Generator, up_to_sign: bool) 
     chosen, closeness = [first.astype(np.float32)], np.float32(-np.inf)
     while len(chosen) < columns:
         overlap = (candidates @ chosen[-1][..., None])[..., 0]
-        closeness = np.maximum(closeness, np.abs(overlap) if up_to_sign else overlap)
+        closeness = np.maximum(closeness, np.abs(overlap))
         chosen.append(candidates[np.arange(blocks), closeness.argmin(axis=1)])
     return np.stack(chosen, axis=1).astype(np.int8)

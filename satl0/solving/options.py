@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from satl0.base.deadline import require_seconds
 from satl0.base.errors import OptionError
 from satl0.base.files import FilePath, require_writable
-from satl0.base.limits import MAX_DEPTH, MAX_SAMPLES, require_count
+from satl0.base.limits import MAX_COLUMNS, MAX_DEPTH, MAX_SAMPLES, require_count
 from satl0.engines.table import ENGINES
 from satl0.solving.answer import Answer
 
@@ -111,8 +111,8 @@ class Options:
     l1: "str | L1Solver | None" = field(
         default=None,
         metadata=_flag(
-            "The student's l1 solver. Default: batch.",
-            choices=("batch", "omp", "gradient", "highs", "cvxpy"),
+            "The student's l1 solver. Default: batch. The control lstsq is least squares.",
+            choices=("batch", "omp", "gradient", "highs", "cvxpy", "lstsq"),
             plug_in=True,
             teaching=True,
         ),
@@ -129,6 +129,12 @@ class Options:
         metadata=_flag(
             "Default: drat for a file named *.drat, else whichever the finder has.",
             choices=("drat", "certificate"),
+        ),
+    )
+    columns: int | None = field(
+        default=None,
+        metadata=_flag(
+            "Columns in a block of the curriculum.", "N", most=MAX_COLUMNS, teaching=True
         ),
     )
 

@@ -7,6 +7,7 @@ from itertools import count
 import numpy as np
 from numpy.random import Generator
 
+from satl0.base.arrays import Array
 from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError
 from satl0.checker.model import model_error
@@ -22,6 +23,7 @@ from satl0.student.train import train
 from satl0.student.tree import TreeStudent
 
 _MOST_DENSE_COLUMNS = 2000  # of A; beyond them Curriculum III is too wide for a dense solver
+_GADGET_STEPS = 3  # in the longest chain of definitions that a clause needs
 _FEWEST_TO_HALVE = 4  # columns in a block; with fewer than two left, a block has no decoy
 # A statistical factoriser needs a few dozen samples for each of a node's columns.
 _STATISTICAL_SAMPLES, _STATISTICAL_BLOCKS, _STATISTICAL_COLUMNS = 400, 2, 8
@@ -36,6 +38,7 @@ def build_curriculum(
     depth: int | None = None,
     samples: int | None = None,
     seed: int | Generator = 0,
+    columns: int | None = None,
 ) -> Curriculum:
     """A curriculum around a model of the system's formula, given as literals or as an Answer.
 
@@ -45,7 +48,17 @@ def build_curriculum(
     if problem := model_error(system.formula, literals):
         raise InputError(f"the witness is no model of this formula: {problem}")
     x = system.encode(np.array([literal for literal in literals if literal > 0], int))
-    tree = curriculum_around(system.A, x, kind, fill=fill, depth=depth, samples=samples, seed=seed)
+    tree = curriculum_around(
+        system.A,
+        x,
+        kind,
+        fill=fill,
+        depth=depth,
+        columns=columns,
+        samples=samples,
+        seed=seed,
+        roles=_roles(system),
+    )
     return replace(tree, witness_from=source)
 
 
@@ -101,7 +114,7 @@ def draw_curriculum(
     too_dense = options.l1 in ("omp", "gradient") and system.A.shape[1] > _MOST_DENSE_COLUMNS
     few_columns = (statistical or too_dense) and not options.fill
     kind = options.curriculum or ("II" if few_columns else "III")
-    blocks, samples = None, options.samples
+    blocks, samples, columns = None, options.samples, columns or options.columns
     if statistical:  # these need many samples for each column, so III gets few columns
         samples = samples or _STATISTICAL_SAMPLES
         blocks, columns = (
@@ -120,8 +133,20 @@ def draw_curriculum(
         samples=samples,
         seed=rng,
         deadline=deadline,
+        roles=_roles(system),
     )
     return replace(tree, witness_from=witness.found_by)
+
+
+def _roles(system: System) -> Array:
+    """Each variable's part in its gadget: the steps from it back to a variable of the formula."""
+    source = system.reduction.source_variables
+    defined_by = np.array([0, *(abs(d[-1]) if d else 0 for d in system.reduction.definitions)])
+    roles, at = np.zeros(len(system.variables), int), system.variables
+    for _ in range(_GADGET_STEPS):
+        roles += at > source
+        at = defined_by[np.maximum(at - source, 0)]
+    return roles
 
 
 def _train(request: Request, curriculum: Curriculum, rng: Generator) -> TreeStudent:

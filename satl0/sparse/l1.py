@@ -4,24 +4,31 @@ from collections.abc import Callable
 from functools import partial
 
 from satl0.base.arrays import Array, Matrix
+from satl0.base.cores import available_cores
 from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError, OptionError
+from satl0.base.kernels import is_built
 from satl0.sparse.douglas_rachford import douglas_rachford
 from satl0.sparse.gradient import gradient
+from satl0.sparse.least_squares import least_squares
 from satl0.sparse.omp import omp
-from satl0.sparse.operands import as_dense, plug_in_name, solve_columns
-from satl0.sparse.primal_dual import primal_dual
+from satl0.sparse.operands import as_count, as_dense, plug_in_name, solve_columns
+from satl0.sparse.primal_dual import primal_dual, primal_dual_in_lanes
 from satl0.sparse.reference import with_cvxpy, with_highs
 
 L1Solver = Callable[[Matrix, Array, bool, Deadline], Array]
 
 _MOST_DENSE_COLUMNS = 600
+_FEWEST_FOR_LANES = 3  # right-hand sides; with fewer, the empty lanes cost more than the kernel saves
 
 
-def batch(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
+def batch(M: Matrix, B: Array, integral: bool, deadline: Deadline, jobs: int | None = None) -> Array:
     """One factorisation for all right-hand sides where it is cheap, and sparse products beyond."""
-    solver = douglas_rachford if M.shape[1] <= _MOST_DENSE_COLUMNS else primal_dual
-    return solver(M, B, integral, deadline)
+    if M.shape[1] <= _MOST_DENSE_COLUMNS:
+        return douglas_rachford(M, B, integral, deadline)
+    if integral and B.shape[1] >= _FEWEST_FOR_LANES and is_built("satl0.sparse.primal_dual_kernel"):
+        return primal_dual_in_lanes(M, B, deadline, jobs or available_cores())
+    return primal_dual(M, B, integral, deadline)
 
 
 SOLVERS: dict[str, L1Solver] = {
@@ -30,6 +37,7 @@ SOLVERS: dict[str, L1Solver] = {
     "gradient": gradient,
     "highs": with_highs,
     "cvxpy": with_cvxpy,
+    "lstsq": least_squares,  # the control, and no l1 solver
 }
 
 
@@ -40,13 +48,17 @@ def minimise_l1(
     *,
     integral: bool = False,
     deadline: Deadline = NEVER,
+    jobs: int | None = None,
 ) -> Array:
     """W of shape (p, q), for M of shape (m, p) and B of shape (m, q). A vector gets a vector.
 
     `integral` says that the minimisers are integers, so a solver may stop as soon as its iterate
     rounds to an exact solution. A column that wasn't solved holds the last iterate: grade it.
+    `batch` uses up to `jobs` threads, by default one for each core.
     """
     solve = l1_solver(solver)
+    if solve is batch and jobs is not None:
+        solve = partial(batch, jobs=as_count(jobs, "jobs"))
     return solve_columns(lambda M, B: solve(M, B, integral, deadline), M, B)
 
 

@@ -1,0 +1,101 @@
+"""Blocks of 0/1 assignments in which the witness's piece looks like any other column.
+
+Decoys drawn around a given piece would give it away: they must differ from each other, so they
+are less typical than it is. So a block's columns are drawn first, one is picked at random, and the
+block then gets variables whose values in the witness spell that column.
+"""
+
+import numpy as np
+from numpy.random import Generator
+from scipy import sparse
+
+from satl0.base.arrays import Array, Sparse
+
+SPARE_BITS = 2  # a block has 2^2 assignments for each column, enough to choose typical ones
+_BUSY = 8  # variables in this many constraints or more are of one kind, since each degree is rare
+_TUNING_ROUNDS, _TUNING_BLOCKS = 8, 64  # they bring a frequency to within about 0.01
+_NEVER = -1e4  # log odds of a place that holds no variable
+_SUREST = 0.01  # keeps log odds finite
+
+
+def variable_kinds(C: Sparse, D: Sparse, roles: Array | None = None) -> Array:
+    """Equal numbers for variables of one degree and role, which are true about equally often."""
+    positive, negative = ((part != 0).sum(axis=0) for part in (C, D))
+    degree = np.minimum(positive + negative, _BUSY)
+    return degree + (_BUSY + 1) * (0 if roles is None else roles)
+
+
+def bits_for(columns: int) -> int:
+    """The fewest variables that have so many assignments."""
+    return (int(columns) - 1).bit_length()
+
+
+def disguised_leaf(
+    y: Array, kinds: Array, variables: Array, blocks: int, columns: int, rng: Generator
+) -> Sparse:
+    """A leaf's X around the 0/1 assignment y. Each block's first column is its piece of y."""
+    variables = rng.permutation(variables)
+    kind = np.unique(kinds[variables], return_inverse=True)[1]
+    # One more variable of average value keeps a rare kind from showing its value in all columns.
+    frequency = (np.bincount(kind, y[variables]) + y[variables].mean()) / (np.bincount(kind) + 1)
+
+    # Dealt out in order of kind, so that all blocks get the same mix. -1 is an empty place.
+    places = np.pad(np.sort(kind), (0, -len(kind) % blocks), constant_values=-1)
+    place_kinds = places.reshape(-1, blocks).T
+    log_odds = _tuned_log_odds(frequency, place_kinds, columns, rng)
+    table = _distinct_assignments(log_odds[place_kinds], columns, rng)
+
+    block, place = np.nonzero(place_kinds >= 0)
+    wanted = np.lexsort((rng.random(len(block)), table[block, 0, place], place_kinds[block, place]))
+    block, place = block[wanted], place[wanted]
+    variables = variables[np.lexsort((y[variables], kind))]
+    # A kind has a few more or fewer true variables than the picked columns ask for.
+    pieces = np.zeros(place_kinds.shape, bool)
+    pieces[block, place] = y[variables]
+    twin_block, twin = np.nonzero((table == pieces[:, None]).all(axis=2))
+    table[twin_block, twin] = table[twin_block, 0]
+    table[:, 0] = pieces
+
+    n = len(y)
+    rows = variables.astype(np.int32)[:, None] + np.int32(n) * ~table[block, :, place]
+    at = (block[:, None] * columns + np.arange(columns)).astype(np.int32)
+    ones = np.ones(rows.size, np.float32)
+    return sparse.csc_array((ones, (rows.ravel(), at.ravel())), shape=(2 * n, blocks * columns))
+
+
+def _tuned_log_odds(frequency: Array, place_kinds: Array, columns: int, rng: Generator) -> Array:
+    """For each kind, the log odds at which distinct assignments have the wanted frequency.
+
+    Keeping columns distinct pushes frequencies towards one half. The last entry is for no variable.
+    """
+    target = _logit(frequency)
+    log_odds = np.append(target, _NEVER)
+    kinds = place_kinds[np.linspace(0, len(place_kinds) - 1, _TUNING_BLOCKS).astype(int)]
+    used = kinds >= 0
+    counts = np.bincount(kinds[used], minlength=len(frequency))
+    for _ in range(_TUNING_ROUNDS):
+        shares = _distinct_assignments(log_odds[kinds], columns, rng).mean(axis=1)
+        ones = np.bincount(kinds[used], shares[used], len(frequency))
+        log_odds[:-1] += 1.5 * (target - _logit((ones + frequency) / (counts + 1)))
+    return log_odds
+
+
+def _distinct_assignments(log_odds: Array, columns: int, rng: Generator) -> Array:
+    """(blocks, columns, places) truth values, drawn without replacement, in random order.
+
+    The first few places keep the columns apart, and the others are independent coins.
+    """
+    blocks, places = log_odds.shape
+    head = min(places, bits_for(columns) + SPARE_BITS + 1)
+    patterns = (np.arange(2**head)[:, None] >> np.arange(head) & 1).astype(bool)
+    # Each pattern waits an exponential time at the rate of its odds, and the earliest are drawn.
+    waits = np.log(rng.standard_exponential((blocks, 2**head), np.float32) + np.float32(1e-30))
+    waits -= log_odds[:, :head].astype(np.float32) @ patterns.T.astype(np.float32)
+    drawn = rng.permuted(np.argpartition(waits, columns - 1, axis=1)[:, :columns], axis=1)
+    tail = rng.logistic(size=(blocks, columns, places - head)) < log_odds[:, None, head:]
+    return np.concatenate([patterns[drawn], tail], axis=2)
+
+
+def _logit(share: Array) -> Array:
+    share = np.clip(share, _SUREST, 1 - _SUREST)
+    return np.log(share / (1 - share))

@@ -1,0 +1,46 @@
+"""The control: the solution of M w = b with the least l2 norm, which is rarely a sparse one."""
+
+import numpy as np
+from scipy import sparse
+
+from satl0.base.arrays import Array, Matrix
+from satl0.base.deadline import Deadline
+
+_TOLERANCE = 1e-8  # of the gradient, relative to its start
+_STEPS_PER_COLUMN = 4  # one would do in exact arithmetic
+_SPARE_STEPS = 100
+
+
+def least_squares(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
+    """Conjugate gradients on the normal equations (CGLS), for all right-hand sides at once.
+
+    Starting from zero keeps the iterates in M's row space, so the limit has the least norm.
+    """
+    M = sparse.csr_array(M, dtype=np.float64)
+    transposed = M.T.tocsr()
+    W, open_columns = np.zeros((M.shape[1], B.shape[1])), np.arange(B.shape[1])
+    w, residual = W.copy(), np.array(B, np.float64)
+    direction = transposed @ residual
+    size = _squares(direction)
+    small = _TOLERANCE**2 * size
+    for _ in range(_STEPS_PER_COLUMN * min(M.shape) + _SPARE_STEPS):
+        deadline.check()
+        if (done := size <= small).any():
+            W[:, open_columns[done]] = w[:, done]
+            state = (w, residual, direction, size, small, open_columns)
+            w, residual, direction, size, small, open_columns = (a[..., ~done] for a in state)
+        if not len(open_columns):
+            break
+        image = M @ direction
+        step = size / _squares(image)
+        w += step * direction
+        residual -= step * image
+        gradient = transposed @ residual
+        previous, size = size, _squares(gradient)
+        direction = gradient + size / previous * direction
+    W[:, open_columns] = w
+    return W
+
+
+def _squares(columns: Array) -> Array:
+    return np.einsum("ij,ij->j", columns, columns)
