@@ -20,7 +20,7 @@ from satl0.base.stored_fields import items, label, mapping, require, require_kno
 from satl0.base.strict_json import parse_json
 
 # The version in which each kind is written. Its reader is told the version of the file in hand.
-FORMAT_VERSIONS = {"curriculum": 1, "student": 1, "family student": 1}
+FORMAT_VERSIONS = {"curriculum": 1, "student": 1, "family student": 1, "fitted student": 1}
 _FIRST_VERSION = 1
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 _DEEPEST_TREE = 64  # each level of a real tree doubles its nodes

@@ -8,6 +8,7 @@ from typing import Any
 STUDENTS = {
     "student": "satl0.student.tree:TreeStudent",
     "family student": "satl0.learning.student:FamilyStudent",
+    "fitted student": "satl0.student.fitted:FittedStudent",
 }
 ALL_KINDS = STUDENTS | {"curriculum": "satl0.curriculum.tree:Curriculum"}
 

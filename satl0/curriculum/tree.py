@@ -9,14 +9,19 @@ from scipy import sparse
 
 from satl0.base import archive
 from satl0.base.arrays import Array, Matrix, Sparse
+from satl0.base.errors import OptionError
 from satl0.base.files import FilePath
 from satl0.base.npz import ALWAYS_UNPACKED
+from satl0.base.seeds import Seed, as_generator
 from satl0.base.stored_fields import count, label, optional_label, require
+from satl0.curriculum.codes import sparse_codes
 from satl0.curriculum.precondition import preconditioner
+from satl0.sparse.operands import as_count
 from satl0.student.lesson import Lesson
 
 # Stored dense, a larger A of mostly zeros would shrink so much that it is refused as damaged.
 _LARGEST_DENSE_A = ALWAYS_UNPACKED // 2
+_HARD_TO_EASY = 2  # the paper's t over t-bar, in a tree where two children make a parent
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +80,28 @@ class Curriculum:
             )
 
         return lesson(self.root)
+
+    def draw(
+        self, problems: int, *, sparsity: int | None = None, seed: Seed = 0
+    ) -> tuple[Array, Array]:
+        """Fresh hard members of the root's class, as columns: B, and the solutions x of A x = B.
+
+        Each combines `sparsity` of the root's columns with random signs: by default twice as many
+        as an easy sample. In Curriculum III they come from different blocks, by default from all.
+        """
+        problems, rng = as_count(problems, "problems"), as_generator(seed)
+        X, blocks = self.root.X, self.root.blocks
+        most = blocks or X.shape[1]
+        if sparsity is None:
+            sparsity = blocks or min(most, _HARD_TO_EASY * int(np.diff(self.root.Z.indptr).max()))
+        if as_count(sparsity, "sparsity") > most:
+            raise OptionError(f"sparsity must be at most {most} in this class, not {sparsity}")
+        chosen = sparse.coo_array(sparse_codes(most, problems, (sparsity, sparsity), rng))
+        width = X.shape[1] // most  # of a block; without blocks, each column is its own
+        columns = chosen.row * width + rng.integers(width, size=chosen.nnz)
+        Z = sparse.csc_array((chosen.data, (columns, chosen.col)), (X.shape[1], problems), float)
+        solutions = (X @ Z).toarray()
+        return self.A @ solutions, solutions
 
     def _preconditioned(self, node: Node) -> Array:
         """One T for the whole tree, but in Curriculum III one for each node (Appendix C)."""
