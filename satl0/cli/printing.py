@@ -70,6 +70,7 @@ class Printer:
             "learning_seconds": answer.learning_seconds,
             "proof": answer.proof,
             "stopped": answer.stopped,
+            "root_problem": answer.root_problem and asdict(answer.root_problem),
         }
         if answer.listed is not None:
             fields["models"] = None if self.no_model else _json_models(answer)

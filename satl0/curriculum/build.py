@@ -21,6 +21,9 @@ from satl0.curriculum.tree import Curriculum, Node
 from satl0.sparse.operands import as_count, as_matrix, as_span, as_vector
 from satl0.sparse.signed import clause_blocks
 
+# Columns for each equation of the root's problem. Least squares still rounds to the model at 1.03.
+_COLUMNS_PER_EQUATION = 1.15
+
 
 @dataclass(frozen=True)
 class _Recipe:
@@ -89,7 +92,9 @@ def curriculum_around(
     if columns and not recipe.fill and bits_for(columns) > smallest // blocks:
         most = 2 ** (smallest // blocks)
         raise InputError(f"this instance allows at most {most} columns in a block, not {columns}")
-    columns = columns or max(1, min(recipe.columns, recipe.room(min(64, smallest // blocks))))
+    room = max(1, recipe.room(min(64, smallest // blocks)))
+    usual = recipe.columns if recipe.fill else _columns_for_kernel(parts[0], blocks, recipe, room)
+    columns = columns or min(usual, room)
     # Blocks are told apart by when they are active, which takes some samples however few columns.
     samples = samples or max(48, recipe.samples_per_column * columns)
     require_room(tree_entries(A, depth, samples + columns, blocks if kind == "III" else columns))
@@ -135,6 +140,17 @@ def grow(
     children = tuple(grow(group, depth - 1, codes, blocks) for group in groups)
     X = sum((child.X for child in children[1:]), children[0].X)
     return Node(X, codes(), children, blocks)
+
+
+def _columns_for_kernel(C: Sparse, blocks: int, recipe: _Recipe, room: int) -> int:
+    """The usual number, or more where that is what it takes to give the root's problem a kernel.
+
+    With as many constraints as variables, A alone fixes x, and no number of columns hides it.
+    """
+    constraints, variables = C.shape
+    needed = round(_COLUMNS_PER_EQUATION * (constraints + blocks) / blocks)
+    within_reach = constraints < variables and needed <= min(room, 2 * recipe.columns)
+    return max(recipe.columns, needed) if within_reach else recipe.columns
 
 
 def _checked_leaves(leaves: Iterable[Array], variables: int) -> list[Array]:

@@ -124,6 +124,10 @@ def _settle_nsp(M: Sparse, X_child: Sparse, order: int) -> _Finding:
         if (share := diagnostics.nsp_share_at_most(M, order)) < NSP_LIMIT:
             return Verdict.HOLDS, f"coherence bounds their share of a kernel vector by {share:.1%}"
     with suppress(TooLarge):
+        if (share := diagnostics.nsp_share_by_entries(M, order)) < NSP_LIMIT:
+            kernel = f"a kernel of dimension {M.shape[1] - rank(M):,}"
+            return Verdict.HOLDS, f"in {kernel}, linear programs bound their share by {share:.1%}"
+    with suppress(TooLarge):
         share = diagnostics.nsp_share(M, order, _LINEAR_PROGRAMS)
         verdict = Verdict.HOLDS if share < NSP_LIMIT else Verdict.FAILS
         return verdict, f"that many entries hold up to {share:.1%} of a kernel vector"

@@ -19,5 +19,7 @@ def by_l1(
     true_variables = system.decode(knowledge @ w[:, 0])
     if true_variables is None:
         which = "plain l1" if X is None else "l1 over the student's columns"
+        if l1 == "lstsq":
+            which = which.replace("l1", "least squares")
         return gave_up(f"{which} gave no Boolean solution")
     return found_model(true_variables, by=name)

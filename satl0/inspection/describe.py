@@ -36,6 +36,7 @@ def describe_curriculum(curriculum: Curriculum) -> Iterator[str]:
         yield ""
         yield f"{name}: {node.Z.shape[1]:,} samples"
         lines = list(describe_matrix("X", node.X))
+        lines.append(f"A X: kernel of dimension {_kernel(curriculum.A @ node.X)}")
         if node.children:
             X_child = sparse.hstack([child.X for child in node.children], format="csc")
             lines += describe_measurements("A X_child", curriculum.A @ X_child)
@@ -78,6 +79,13 @@ def describe_measurements(name: str, M: Matrix) -> Iterator[str]:
             f"  RIP constant of order {order}, unit columns: at least "
             f"{diagnostics.rip_lower_bound(U, order):.3f} (a lower bound, from sampled supports)"
         )
+
+
+def _kernel(M: Matrix) -> str:
+    try:
+        return f"{M.shape[1] - diagnostics.rank(M):,}"
+    except diagnostics.TooLarge:
+        return f"at least {diagnostics.kernel_at_least(M):,}"
 
 
 def _figure(measure: Callable[[Matrix], float], M: Matrix, style: str) -> str:

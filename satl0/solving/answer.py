@@ -10,6 +10,7 @@ from satl0.base.errors import InputError, OutputError
 from satl0.base.status import Status, Stop
 
 if TYPE_CHECKING:
+    from satl0.curriculum.marks import Mark
     from satl0.student.tree import TreeStudent
 
 PHASES = ("read", "witness", "solve", "check", "total")
@@ -29,6 +30,29 @@ class Level:
 
 
 @dataclass(frozen=True)
+class RootProblem:
+    """A X w = 1 over the root's columns: the problem that a taught student solves in the end."""
+
+    rows: int  # distinct equations
+    columns: int
+    kernel: int  # its dimension, or a lower bound on it
+    kernel_exact: bool
+    least_squares_solves: bool | None  # None if time ran out before that was known
+
+    def describe(self) -> str:
+        bound = "" if self.kernel_exact else "at least "
+        verdict = {
+            True: "least squares would have done",
+            False: "least squares would not have done",
+            None: "no time was left to try least squares",
+        }[self.least_squares_solves]
+        return (
+            f"root problem: {self.rows} x {self.columns}, "
+            f"kernel of dimension {bound}{self.kernel}; {verdict}"
+        )
+
+
+@dataclass(frozen=True)
 class Answer:
     """A model is only ever present after PySAT has confirmed it.
 
@@ -36,7 +60,8 @@ class Answer:
     status is UNKNOWN, or why the witness stands in for a student's model. `story` is for people.
     `stopped` is for programs: why the run ended before it had done all that was asked.
     When several models were asked for, `listed` has each one's true variables and finder, and
-    `complete` says that there are no others.
+    `complete` says that there are no others. After teaching, `nodes` has a mark for each node of
+    the tree, parents first, and `levels` sums them up by depth.
     """
 
     status: Status
@@ -55,6 +80,8 @@ class Answer:
     complete: bool = False
     student: "TreeStudent | None" = field(default=None, repr=False)
     stopped: Stop | None = None
+    nodes: "tuple[Mark, ...]" = field(default=(), repr=False)
+    root_problem: RootProblem | None = field(default=None, repr=False)
 
     def __bool__(self) -> bool:
         """Always true, as for any object, which is rarely what `if solve(...)` means."""

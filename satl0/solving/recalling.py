@@ -58,6 +58,7 @@ def _by_family(request: Request, students: Sequence[FamilyStudent]) -> Answer | 
 
 def _by_tree(request: Request, students: Sequence[TreeStudent]) -> Answer | None:
     from satl0.reduction.system import to_system  # SciPy, which a family's student does without
+    from satl0.solving.control import root_problem
 
     # Assumptions add variables to the system, and a student may have been taught with or without.
     formulas = [request.source]
@@ -70,7 +71,9 @@ def _by_tree(request: Request, students: Sequence[TreeStudent]) -> Answer | None
         if student.X.shape[0] == system.A.shape[1]:
             answer = _by_l1(request, system, student.X, "student", student.witness_from)
             if answer.status == Status.SAT:
-                return replace(answer, story=(system.describe(),))
+                problem = root_problem(system, student.X, request.deadline)
+                story = (system.describe(), problem.describe())
+                return replace(answer, story=story, root_problem=problem)
     return answer
 
 

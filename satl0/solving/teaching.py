@@ -12,11 +12,12 @@ from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError
 from satl0.checker.model import model_error
 from satl0.curriculum.build import curriculum_around
+from satl0.curriculum.marks import Mark, mark
 from satl0.curriculum.tree import Curriculum
 from satl0.engines.l1 import by_l1
-from satl0.factor.scale import same_columns
 from satl0.reduction.system import System, to_system
-from satl0.solving.answer import Answer, Level, Status, credited
+from satl0.solving.answer import Answer, Level, RootProblem, Status, credited
+from satl0.solving.control import root_problem
 from satl0.solving.options import Options
 from satl0.solving.request import Request
 from satl0.student.train import train
@@ -65,8 +66,8 @@ def build_curriculum(
 def teach(request: Request, witness: Answer) -> Answer:
     """The checked model of a new student, or UNKNOWN with the reason.
 
-    Tiny formulas leave little room to keep columns apart, so after a failure the teacher draws
-    again with fewer columns, unless the user chose the number of samples.
+    Tiny formulas leave little room to keep columns apart, so after a failure the teacher may draw
+    again with fewer columns.
     """
     options, rng = request.options, request.task.rng()
     l1 = options.l1 or "batch"
@@ -76,11 +77,16 @@ def teach(request: Request, witness: Answer) -> Answer:
         curriculum = draw_curriculum(system, witness, options, rng, deadline=request.deadline)
         while True:
             student = _train(request, curriculum, rng)
-            levels = _compare(curriculum, student)
+            marks = mark(curriculum, student)
+            levels = _levels(marks)
             story += _describe(curriculum, levels)
             finding = by_l1(system, student.X, "curriculum", l1, request.deadline)
+            solved = finding.status == Status.SAT
+            X = student.X if solved else curriculum.root.X
+            problem = root_problem(system, X, request.deadline)
+            story.append(problem.describe())
             columns = curriculum.root.X.shape[1] // (curriculum.root.blocks or 1)
-            if finding.status == Status.SAT or options.samples or columns < _FEWEST_TO_HALVE:
+            if solved or columns < _FEWEST_TO_HALVE or not _may_halve(options, problem):
                 break
             story.append("the student failed; the teacher draws again, with half the columns")
             curriculum = draw_curriculum(
@@ -91,6 +97,8 @@ def teach(request: Request, witness: Answer) -> Answer:
         levels=levels,
         student=student,
         story=tuple(story),
+        nodes=marks,
+        root_problem=problem,
     )
     if answer.status == Status.SAT:
         return answer
@@ -162,19 +170,25 @@ def _train(request: Request, curriculum: Curriculum, rng: Generator) -> TreeStud
     )
 
 
-def _compare(curriculum: Curriculum, student: TreeStudent) -> tuple[Level, ...]:
-    """The teacher marks the finished student, from the leaves up. The student never sees this."""
-    pairs = list(zip(curriculum.root.walk(), student.root.walk(), strict=True))
+def _may_halve(options: Options, problem: RootProblem) -> bool:
+    """Fewer columns remove the kernel, which would rescue the control, or a plug-in like it."""
+    if options.samples or options.columns or options.l1 == "lstsq":
+        return False
+    return not (callable(options.l1) and problem.kernel)
+
+
+def _levels(marks: tuple[Mark, ...]) -> tuple[Level, ...]:
+    """The marks summed up by depth, from the leaves up."""
     levels = []
-    for depth in range(curriculum.depth, -1, -1):
-        nodes = [(taught, learnt) for (at, taught), (_, learnt) in pairs if at == depth]
+    for depth in sorted({node.depth for node in marks}, reverse=True):
+        nodes = [node for node in marks if node.depth == depth]
         level = Level(
             depth,
             nodes=len(nodes),
-            samples=sum(learnt.samples for _, learnt in nodes),
-            validated=sum(learnt.validated for _, learnt in nodes),
-            recovered=sum(same_columns(taught.X, learnt.X) for taught, learnt in nodes),
-            solved_by=nodes[0][1].solved_by,
+            samples=sum(node.samples for node in nodes),
+            validated=sum(node.validated for node in nodes),
+            recovered=sum(node.recovered for node in nodes),
+            solved_by=nodes[0].solved_by,
         )
         levels.append(level)
     return tuple(levels)

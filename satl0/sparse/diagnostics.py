@@ -38,6 +38,19 @@ def rank(M: Matrix) -> int:
     return peeled + sum(int(np.linalg.matrix_rank(dense(core[:, K]))) for K in blocks(core))
 
 
+def kernel_at_least(M: Matrix) -> int:
+    """A lower bound on the kernel's dimension, at any size: the columns less the distinct rows."""
+    return max(0, int(M.shape[1]) - len(distinct_rows(M)))
+
+
+def distinct_rows(M: Matrix) -> Array:
+    """The first of each set of equal rows, without the zero rows."""
+    M = sparse.csr_array(M).sorted_indices()  # so that equal rows are summed in one order
+    fingerprints = M @ default_rng(0).standard_normal(M.shape[1])
+    values, first = np.unique(fingerprints, return_index=True)
+    return np.sort(first[values != 0])
+
+
 def stable_rank(M: Matrix) -> float:
     """||M||_F^2 / ||M||^2, the left side of (7). Large matrices get about four digits."""
     M = _columns(M)
@@ -129,6 +142,31 @@ def nsp_share_at_most(M: Matrix, order: int) -> float:
     if not lengths.all():
         return 1.0
     return min(1.0, float(order * mu / (1 + mu) * lengths.max() / lengths.min()))
+
+
+def nsp_share_by_entries(M: Matrix, order: int, max_programs: int = 400) -> float:
+    """An upper bound on `nsp_share` from one linear program for each column.
+
+    Each finds the largest share that one entry can hold of a kernel vector's l1 norm, and `order`
+    entries hold no more than the `order` largest of these together.
+    """
+    _require_order(M, order)
+    if (n := M.shape[1]) > max_programs:
+        raise TooLarge(f"{_size(M)} needs over {max_programs:,} linear programs; use a part of it")
+    kernel = linalg.null_space(dense(M))
+    shares = np.zeros(n)
+    for i in np.flatnonzero(np.abs(kernel).max(axis=1, initial=0) > _TOLERANCE):
+        # The dual, which has only a row for each dimension of the kernel: the largest t for which
+        # some u in [-1, 1]^n agrees with t e_i on the kernel. The share is 1 / t.
+        equations = np.column_stack([kernel.T, -kernel[i]])
+        best = linprog(
+            np.append(np.zeros(n), -1),
+            A_eq=equations,
+            b_eq=np.zeros(len(equations)),
+            bounds=[(-1, 1)] * n + [(0, None)],
+        )
+        shares[i] = -1 / best.fun if best.success else 1
+    return min(1.0, float(np.sort(shares)[-order:].sum()))
 
 
 def unit_columns(M: Matrix) -> Sparse:

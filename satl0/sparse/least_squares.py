@@ -11,7 +11,9 @@ _STEPS_PER_COLUMN = 4  # one would do in exact arithmetic
 _SPARE_STEPS = 100
 
 
-def least_squares(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
+def least_squares(
+    M: Matrix, B: Array, integral: bool, deadline: Deadline, tolerance: float = _TOLERANCE
+) -> Array:
     """Conjugate gradients on the normal equations (CGLS), for all right-hand sides at once.
 
     Starting from zero keeps the iterates in M's row space, so the limit has the least norm.
@@ -22,7 +24,7 @@ def least_squares(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Ar
     w, residual = W.copy(), np.array(B, np.float64)
     direction = transposed @ residual
     size = _squares(direction)
-    small = _TOLERANCE**2 * size
+    small = tolerance**2 * size
     for _ in range(_STEPS_PER_COLUMN * min(M.shape) + _SPARE_STEPS):
         deadline.check()
         if (done := size <= small).any():
