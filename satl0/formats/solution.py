@@ -108,7 +108,7 @@ class _Output:
 
     def status(self) -> str | None:
         # A solver that lists models closes with UNSATISFIABLE or UNKNOWN when it finds no more.
-        if self.models and "SATISFIABLE" in self._statuses and not self._has_model_since_status:
+        if self.models and self._statuses and not self._has_model_since_status:
             return "SATISFIABLE"
         return self._statuses[-1] if self._statuses else None
 

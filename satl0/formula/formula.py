@@ -29,9 +29,11 @@ class Formula:
     `exactly_one` are for code that is right whatever else the formula holds.
     """
 
-    blocks: tuple[Block, ...]
+    clauses: Rows
+    exactly_one: Rows
     variables: int
     warnings: tuple[str, ...] = field(compare=False)
+    blocks: tuple[Block, ...] = field(init=False, repr=False)
 
     def __init__(
         self,
@@ -66,6 +68,8 @@ class Formula:
                 by_kind[block.kind] = block if earlier is None else earlier.joined(block)
         ordered = tuple(by_kind[kind] for kind in sorted(by_kind, key=lambda kind: kind.name))
         object.__setattr__(self, "blocks", ordered)
+        object.__setattr__(self, "clauses", self.rows(Kind.CLAUSE))
+        object.__setattr__(self, "exactly_one", self.rows(Kind.EXACTLY_ONE))
         object.__setattr__(self, "variables", variables)
         object.__setattr__(self, "warnings", warnings)
 
@@ -78,14 +82,6 @@ class Formula:
             if block.kind not in kinds:
                 raise UnknownKind(block.kind)
         return [self.rows(kind) for kind in kinds]
-
-    @property
-    def clauses(self) -> Rows:
-        return self.rows(Kind.CLAUSE)
-
-    @property
-    def exactly_one(self) -> Rows:
-        return self.rows(Kind.EXACTLY_ONE)
 
     def with_blocks(self, *blocks: Block, instead_of: Kind | None = None) -> "Formula":
         """The formula with these constraints too, and without its own of the kind `instead_of`."""

@@ -90,7 +90,7 @@ def _earlier_student(student: Student | FilePath | None) -> FamilyStudent | None
         return None
     earlier = student if isinstance(student, Student) else Student.load(student)
     if not isinstance(earlier, FamilyStudent):
-        raise InputError("that student was taught on one instance; only a family's can learn more")
+        raise InputError("that student is not a family's, and only those can learn more")
     return earlier
 
 

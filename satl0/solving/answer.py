@@ -108,12 +108,16 @@ class Answer:
         return None if self.listed is None else [finder for _, finder in self.listed]
 
 
-class PartlyWritten(OutputError):
+class PartlyWritten(OutputError, OSError):
     """A solve has its `answer`, but a proof or a student could not be written."""
 
     def __init__(self, message: str, answer: Answer) -> None:
         super().__init__(message)
         self.answer = answer
+
+    def __reduce__(self) -> tuple[type, tuple[str, Answer]]:
+        """So that it can come back from another process."""
+        return type(self), (str(self), self.answer)
 
 
 def credited(witness: Iterable[int] | Answer) -> tuple[list[int], str]:

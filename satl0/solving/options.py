@@ -157,7 +157,7 @@ class Options:
     @property
     def wanted_proof(self) -> str | None:
         """The proof's format, by its flag or by the file's name. None takes whichever comes."""
-        named_drat = self.proof is not None and ".drat" in Path(self.proof).suffixes[-2:]
+        named_drat = ".drat" in map(str.lower, Path(self.proof or "").suffixes[-2:])
         return self.proof_format or ("drat" if named_drat and self.provers("drat") else None)
 
     def provers(self, proof_format: str | None = None) -> list[str]:

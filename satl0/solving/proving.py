@@ -26,8 +26,9 @@ def write_proof(request: Request, finding: Finding, answer: Answer, path: FilePa
     request.progress("writing the proof", 0, None)
     pieces = [evidence.to_bytes()] if isinstance(evidence, Certificate) else _whole(evidence)
     with whole_file(path) as file:
-        for text in pieces:
-            request.deadline.check()
+        for number, text in enumerate(pieces):
+            if number:  # a short proof is worth the moment that it takes
+                request.deadline.check()
             file.write(text)
     return replace(answer, proof=_format(evidence))
 

@@ -24,6 +24,8 @@ def recall(request: Request) -> Answer:
     students = [s if isinstance(s, Student) else Student.load(s) for s in request.options.students]
     families = [student for student in students if isinstance(student, FamilyStudent)]
     trees = [student for student in students if isinstance(student, TreeStudent)]
+    if len(families) + len(trees) < len(students):
+        raise InputError("a student from satl0.fit solves no formulas; call its own solve")
     answer = _by_family(request, families)
     if trees and (answer is None or answer.status != Status.SAT):
         taught = _by_tree(request, trees)

@@ -70,13 +70,16 @@ class Request:
         self, finding: Finding, witness_from: str | None = None, formula: Formula | None = None
     ) -> Answer:
         """The finding as an answer, or UNKNOWN if it fails its check."""
+        deadline = self.deadline
         if finding.status == Status.UNSAT:
             self.progress("confirming", 0, None)
+            if self.options.proof is not None:  # an unconfirmed UNSAT needs its proof most
+                deadline = deadline.within(deadline.remaining / 2)
         with self.stopwatch.timing("check"):
             verdict = verify(
                 formula or self.formula,
                 finding,
-                self.deadline,
+                deadline,
                 search_seconds=self.stopwatch.searching,
                 confirm=not self.options.no_confirm,
             )

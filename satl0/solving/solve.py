@@ -44,7 +44,7 @@ def solve(formula: FormulaLike, options: Options) -> Answer:
 
     The keywords are the flags of `satl0 solve`. By default the engines find a witness and a new
     student is taught around it; `fast=True` returns the witness itself. If a proof or a student
-    can't be written, the error's `answer` holds the answer.
+    can't be written once the solve has begun, the error's `answer` holds the answer.
     """
     deadline, books = Deadline.after(options.time), Books()
     return carry_out(Request(as_formula(formula), options, deadline, books.story.append), books)

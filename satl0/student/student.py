@@ -8,7 +8,7 @@ from satl0.base.stored_kinds import STUDENTS, readers
 
 
 class Student(ABC):
-    """A TreeStudent, taught on one instance, or a FamilyStudent, learnt from many.
+    """Taught on one instance, learnt from a family of them, or fitted to linear problems.
 
     `witness_from` names who gave its teacher a model, if it had a teacher.
     """

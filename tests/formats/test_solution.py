@@ -74,3 +74,7 @@ def test_a_missing_file_is_named(tmp_path):
 def test_a_drat_proof_is_named_as_such(proof):
     with pytest.raises(InputError, match="DRAT"):
         parse_model(proof, "proof")
+
+
+def test_a_listing_may_close_with_its_only_status():
+    assert parse_model("v 1 3 0\ns UNSATISFIABLE\n", "out") == [1, 3]

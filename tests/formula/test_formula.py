@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -88,3 +89,7 @@ def test_constraints_that_would_be_lost_are_refused():
     for source in (cardinality, weighted):
         with pytest.raises(InputError, match="not supported"):
             as_formula(source)
+
+
+def test_a_formula_can_be_copied_with_one_field_changed():
+    assert replace(Formula([[1]], [[1, 2]]), variables=5) == Formula([[1]], [[1, 2]], 5)

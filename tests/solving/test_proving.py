@@ -2,6 +2,7 @@ import errno
 import io
 import json
 import os
+import pickle
 
 import dratify
 import pytest
@@ -23,7 +24,7 @@ def refutes(proof, *convert_arguments):
 @pytest.mark.parametrize(
     ("name", "options", "written"),
     [
-        ("p.drat", {}, "drat"),
+        ("P.DRAT", {}, "drat"),
         ("p", {"proof_format": "drat"}, "drat"),
         ("p.drat", {"no_cdcl": True}, "certificate"),
         ("p.drat", {"method": "elimination"}, "certificate"),
@@ -93,3 +94,22 @@ def test_on_a_full_disk_the_answer_comes_and_then_the_error(file, flag, status):
     assert (result.returncode, f"\ns {status}" in result.stdout) == (1, True)
     assert "written" not in result.stdout
     assert "No space left" in result.stderr
+
+
+def test_a_slow_second_opinion_leaves_time_for_the_proof(monkeypatch, tmp_path):
+    def uses_all_its_time(_formula, deadline):
+        patience.append(deadline.remaining)
+
+    patience = []
+    monkeypatch.setattr("satl0.checker.verify.also_unsatisfiable", uses_all_its_time)
+    answer = satl0.solve(satl0.read(RANDOM), proof=tmp_path / "P.DRAT", time=8)
+    assert (answer.proof, answer.checked_by) == ("drat", ())
+    assert patience[0] <= 4
+
+
+@needs_full_device
+def test_the_error_of_a_failed_write_can_come_back_from_another_process():
+    with pytest.raises(OSError, match="No space left") as raised:
+        satl0.solve([[1], [-1]], no_cdcl=True, proof="/dev/full")
+    copy = pickle.loads(pickle.dumps(raised.value))
+    assert (str(copy), copy.answer.status) == (str(raised.value), "UNSATISFIABLE")
