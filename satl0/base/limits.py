@@ -18,6 +18,8 @@ MAX_MEMORY_MB = 100_000_000  # 100 TB, more than one machine has
 MAX_DEPTH = 20  # a million leaves, each of them a lesson to learn
 MAX_SAMPLES = 1_000_000  # for each node; the paper's largest run has 90,000
 MAX_SHARE = 10  # of the paper's samples, which keeps `reproduce` below MAX_SAMPLES
+MAX_STEPS = 10_000  # of the paper's descent, whose step is below float32's precision after 400
+MAX_DENSITY = 64  # ones in a half row of Table 1's A, which has that many places in Curriculum II
 MAX_COLUMNS = 10_000  # for each block; choosing them takes quadratic time, and the paper has 51
 MAX_TREE_ENTRIES = 1_000_000_000  # numbers in a curriculum and its samples: 4 GB at the least
 

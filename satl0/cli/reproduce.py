@@ -3,11 +3,11 @@
 import json
 from dataclasses import asdict
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from satl0.base.limits import MAX_SHARE
+from satl0.base.limits import MAX_DENSITY, MAX_SHARE, MAX_STEPS
 from satl0.cli import shared
 
 if TYPE_CHECKING:
@@ -26,8 +26,8 @@ _NOTES = """\
 paper:     kernel gradient descent on TA, the grader at 1e-4 (II) and 1e-3 (III), l4, snapping.
 improved:  the batched l1 solver, a grader that rounds, grouping. Both get the same samples.
 Leaves are handed over. Recovered: equal to the teacher's X up to order and sign.
-The paper leaves open the density of A (here four ones in each half row), the samples' sparsity
-(here 2 to 5 columns in II, one column in each active block in III) and the descent's steps.
+Validated: the share of the non-zero samples that pass the grader. It depends on what the paper
+leaves open: the descent's steps, the density of A and the sampler (--steps, --density, --sampler).
 Its ranks differ from those of these constructions. Its table heads say I and II for II and III."""
 
 
@@ -41,21 +41,40 @@ Its ranks differ from those of these constructions. Its table heads say I and II
     metavar="FRACTION",
     help="Use this fraction of the paper's samples.",
 )
+@click.option(
+    "--steps",
+    type=shared.Count(MAX_STEPS),
+    metavar="N",
+    help="Steps of the paper's gradient descent. Default: 290.",
+)
+@click.option(
+    "--density",
+    type=shared.Count(MAX_DENSITY),
+    metavar="N",
+    help="Ones in each half of a clause row of A. Default: 4.",
+)
+@click.option(
+    "--sampler",
+    type=click.Choice(["balanced", "bernoulli"]),
+    help="bernoulli draws independently, as in the paper's (A1). Default: balanced.",
+)
 @shared.seed_flag
-def command(as_json: bool, method: str | None, share: float, seed: int) -> None:
+def command(as_json: bool, method: str | None, share: float, seed: int, **choices: Any) -> None:
     """Run Table 1 of the paper, with its methods and with improved ones. Takes a few minutes.
 
     \b
     Example:
       satl0 reproduce --method improved --share 0.02
+      satl0 reproduce --method paper --share 0.02 --steps 200 --sampler bernoulli
     """
     from satl0.experiments import table_one
 
     methods = (method,) if method else tuple(table_one.METHODS)
     runs, done = len(methods) * sum(table_one.RUNS.values()), count(1)
+    given = {name: value for name, value in choices.items() if value is not None}
     with shared.progress_bar() as progress:
         columns = table_one.reproduce(
-            methods, seed, share, lambda: progress("training", next(done), runs)
+            methods, seed, share, lambda: progress("training", next(done), runs), **given
         )
     if as_json:
         click.echo(json.dumps([asdict(column) for column in columns]))

@@ -28,3 +28,19 @@ def block_codes(blocks: int, columns: int, samples: int, rng: Generator) -> Spar
         (random_signs((sample.size,), rng), (column.ravel(), sample.ravel())),
         shape=(blocks * columns, samples),
     )
+
+
+def bernoulli_codes(columns: int, samples: int, mean: float, rng: Generator) -> Sparse:
+    """Assumption (A1): each entry is non-zero independently, `mean` of a sample's on average."""
+    chosen = rng.random((columns, samples)) < mean / columns
+    return sparse.csc_array(chosen * random_signs(chosen.shape, rng))
+
+
+def independent_block_codes(blocks: int, columns: int, samples: int, rng: Generator) -> Sparse:
+    """As near to (A1) as one column for each block allows: a coin says whether a block is active,
+    and its column is drawn afresh. Some columns may never be drawn."""
+    block, sample = np.nonzero(rng.random((blocks, samples)) < 0.5)
+    column = columns * block + rng.integers(columns, size=len(block))
+    return sparse.csc_array(
+        (random_signs(block.shape, rng), (column, sample)), shape=(blocks * columns, samples)
+    )

@@ -1,7 +1,8 @@
 """Table 1, with the paper's methods and with satl0's best. docs/papers.md lists the choices."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Real
 from time import perf_counter
 
@@ -11,16 +12,21 @@ from scipy import sparse
 
 from satl0.base.arrays import Array, Sparse
 from satl0.base.errors import OptionError
-from satl0.base.limits import MAX_SHARE
+from satl0.base.limits import MAX_DENSITY, MAX_SHARE, MAX_STEPS, require_count
 from satl0.base.seeds import Seed, as_integer
 from satl0.curriculum.build import curriculum_around
-from satl0.curriculum.tree import Curriculum
+from satl0.curriculum.codes import bernoulli_codes, independent_block_codes
+from satl0.curriculum.tree import Curriculum, Node
 from satl0.factor.l4 import l4
 from satl0.factor.scale import same_columns
+from satl0.sparse.gradient import STEPS, descend_for
 from satl0.student.train import train
 from satl0.student.tree import Knowledge, TreeStudent
 
 _COLUMNS = 51
+_DENSITY = 4  # gives about the published rank at depth 1
+_BERNOULLI_MEAN = 4  # columns in a sample; near the balanced sampler's 3.5
+SAMPLERS = ("balanced", "bernoulli")
 _PAPER_ACCURACY = {"II": 1e-4, "III": 1e-3}
 SAMPLES = {"II": 10_000, "III": 90_000}
 RUNS = {"II": 5, "III": 2}
@@ -28,7 +34,10 @@ RUNS = {"II": 5, "III": 2}
 
 @dataclass(frozen=True)
 class Column:
-    """Averages over all runs and all nodes at one depth. `seconds` is for training those nodes."""
+    """Averages over all runs and all nodes at one depth. `seconds` is for training those nodes.
+
+    `validated` is a share of the non-zero samples, since a zero one asks nothing of the student.
+    """
 
     method: str
     curriculum: str
@@ -51,12 +60,17 @@ PUBLISHED = (
 )
 
 
-def table_curriculum(kind: str, samples: int, rng: Generator) -> Curriculum:
-    """A random tree with the dimensions of Table 1."""
+def table_curriculum(
+    kind: str, samples: int, rng: Generator, *, density: int = _DENSITY, sampler: str = "balanced"
+) -> Curriculum:
+    """A random tree with the dimensions of Table 1. See `reproduce` for the options."""
+    require_count("density", density, MAX_DENSITY)
+    if sampler not in SAMPLERS:
+        raise OptionError(f"sampler must be {' or '.join(SAMPLERS)}, not {sampler!r}")
     variables, rows, leaves = (64, 32, 4) if kind == "II" else (81, 40, 3)
     y = rng.integers(0, 2, variables)
-    return curriculum_around(
-        random_signed_system(variables, rows, rng),
+    tree = curriculum_around(
+        random_signed_system(variables, rows, rng, density),
         np.concatenate([y, 1 - y]),
         kind,
         fill=None if kind == "II" else "signs",
@@ -68,21 +82,36 @@ def table_curriculum(kind: str, samples: int, rng: Generator) -> Curriculum:
         sparsity=(2, 5),
         seed=rng,
     )
+    return replace(tree, root=_redrawn(tree.root, rng)) if sampler == "bernoulli" else tree
 
 
-def random_signed_system(variables: int, rows: int, rng: Generator) -> Sparse:
-    """[[C, D], [I, I]], with four ones in each row of C and of D."""
+def _redrawn(node: Node, rng: Generator) -> Node:
+    """The same classes, with samples that are independent of each other."""
+    samples = node.Z.shape[1]
+    if node.blocks:
+        Z = independent_block_codes(node.blocks, _COLUMNS, samples, rng)
+    else:
+        Z = bernoulli_codes(_COLUMNS, samples, _BERNOULLI_MEAN, rng)
+    return replace(node, Z=Z, children=tuple(_redrawn(child, rng) for child in node.children))
+
+
+def random_signed_system(
+    variables: int, rows: int, rng: Generator, density: int = _DENSITY
+) -> Sparse:
+    """[[C, D], [I, I]], with `density` ones in each row of C and of D."""
 
     def half() -> Array:
-        return rng.permuted(np.tile(np.arange(variables) < 4, (rows, 1)), axis=1)
+        return rng.permuted(np.tile(np.arange(variables) < density, (rows, 1)), axis=1)
 
     return sparse.csr_array(np.block([[half(), half()], [np.eye(variables)] * 2]))
 
 
-def as_in_the_paper(tree: Curriculum, rng: Generator, on_lesson: Callable[[], None]) -> TreeStudent:
+def as_in_the_paper(
+    tree: Curriculum, rng: Generator, on_lesson: Callable[[], None], steps: int = STEPS
+) -> TreeStudent:
     return train(
         tree.lessons(hand_over_leaves=True, precondition=True),
-        l1="gradient",
+        l1=partial(descend_for, steps),
         accuracy=_PAPER_ACCURACY[tree.kind],
         factor=l4,
         seed=rng,
@@ -94,7 +123,8 @@ def improved(tree: Curriculum, rng: Generator, on_lesson: Callable[[], None]) ->
     return train(tree.lessons(hand_over_leaves=True), factor="group", seed=rng, on_lesson=on_lesson)
 
 
-METHODS = {"paper": as_in_the_paper, "improved": improved}
+_Method = Callable[[Curriculum, Generator, Callable[[], None]], TreeStudent]
+METHODS: dict[str, _Method] = {"paper": as_in_the_paper, "improved": improved}
 
 
 def reproduce(
@@ -102,35 +132,52 @@ def reproduce(
     seed: Seed = 0,
     share: float = 1.0,
     on_run: Callable[[], None] = lambda: None,
+    *,
+    steps: int = STEPS,
+    density: int = _DENSITY,
+    sampler: str = "balanced",
+    curricula: tuple[str, ...] = tuple(RUNS),
 ) -> list[Column]:
-    """Every method gets the same trees and samples: `share` times as many as in the paper."""
+    """Every method gets the same trees and samples: `share` times as many as in the paper.
+
+    The paper leaves the rest open. Its descent takes `steps` steps, and each half of a clause row
+    of A has `density` ones. The `sampler` "balanced" combines 2 to 5 columns in Curriculum II, and
+    deals each block's columns in turn in III. "bernoulli" draws independently, as in (A1).
+    """
+    require_count("steps", steps, MAX_STEPS)
     if not isinstance(methods, Collection) or not all(name in list(METHODS) for name in methods):
         raise OptionError(f"methods must be a list out of {', '.join(METHODS)}, not {methods!r}")
+    if not isinstance(curricula, tuple | list) or not all(kind in list(RUNS) for kind in curricula):
+        raise OptionError(f"curricula must be a list out of {', '.join(RUNS)}, not {curricula!r}")
     if not (isinstance(share, Real) and 0 <= float(share) <= MAX_SHARE):
         raise OptionError(f"share must be a number from 0 to {MAX_SHARE}, not {share!r}")
     seed, columns = as_integer(seed), []
+    teach = METHODS | {"paper": partial(as_in_the_paper, steps=steps)}
     for method in methods:
-        for kind, runs in RUNS.items():
+        for kind in curricula:
             samples = max(1, round(share * SAMPLES[kind]))
             nodes: list[tuple[float, ...]] = []
-            for run in range(runs):
+            for run in range(RUNS[kind]):
                 rng = default_rng([seed, len(kind), run])
-                tree = table_curriculum(kind, samples, rng)
-                nodes += _trial(tree, method, rng)
+                tree = table_curriculum(kind, samples, rng, density=density, sampler=sampler)
+                nodes += _trial(tree, teach[method], rng)
                 on_run()
             (m, n), p = tree.A.shape, len(tree.root.children) * tree.root.X.shape[1]
             for depth in range(tree.depth):
-                rank, passed, recovered, seconds = np.array([r for d, *r in nodes if d == depth]).T
-                results = (float(passed.mean() / samples), int(recovered.sum()), len(rank))
+                level = np.array([r for d, *r in nodes if d == depth])
+                rank, posed, passed, recovered, seconds = level.T
+                validated = float(passed.sum() / max(1, posed.sum()))
+                results = (validated, int(recovered.sum()), len(rank))
                 sizes = (depth, m, n, p, float(rank.mean()), samples)
                 columns.append(Column(method, kind, *sizes, *results, float(seconds.sum())))
     return columns
 
 
-def _trial(tree: Curriculum, method: str, rng: Generator) -> Iterator[tuple[float, ...]]:
-    """For each inner node: depth, rank of A X_child, samples validated, recovery, seconds."""
+def _trial(tree: Curriculum, method: _Method, rng: Generator) -> Iterator[tuple[float, ...]]:
+    """For each inner node: depth, rank of A X_child, non-zero and validated samples, recovery,
+    seconds."""
     clock = [perf_counter()]
-    student = METHODS[method](tree, rng, lambda: clock.append(perf_counter()))
+    student = method(tree, rng, lambda: clock.append(perf_counter()))
     seconds = dict(zip(map(id, _children_first(student.root)), np.diff(clock), strict=True))
     for (depth, taught), (_, learnt) in zip(tree.root.walk(), student.root.walk(), strict=True):
         if taught.children:
@@ -139,6 +186,7 @@ def _trial(tree: Curriculum, method: str, rng: Generator) -> Iterator[tuple[floa
             yield (
                 depth,
                 rank,
+                int(np.count_nonzero(abs(taught.Z).sum(axis=0))),
                 learnt.validated,
                 same_columns(taught.X, learnt.X),
                 seconds[id(learnt)],
