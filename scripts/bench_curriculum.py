@@ -1,8 +1,13 @@
-"""The main job: how reliably the student learns, what it costs, and what it adds to plain l1."""
+"""The main job: how reliably the student learns, what it costs, and what it adds to plain l1.
 
+With `--against CHECKOUT`, only its cost, beside that of another checkout of satl0.
+"""
+
+import argparse
 import json
 import tempfile
 from collections.abc import Iterator
+from contextlib import chdir
 from pathlib import Path
 from statistics import median
 
@@ -12,8 +17,10 @@ from script_support import corpus, satl0_process, table
 import numpy as np
 
 import satl0
+from satl0.bench.measure import Measured
 from satl0.formats.write import write_dimacs
 
+HERE = Path(__file__).resolve().parents[1]
 SEEDS = range(5)
 TREES = {
     "III, assignments": {"curriculum": "III", "fill": "assignments"},
@@ -41,27 +48,46 @@ def reliability() -> Iterator[tuple[object, ...]]:
         )
 
 
-def cost(folder: Path) -> Iterator[tuple[object, ...]]:
-    """Whole processes, with the witness given."""
+def timed_sets(folder: Path) -> dict[str, list[tuple[Path, list[int]]]]:
+    """Files, each with a witness."""
     uf250 = [row.path for row in corpus() if row.family == "uf250"]
     sets = {"uf250": [(path, satl0.solve(satl0.read(path), fast=True).model) for path in uf250]}
     for variables in (750, 2500):
         sets[f"planted, {variables} variables"] = [planted(variables, folder)]
-    for label, instances in sets.items():
-        cells = []
-        for tree in TREES.values():
-            flags = [f"--{name}={value}" for name, value in tree.items()]
-            runs = []
-            for path, model in instances:
-                (folder / "witness").write_text(" ".join(map(str, model)))
-                runs.append(
-                    satl0_process("solve", path, "--json", "--witness", folder / "witness", *flags)
-                )
-                assert json.loads(runs[-1].output)["found_by"] == "curriculum"
-            seconds = [run.seconds for run in runs]
-            worst = f" (worst {max(seconds):.1f})" if len(runs) > 1 else ""
-            cells.append(f"{median(seconds):.1f} s{worst}, {max(r.megabytes for r in runs):.0f} MB")
-        yield label, *cells
+    return sets
+
+
+def taught(path: Path, model: list[int], folder: Path, *flags: str) -> Measured:
+    """A whole process, with the witness given."""
+    (folder / "witness").write_text(" ".join(map(str, model)))
+    run = satl0_process(
+        "solve", path, "--json", "--witness", folder / "witness", "--method=curriculum", *flags
+    )
+    assert json.loads(run.output)["found_by"] == "curriculum"
+    return run
+
+
+def summary(runs: list[Measured]) -> str:
+    seconds, megabytes = [run.seconds for run in runs], max(run.megabytes for run in runs)
+    worst = f" (worst {max(seconds):.2f})" if len(runs) > 1 else ""
+    return f"{median(seconds):.2f} s{worst}, {megabytes:.0f} MB"
+
+
+def cost(folder: Path) -> Iterator[tuple[object, ...]]:
+    trees = [[f"--{name}={value}" for name, value in tree.items()] for tree in TREES.values()]
+    for label, files in timed_sets(folder).items():
+        yield label, *(summary([taught(*file, folder, *tree) for file in files]) for tree in trees)
+
+
+def beside(other: Path, folder: Path, repeats: int) -> Iterator[tuple[object, ...]]:
+    """The two checkouts take turns, so that a busy spell slows both."""
+    for label, files in timed_sets(folder).items():
+        runs: dict[Path, list[Measured]] = {other: [], HERE: []}
+        for file in files * -(-repeats // len(files)):
+            for checkout, its_runs in runs.items():
+                with chdir(checkout):  # `python -m` looks there first
+                    its_runs.append(taught(*file, folder))
+        yield label, summary(runs[other]), summary(runs[HERE])
 
 
 def planted(variables: int, folder: Path) -> tuple[Path, list[int]]:
@@ -86,8 +112,26 @@ def control(folder: Path) -> Iterator[tuple[object, ...]]:
         yield name, f"{solved}/{len(answers)}", median(a.seconds["solve"] for a in answers)
 
 
-if __name__ == "__main__":
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT")
+    parser.add_argument("--runs", type=int, default=3, help="the fewest in a row of the comparison")
+    arguments = parser.parse_args()
+    other = arguments.against
+    if other and not (other / "satl0" / "__main__.py").is_file():
+        parser.error(f"{other} is no checkout of satl0")
     with tempfile.TemporaryDirectory() as scratch:
-        table(["Instance", *TREES], cost(Path(scratch)))
-        table(["uf250", "Solved", "Median solve seconds"], control(Path(scratch)))
+        folder = Path(scratch)
+        if other:
+            table(
+                ["Instance", str(other), "This checkout"],
+                beside(other.resolve(), folder, arguments.runs),
+            )
+            return
+        table(["Instance", *TREES], cost(folder))
+        table(["uf250", "Solved", "Median solve seconds"], control(folder))
         table(["Curriculum", "Student's model", "Second draws", "X recovered"], reliability())
+
+
+if __name__ == "__main__":
+    main()

@@ -3,8 +3,7 @@
 Budgets are in seconds of work, as the engines reckon them: see `Search`.
 """
 
-import os
-
+from satl0.base.cores import available_cores
 from satl0.engines.features import Features
 from satl0.engines.race import Lane
 from satl0.engines.table import ENGINES
@@ -34,10 +33,6 @@ def plan(features: Features, cores: int, with_cdcl: bool) -> tuple[Lane, ...]:
     """An engine that no rule places gets a lane of its own, and gives up where it can't help."""
     lanes = _beside_cdcl(features, cores) if with_cdcl else _without_cdcl(features)
     return (*lanes, *(Lane((name,)) for name in ENGINES if name not in _PLACED))
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _without_cdcl(features: Features) -> list[Lane]:

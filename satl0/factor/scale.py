@@ -5,11 +5,16 @@ from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.sparse.operands import as_matrix
+from satl0.sparse.power_iteration import irregular_vector
+
+_ROUNDING_ERROR = 1e-12  # of a sum of a column's entries, relative to the smallest
 
 
 def snap(X: Matrix) -> Sparse:
     """Scale each column so that its large entries are near 1, and round to {-1, 0, 1}."""
     X = sparse.csc_array(as_matrix(X, "X"), dtype=np.float32)
+    if X.has_canonical_format and (np.abs(X.data) == 1).all():  # as grouping leaves it
+        return X[:, np.diff(X.indptr) > 0]
     column = np.repeat(np.arange(X.shape[1]), np.diff(X.indptr))
     size, level = np.abs(X.data), abs(X).max(axis=0).toarray().ravel()
     for _ in range(3):
@@ -35,10 +40,23 @@ def same_columns(X: Matrix, other: Matrix) -> bool:
     X, other = as_matrix(X, "X"), as_matrix(other, "the other matrix")
     if X.shape != other.shape:
         return False
+    if _same_fingerprints(sparse.csc_array(X), sparse.csc_array(other)):
+        return True
     X, other = (sparse.csc_array(M, dtype=np.float64) for M in (X, other))
     X, other = (M @ sparse.diags_array(1 / np.maximum(_lengths(M), 1e-30)) for M in (X, other))
     matches = sparse.csr_array(abs(X.T @ other) > 1 - 1e-9)
     return bool(matches.sum(axis=0).all() and matches.sum(axis=1).all())
+
+
+def _same_fingerprints(X: Sparse, other: Sparse) -> bool:
+    """Whether the columns are non-zero and equal up to order and sign, by one generic projection.
+
+    This is the usual case, and far cheaper than the angles between all columns that overlap.
+    """
+    probe = irregular_vector(X.shape[0])
+    ours, theirs = (np.sort(np.abs(M.T @ probe)) for M in (X, other))
+    rounding = _ROUNDING_ERROR * np.abs(X.data).min(initial=1)
+    return bool((ours > rounding).all() and (np.abs(ours - theirs) <= rounding).all())
 
 
 def _lengths(M: Sparse) -> Array:

@@ -31,7 +31,10 @@ class OneInThree:
         """From the true variables in a model of the source to those in a model of `formula`."""
         true = set(true_variables.tolist())
         for variable, literals in enumerate(self.definitions, self.source_variables + 1):
-            if all((abs(literal) in true) == (literal > 0) for literal in literals):
+            for literal in literals:  # several times faster than `all`
+                if (abs(literal) in true) != (literal > 0):
+                    break
+            else:
                 true.add(variable)
         return np.array(sorted(true), np.int64)
 

@@ -19,14 +19,21 @@ from satl0.sparse.reference import with_cvxpy, with_highs
 L1Solver = Callable[[Matrix, Array, bool, Deadline], Array]
 
 _MOST_DENSE_COLUMNS = 600
-_FEWEST_FOR_LANES = 3  # right-hand sides; with fewer, the empty lanes cost more than the kernel saves
+# With fewer right-hand sides than this, and fewer entries in a column, the kernel's empty lanes
+# cost more time and memory than it saves.
+_FEWEST_SAMPLES_FOR_LANES, _FEWEST_ENTRIES_FOR_LANES = 3, 12
 
 
-def batch(M: Matrix, B: Array, integral: bool, deadline: Deadline, jobs: int | None = None) -> Array:
+def batch(
+    M: Matrix, B: Array, integral: bool, deadline: Deadline, jobs: int | None = None
+) -> Array:
     """One factorisation for all right-hand sides where it is cheap, and sparse products beyond."""
     if M.shape[1] <= _MOST_DENSE_COLUMNS:
         return douglas_rachford(M, B, integral, deadline)
-    if integral and B.shape[1] >= _FEWEST_FOR_LANES and is_built("satl0.sparse.primal_dual_kernel"):
+    pays = (
+        B.shape[1] >= _FEWEST_SAMPLES_FOR_LANES or M.size >= _FEWEST_ENTRIES_FOR_LANES * M.shape[1]
+    )
+    if integral and pays and is_built("satl0.sparse.primal_dual_kernel"):
         return primal_dual_in_lanes(M, B, deadline, jobs or available_cores())
     return primal_dual(M, B, integral, deadline)
 

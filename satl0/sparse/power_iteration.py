@@ -1,6 +1,7 @@
 """Estimate the largest eigenvalue of a matrix known only by its products. Needs no SciPy."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -8,6 +9,7 @@ from numpy.typing import DTypeLike
 from satl0.base.arrays import Array
 
 _TINY = 1e-30  # keeps a zero vector from being divided by zero
+_EXHAUSTED = 1e-5  # a new direction this short is rounding error
 
 
 def largest_eigenvalue(
@@ -21,6 +23,28 @@ def largest_eigenvalue(
     return np.linalg.norm(probe)
 
 
+def largest_symmetric_eigenvalue(
+    multiply: Callable[[Array], Array], size: int, steps: int, dtype: DTypeLike = np.float64
+) -> float:
+    """Lanczos's method, for a symmetric matrix. It comes as near in a third of the steps."""
+    probe = irregular_vector(size).astype(dtype)
+    probe /= np.linalg.norm(probe)
+    previous, length = probe, 0.0
+    tridiagonal = np.zeros((steps + 1, steps + 1))
+    for step in range(steps):
+        product = multiply(probe) - length * previous
+        tridiagonal[step, step] = along = float(probe @ product)
+        product -= along * probe
+        tridiagonal[step + 1, step] = length = float(np.linalg.norm(product))
+        if length <= _EXHAUSTED * abs(along):
+            break
+        previous, probe = probe, product / length
+    return float(np.linalg.eigvalsh(tridiagonal[:-1, :-1])[-1])
+
+
+@lru_cache(maxsize=4)  # the nodes of a tree ask for the same few sizes
 def irregular_vector(size: int) -> Array:
     """Serves as a random vector, but is the same in every run and needs no seed."""
-    return np.sin(np.arange(1, size + 1) ** 2.0)
+    vector = np.sin(np.arange(1, size + 1) ** 2.0)
+    vector.flags.writeable = False
+    return vector

@@ -8,22 +8,31 @@ import numpy as np
 from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix, Sparse
+from satl0.base.cores import in_threads
 from satl0.base.deadline import Deadline
-from satl0.sparse.power_iteration import irregular_vector, largest_eigenvalue
+from satl0.sparse.power_iteration import irregular_vector, largest_symmetric_eigenvalue
+from satl0.sparse.remainder import solve_remainder
 
 _STEPS_BETWEEN_CHECKS = 4
 _MOST_STEPS = 4000
 _STEPS_WITHOUT_SUCCESS = 300  # an integer solution that takes longer than this rarely exists
 _THRESHOLD = 0.5
-_POWER_STEPS = 30
-_STEP_MARGIN = 1.05  # since power iteration falls short of the norm
+_RELAXATION = 1.8  # below 2 it converges; this saves a third of the steps on a curriculum
+_EXACT = 1e-4  # the largest residual of a solution, in single precision
+_SETTLED = 1e-2  # so near to optimal, an iterate that rounds to no solution is a fractional one
+_USUAL_STEPS, _STRAGGLERS = 20, 8  # after which so few samples of a group are finished one by one
+_LANCZOS_STEPS = 14
+_STEP_MARGIN = 1.08  # since the estimate falls short of the norm
 
 
 def primal_dual(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
+    """The plain solver, in NumPy, for any solutions."""
     kind: type = np.float32 if integral else np.float64
-    M, B = _unit_rows(sparse.csr_array(M), B)
-    M, B = M.astype(kind), B.astype(kind)
-    transposed, tau = M.T.tocsr(), _step_sizes(M)
+    M, rows, weights = _unit_rows(M, kind)
+    if not M.nnz:
+        return np.zeros((M.shape[1], B.shape[1]), kind)
+    B = (B[rows] * weights).astype(kind, copy=False)
+    transposed, tau = M.T, _step_sizes(M)[:, None]
     # With the dual step at 1, scaling b is what balances the two steps.
     size = 1 if integral else np.abs(tau * (transposed @ B)).max(axis=0) + 1e-30
     B /= size
@@ -42,7 +51,7 @@ def primal_dual(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Arra
         done = np.maximum(np.abs(residual).max(axis=0), np.abs(w - previous).max(axis=0)) < 1e-6
         if integral:
             rounded = np.rint(w)
-            exact = np.abs(M @ rounded - B).max(axis=0) < 1e-4
+            exact = np.abs(M @ rounded - B).max(axis=0) < _EXACT
             w[:, exact] = rounded[:, exact]
             done |= exact
         W[:, open_columns] = w
@@ -54,18 +63,69 @@ def primal_dual(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Arra
     return W * size
 
 
-def _unit_rows(M: Sparse, B: Array) -> tuple[Sparse, Array]:
-    """Drop empty and repeated rows, which cost time and skew the steps, and normalise the rest."""
+def primal_dual_in_lanes(M: Matrix, B: Array, deadline: Deadline, jobs: int) -> Array:
+    """The compiled solver, for integer solutions. Its steps are over-relaxed, and a thread takes a
+    fixed group of samples, so that the result is the same for any number of `jobs`."""
+    from satl0.sparse.primal_dual_kernel import LANES, Columns, Iterates
+
+    M, rows, weights = _unit_rows(M, np.float32)
+    W = np.zeros((M.shape[1], B.shape[1]), np.float32)
+    if not M.nnz:
+        return W
+    tau, M = _step_sizes(M), M.tocsc()
+    columns = Columns(M, tau)
+    labels = columns.labels()
+
+    def solve_group(first: int) -> None:
+        targets, found = B[rows, first : first + LANES] * weights, W[:, first : first + LANES]
+        iterates = Iterates(columns, targets, _THRESHOLD, _RELAXATION, _EXACT, _SETTLED)
+        finished: dict[int, Array] = {}
+        fewest_open, last_success, next_try = LANES, 0, 0
+        for steps in range(_MOST_STEPS):
+            deadline.check()
+            still_open = [lane for lane in iterates.step() if lane not in finished]
+            if len(still_open) < fewest_open:
+                fewest_open, last_success = len(still_open), steps
+            if len(still_open) <= _STRAGGLERS and steps >= max(next_try, _USUAL_STEPS):
+                next_try = steps + steps // 3
+                for lane in still_open:
+                    w = solve_remainder(M, targets[:, lane], iterates.w[:, lane], labels, deadline)
+                    if w is not None:
+                        finished[lane] = w
+            if finished.keys() >= set(still_open) or steps - last_success > _STEPS_WITHOUT_SUCCESS:
+                break
+        found[:] = iterates.solutions()
+        for lane, w in finished.items():
+            found[:, lane] = w
+
+    in_threads(solve_group, range(0, B.shape[1], LANES), jobs)
+    return W
+
+
+def _unit_rows(M: Matrix, kind: type) -> tuple[Sparse, Array, Array]:
+    """Drop empty and repeated rows, which cost time and skew the steps, and normalise the rest.
+
+    Also gives the rows that were kept, and a column of their weights.
+    """
+    M = sparse.csr_array(M)
     fingerprints = M @ irregular_vector(M.shape[1])
     rows = np.sort(np.unique(fingerprints, return_index=True)[1])
     rows = rows[fingerprints[rows] != 0]
-    M = M[rows]
-    weights = 1 / np.sqrt(M.multiply(M).sum(axis=1))
-    return sparse.csr_array(sparse.diags_array(weights) @ M), B[rows] * weights[:, None]
+    M = M[rows].astype(np.result_type(M.dtype, kind), copy=False)
+    weights = 1 / np.sqrt(_squares(M) @ np.ones(M.shape[1], M.dtype))
+    M.data *= np.repeat(weights, np.diff(M.indptr))
+    return M.astype(kind, copy=False), rows, weights[:, None]
 
 
 def _step_sizes(M: Sparse) -> Array:
     """A step for each column, as large as convergence allows: ||M diag(tau) M^T|| < 1."""
-    tau = 1 / np.maximum(M.multiply(M).sum(axis=0), 1e-12)
-    norm = largest_eigenvalue(lambda w: tau * (M.T @ (M @ w)), len(tau), _POWER_STEPS, M.dtype)
-    return (tau / (_STEP_MARGIN * norm))[:, None].astype(M.dtype)
+    rows = M.shape[0]
+    tau = 1 / np.maximum(_squares(M).T @ np.ones(rows, M.dtype), 1e-12)
+    norm = largest_symmetric_eigenvalue(
+        lambda y: M @ (tau * (M.T @ y)), rows, _LANCZOS_STEPS, M.dtype
+    )
+    return tau / (_STEP_MARGIN * norm)
+
+
+def _squares(M: Sparse) -> Sparse:
+    return sparse.csr_array((M.data**2, M.indices, M.indptr), M.shape)

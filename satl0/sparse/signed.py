@@ -10,8 +10,8 @@ def clause_blocks(A: Matrix) -> tuple[Sparse, Sparse] | None:
     n, odd = divmod(A.shape[1], 2)
     if odd or n > A.shape[0]:
         return None
-    A, identity = sparse.csr_array(A), sparse.eye_array(n)
-    if (A[-n:] != sparse.hstack([identity, identity])).nnz:
+    A, identity = sparse.csr_array(A), sparse.eye_array(n, format="csr")
+    if (A[-n:] != sparse.hstack([identity, identity], format="csr")).nnz:
         return None
     return A[:-n, :n], A[:-n, n:]
 

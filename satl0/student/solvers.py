@@ -1,15 +1,19 @@
 """SOLVE_X and SOLVE_L of Algorithm 2."""
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy import sparse
-from scipy.sparse.linalg import splu
 
 from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError
 from satl0.sparse.l1 import L1Solver, minimise_l1
-from satl0.sparse.operands import as_dense, as_matrix, as_right_hand_sides
+from satl0.sparse.operands import as_matrix, as_right_hand_sides
 from satl0.sparse.signed import centring
+
+_LARGEST_SMALL_INTEGER = 100  # sums of many products of these stay exact in single precision
+_MOST_DENSE_UNKNOWNS = 600  # solving for these takes less time than loading a sparse solver
+_RIDGE = 1e-10  # a singular leaf is for the grader to reject
 
 
 def solve_with_knowledge(
@@ -19,20 +23,45 @@ def solve_with_knowledge(
     l1: str | L1Solver = "batch",
     integral: bool = True,
     deadline: Deadline = NEVER,
+    jobs: int | None = None,
 ) -> Array:
     """Problem (3): min ||w||_1 subject to A X w = b, for every column b of B, or for a vector."""
     A = as_matrix(A, "A")
-    X, B = as_matrix(X, "X", rows=A.shape[1]), as_right_hand_sides(B, A.shape[0])
-    M, targets = system_with_knowledge(A, X, B)
-    return minimise_l1(M, targets, l1, integral=integral, deadline=deadline)
+    X = as_matrix(X, "X", rows=A.shape[1])
+    if integral and l1 == "batch" and all(map(_has_small_integers, (A, X, B))):
+        A, X, B = (in_precision(part, np.float32) for part in (A, X, B))  # half the memory
+    M, targets = system_with_knowledge(A, X, as_right_hand_sides(B, A.shape[0]))
+    return minimise_l1(M, targets, l1, integral=integral, deadline=deadline, jobs=jobs)
 
 
 def system_with_knowledge(A: Matrix, X: Sparse, B: Matrix) -> tuple[Sparse, Array]:
     """A X and B, centred, on the rows that X's columns reach."""
     T = centring(A)
+    if A.dtype == X.dtype == B.dtype == np.float32:
+        T = in_precision(T, np.float32)
     M = sparse.csr_array(T @ A @ X)
     rows = np.flatnonzero(np.diff(M.indptr))  # the grader sees to the others
-    return M[rows], T[rows] @ (B.toarray() if sparse.issparse(B) else B)
+    starts = np.append(M.indptr[rows], M.indptr[-1])  # which drops them without a copy
+    M = sparse.csr_array((M.data, M.indices, starts), (len(rows), M.shape[1]))
+    return M, T[rows] @ (B.toarray() if sparse.issparse(B) else B)
+
+
+def in_precision(M: Matrix, kind: DTypeLike) -> Matrix:
+    """As `astype`, which on a sparse matrix would also copy and sort the indices."""
+    if not sparse.issparse(M):
+        return M.astype(kind, copy=False)
+    M = M if M.format in ("csr", "csc") else M.tocsr()
+    return type(M)((M.data.astype(kind, copy=False), M.indices, M.indptr), M.shape)
+
+
+def _has_small_integers(M: Matrix) -> bool:
+    if not (sparse.issparse(M) and M.format in ("csr", "csc") and M.dtype.kind in "if"):
+        return False
+    return bool(
+        np.array_equal(
+            M.data, np.rint(M.data).clip(-_LARGEST_SMALL_INTEGER, _LARGEST_SMALL_INTEGER)
+        )
+    )
 
 
 def solve_leaf(C: Sparse, D: Sparse, B: Sparse) -> Array:
@@ -45,13 +74,28 @@ def solve_leaf(C: Sparse, D: Sparse, B: Sparse) -> Array:
     if C.shape != D.shape:
         raise InputError(f"C and D must have one shape, not {C.shape} and {D.shape}")
     m, n = C.shape
-    B = as_dense(B, "B", rows=m + n)
-    b1, b2 = np.split(B, [m])
-    J = np.flatnonzero(b2.any(axis=1))
+    B = sparse.csr_array(as_matrix(B, "B", rows=m + n))
+    J = np.flatnonzero(np.diff(B.indptr[m:]))
+    b2 = B[m + J].toarray()
+    J, b2 = J[used := b2.any(axis=1)], b2[used]  # a stored entry may be zero
     Y = np.zeros((2 * n, B.shape[1]), np.float32)
     if len(J):
-        b2, E = b2[J], (C - D)[:, J]
-        ridge = 1e-10 * sparse.eye_array(len(J))  # a singular leaf is for the grader to reject
-        y = splu(sparse.csc_array(E.T @ E + ridge)).solve(E.T @ (b1 - D[:, J] @ b2))
+        E = (C - D)[:, J]
+        y = _solve_normal_equations(E.T @ E, E.T @ B[:m].toarray() - (E.T @ D[:, J]) @ b2)
         Y[J], Y[n + J] = y, b2 - y
     return Y
+
+
+def _solve_normal_equations(gram: Sparse, R: Array) -> Array:
+    """Most variables of a leaf share no constraint with another, and need only a division."""
+    gram = sparse.csr_array(gram + _RIDGE * sparse.eye_array(len(R)))
+    y = R / gram.diagonal()[:, None]
+    coupled = np.flatnonzero(np.diff(gram.indptr) > 1)
+    gram = gram[coupled][:, coupled]
+    if len(coupled) <= _MOST_DENSE_UNKNOWNS:
+        y[coupled] = np.linalg.solve(gram.toarray(), R[coupled])
+    else:
+        from scipy.sparse.linalg import splu
+
+        y[coupled] = splu(gram.tocsc()).solve(R[coupled])
+    return y

@@ -1,14 +1,16 @@
 """Algorithms 1 and 2."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
+from threading import Lock
 
 import numpy as np
 from numpy.random import Generator
 from scipy import sparse
 
 from satl0.base.arrays import Array, Sparse
+from satl0.base.cores import available_cores, in_threads
 from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OptionError
 from satl0.base.seeds import Seed, as_generator
@@ -17,12 +19,14 @@ from satl0.factor.samples import Factoriser, Samples
 from satl0.factor.scale import normalise, snap
 from satl0.sparse.brute_force import sparsest
 from satl0.sparse.l1 import L1Solver
-from satl0.sparse.operands import require_type
+from satl0.sparse.operands import as_count, require_type
 from satl0.sparse.signed import clause_blocks
 from satl0.student.grade import grade
 from satl0.student.lesson import Lesson
 from satl0.student.solvers import solve_leaf, solve_with_knowledge
 from satl0.student.tree import Knowledge, TreeStudent
+
+_MOST_SIBLINGS = 2  # trained at once: two need about as much memory as their parent will
 
 
 def train(
@@ -36,18 +40,21 @@ def train(
     seed: Seed = 0,
     deadline: Deadline = NEVER,
     on_lesson: Callable[[], None] = lambda: None,
+    jobs: int | None = None,
 ) -> TreeStudent:
     """Teach a new student a tree of lessons. Its nodes record how many samples were validated.
 
     `scale` is "snap", which applies where the lessons are discrete, or "normalise". `accuracy`
     makes the grader as strict as the paper's. Leaves that aren't handed over are solved by least
     squares in a signed system; otherwise, or with `brute_force`, by trying every support.
+    Up to `jobs` threads work, by default one for each core; the student is the same for any number.
     """
     require_type(lessons, "lessons", Lesson, "; pass curriculum.lessons()")
     if not (accuracy is None or (isinstance(accuracy, Real) and float(accuracy) >= 0)):
         raise OptionError(f"accuracy must be a number of at least 0, not {accuracy!r}")
     if scale not in ("snap", "normalise"):
         raise OptionError(f"scale must be snap or normalise, not {scale!r}")
+    jobs = available_cores() if jobs is None else as_count(jobs, "jobs")
     sparse_factor = factoriser(factor, lessons.blocks)
     learner = _Learner(
         l1,
@@ -58,8 +65,10 @@ def train(
         as_generator(seed),
         deadline,
         on_lesson,
+        # Other factorisers draw random numbers in turn, and a plug-in may not bear threads.
+        side_by_side=l1 == "batch" and factor in (None, "group"),
     )
-    return TreeStudent(learner.tree_train(lessons), lessons.witness_from)
+    return TreeStudent(learner.tree_train(lessons, jobs), lessons.witness_from)
 
 
 @dataclass(frozen=True)
@@ -72,10 +81,12 @@ class _Learner:
     rng: Generator
     deadline: Deadline
     on_lesson: Callable[[], None]
+    side_by_side: bool
+    reporting: Lock = field(default_factory=Lock)
 
-    def tree_train(self, lesson: Lesson) -> Knowledge:
+    def tree_train(self, lesson: Lesson, jobs: int) -> Knowledge:
         """Algorithm 2: learn the children, and solve this node's samples with their columns."""
-        children = tuple(self.tree_train(child) for child in lesson.children)
+        children = self.train_children(lesson, jobs)
         self.deadline.check()
         lesson = replace(lesson, discrete=lesson.discrete and self.snapping)
         if lesson.given is not None:
@@ -83,21 +94,34 @@ class _Learner:
         elif children:
             X_child = sparse.hstack([child.X for child in children], format="csc")
             integral = lesson.discrete and self.accuracy is None
-            W = solve_with_knowledge(lesson.A, X_child, lesson.B, self.l1, integral, self.deadline)
-            X, validated = self.train(lesson, X_child @ W.astype(X_child.dtype), X_child, W)
+            W = solve_with_knowledge(
+                lesson.A, X_child, lesson.B, self.l1, integral, self.deadline, jobs
+            )
+            X, validated = self.train(
+                lesson, X_child @ W.astype(X_child.dtype, copy=False), X_child, W
+            )
             solved_by = "l1"
         else:
             Y, solved_by = self.solve_leaf(lesson)
             X, validated = self.train(lesson, Y)
-        self.on_lesson()
+        with self.reporting:
+            self.on_lesson()
         return Knowledge(X, lesson.B.shape[1], validated, solved_by, children)
+
+    def train_children(self, lesson: Lesson, jobs: int) -> tuple[Knowledge, ...]:
+        threads = min(jobs, _MOST_SIBLINGS) if self.side_by_side and _all_in_blocks(lesson) else 1
+        learnt = in_threads(
+            lambda child: self.tree_train(child, jobs // threads), lesson.children, threads
+        )
+        return tuple(learnt)
 
     def train(
         self, lesson: Lesson, Y: Array, X_child: Sparse | None = None, W: Array | None = None
     ) -> tuple[Sparse, int]:
         """Algorithm 1, from the solutions Y on: grade, factor, scale. Also counts the passes."""
         Y, passed = grade(lesson, Y, self.accuracy)
-        Y = Y if passed.all() else Y[:, passed]
+        if not passed.all():
+            Y, W = Y[:, passed], None if W is None else W[:, passed]
         if not Y.any():
             return sparse.csc_array((len(Y), 0), dtype=np.float32), int(passed.sum())
         samples = Samples(
@@ -107,7 +131,7 @@ class _Learner:
             lesson.blocks,
             lesson.discrete,
             knowledge=X_child,
-            codes=None if W is None else W[:, passed],
+            codes=W,
             deadline=self.deadline,
         )
         X = self.sparse_factor(samples, self.rng)
@@ -118,3 +142,8 @@ class _Learner:
             B = lesson.B.toarray()
             return sparsest(lesson.A, B, lesson.support, self.deadline), "brute force"
         return solve_leaf(*blocks, lesson.B), "least squares"
+
+
+def _all_in_blocks(lesson: Lesson) -> bool:
+    """Whether grouping applies at every node, and so draws no random number."""
+    return bool(lesson.blocks) and all(map(_all_in_blocks, lesson.children))
