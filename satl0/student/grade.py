@@ -17,6 +17,7 @@ def grade(lesson: Lesson, Y: Array, accuracy: float | None = None) -> tuple[Arra
 
     One passes if it solves its system and is no denser than the lesson allows. With
     `accuracy`, as in the paper's experiments, rounding must also move no entry further than that.
+    A zero right-hand side never passes, since solving it shows nothing.
     """
     require_type(lesson, "lesson", Lesson)
     shape = (lesson.A.shape[1], lesson.B.shape[1])
@@ -36,7 +37,8 @@ def grade(lesson: Lesson, Y: Array, accuracy: float | None = None) -> tuple[Arra
     B = B[rows].toarray()
     residual = A[rows] @ entries
     residual -= B
-    solves = _largest(residual) <= _TOLERANCE * _largest(B)
+    size = _largest(B)
+    solves = (size > 0) & (_largest(residual) <= _TOLERANCE * size)
     return Y, accurate & solves & ((entries != 0).sum(axis=0) <= lesson.support)
 
 
