@@ -14,7 +14,13 @@ from satl0.base.errors import InputError, OptionError
 from satl0.base.seeds import Seed, as_generator
 from satl0.curriculum import columns as fills
 from satl0.curriculum.codes import block_codes, sparse_codes
-from satl0.curriculum.decoys import SPARE_BITS, bits_for, disguised_leaf, variable_kinds
+from satl0.curriculum.decoys import (
+    SPARE_BITS,
+    bits_for,
+    disguised_leaf,
+    variable_kinds,
+    variables_to_hide_in,
+)
 from satl0.curriculum.leaves import colour_leaves
 from satl0.curriculum.size import require_room, require_sizes, tree_entries
 from satl0.curriculum.tree import Curriculum, Node
@@ -86,8 +92,10 @@ def curriculum_around(
     leaves = leaves or colour_leaves(parts[0] - parts[1], 2**depth, rng, deadline)
     smallest = min(map(len, leaves))
     size = recipe.block_variables
-    if columns and not recipe.fill:
-        size = max(size, bits_for(columns) + SPARE_BITS)
+    kinds = variable_kinds(*parts, roles)
+    if not recipe.fill:
+        to_hide = variables_to_hide_in(pairs[0] != 0, kinds)
+        size = max(size, to_hide, bits_for(columns or 1) + SPARE_BITS)
     blocks = min(blocks or max(1, smallest // size), smallest) if kind == "III" else 1
     if columns and not recipe.fill and bits_for(columns) > smallest // blocks:
         most = 2 ** (smallest // blocks)
@@ -101,7 +109,6 @@ def curriculum_around(
     # l4 needs codes that are mostly zero.
     sparsity = as_span(sparsity or ((2, 2) if columns >= 12 else (1, 1)), "sparsity")
     order = rng.permuted(np.arange(blocks * columns).reshape(blocks, columns), axis=1).ravel()
-    kinds = variable_kinds(*parts, roles)
 
     def leaf(variables: Array) -> Sparse:
         deadline.check()

@@ -5,6 +5,8 @@ are less typical than it is. So a block's columns are drawn first, one is picked
 block then gets variables whose values in the witness spell that column.
 """
 
+from math import ceil
+
 import numpy as np
 from numpy.random import Generator
 from scipy import sparse
@@ -12,8 +14,12 @@ from scipy import sparse
 from satl0.base.arrays import Array, Sparse
 
 SPARE_BITS = 2  # a block has 2^2 assignments for each column, enough to choose typical ones
+_BITS_IN_A_BLOCK = 5.5  # 24 columns take 4.6; with 4.9, "fewest ones" finds the piece too often
+_MOST_VARIABLES = 10  # larger blocks would need too many columns for a kernel
 _BUSY = 8  # variables in this many constraints or more are of one kind, since each degree is rare
-_TUNING_ROUNDS, _TUNING_BLOCKS = 8, 64  # they bring a frequency to within about 0.01
+_TUNING_ROUNDS, _TUNING_BLOCKS = 8, 64  # enough for the frequencies to settle
+_RATE, _MOMENTUM = 2.0, 0.5  # long steps, since a frequency follows its odds only sluggishly
+_SWAPS, _PROPOSALS = 20, 128  # enough for a small leaf; in a large one the excess hardly shows
 _NEVER = -1e4  # log odds of a place that holds no variable
 _SUREST = 0.01  # keeps log odds finite
 
@@ -30,6 +36,14 @@ def bits_for(columns: int) -> int:
     return (int(columns) - 1).bit_length()
 
 
+def variables_to_hide_in(y: Array, kinds: Array) -> int:
+    """The size of block that has enough typical assignments, given how well kinds predict y."""
+    counts = np.bincount(kinds)
+    share = np.clip(np.bincount(kinds, y)[kinds] / counts[kinds], _SUREST, 1 - _SUREST)
+    entropy = -np.mean(share * np.log2(share) + (1 - share) * np.log2(1 - share))
+    return min(ceil(_BITS_IN_A_BLOCK / entropy), _MOST_VARIABLES)
+
+
 def disguised_leaf(
     y: Array, kinds: Array, variables: Array, blocks: int, columns: int, rng: Generator
 ) -> Sparse:
@@ -44,12 +58,13 @@ def disguised_leaf(
     place_kinds = places.reshape(-1, blocks).T
     log_odds = _tuned_log_odds(frequency, place_kinds, columns, rng)
     table = _distinct_assignments(log_odds[place_kinds], columns, rng)
+    _pick_first_columns(table, place_kinds, np.bincount(kind, y[variables]), rng)
 
     block, place = np.nonzero(place_kinds >= 0)
     wanted = np.lexsort((rng.random(len(block)), table[block, 0, place], place_kinds[block, place]))
     block, place = block[wanted], place[wanted]
     variables = variables[np.lexsort((y[variables], kind))]
-    # A kind has a few more or fewer true variables than the picked columns ask for.
+    # A kind may still have a few more or fewer true variables than the picked columns ask for.
     pieces = np.zeros(place_kinds.shape, bool)
     pieces[block, place] = y[variables]
     twin_block, twin = np.nonzero((table == pieces[:, None]).all(axis=2))
@@ -63,6 +78,24 @@ def disguised_leaf(
     return sparse.csc_array((ones, (rows.ravel(), at.ravel())), shape=(2 * n, blocks * columns))
 
 
+def _pick_first_columns(table: Array, place_kinds: Array, ones: Array, rng: Generator) -> None:
+    """Swap columns to the front until the first ones hold about `ones` true values of each kind.
+
+    Each swap is the first random one that helps. The best one would favour extreme columns.
+    """
+    of_kind = (place_kinds[:, :, None] == np.arange(len(ones))).astype(np.float32)
+    excess = np.einsum("bp,bpk->k", table[:, 0], of_kind) - ones
+    for _ in range(_SWAPS):
+        block, column = rng.integers(table.shape[:2], size=(_PROPOSALS, 2)).T
+        change = table[block, column].astype(np.float32) - table[block, 0]
+        after = excess + np.einsum("bp,bpk->bk", change, of_kind[block])
+        helpful = np.flatnonzero(np.abs(after).sum(axis=1) < np.abs(excess).sum())
+        if not len(helpful):
+            return
+        b, c, excess = block[helpful[0]], column[helpful[0]], after[helpful[0]]
+        table[b, [0, c]] = table[b, [c, 0]]
+
+
 def _tuned_log_odds(frequency: Array, place_kinds: Array, columns: int, rng: Generator) -> Array:
     """For each kind, the log odds at which distinct assignments have the wanted frequency.
 
@@ -73,10 +106,12 @@ def _tuned_log_odds(frequency: Array, place_kinds: Array, columns: int, rng: Gen
     kinds = place_kinds[np.linspace(0, len(place_kinds) - 1, _TUNING_BLOCKS).astype(int)]
     used = kinds >= 0
     counts = np.bincount(kinds[used], minlength=len(frequency))
+    step = np.zeros(len(frequency))
     for _ in range(_TUNING_ROUNDS):
         shares = _distinct_assignments(log_odds[kinds], columns, rng).mean(axis=1)
         ones = np.bincount(kinds[used], shares[used], len(frequency))
-        log_odds[:-1] += 1.5 * (target - _logit((ones + frequency) / (counts + 1)))
+        step = _MOMENTUM * step + _RATE * (target - _logit((ones + frequency) / (counts + 1)))
+        log_odds[:-1] += step
     return log_odds
 
 

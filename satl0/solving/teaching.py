@@ -25,6 +25,7 @@ from satl0.student.tree import TreeStudent
 
 _MOST_DENSE_COLUMNS = 2000  # of A; beyond them Curriculum III is too wide for a dense solver
 _GADGET_STEPS = 3  # in the longest chain of definitions that a clause needs
+_DRAWS_WITH_A_KERNEL = 3  # on 1-in-3 with many variables of degree one, a tenth of the draws fail
 _FEWEST_TO_HALVE = 4  # columns in a block; with fewer than two left, a block has no decoy
 # A statistical factoriser needs a few dozen samples for each of a node's columns.
 _STATISTICAL_SAMPLES, _STATISTICAL_BLOCKS, _STATISTICAL_COLUMNS = 400, 2, 8
@@ -66,8 +67,8 @@ def build_curriculum(
 def teach(request: Request, witness: Answer) -> Answer:
     """The checked model of a new student, or UNKNOWN with the reason.
 
-    Tiny formulas leave little room to keep columns apart, so after a failure the teacher may draw
-    again with fewer columns.
+    A draw fails where two sets of columns fit one sample, so after a failure the teacher may draw
+    again: first as wide as before, which keeps the kernel, and then with fewer columns.
     """
     options, rng = request.options, request.task.rng()
     l1 = options.l1 or "batch"
@@ -75,7 +76,7 @@ def teach(request: Request, witness: Answer) -> Answer:
         system = to_system(request.formula)
         story = [system.describe()]
         curriculum = draw_curriculum(system, witness, options, rng, deadline=request.deadline)
-        while True:
+        for draws in count(1):
             student = _train(request, curriculum, rng)
             marks = mark(curriculum, student)
             levels = _levels(marks)
@@ -86,12 +87,13 @@ def teach(request: Request, witness: Answer) -> Answer:
             problem = root_problem(system, X, request.deadline)
             story.append(problem.describe())
             columns = curriculum.root.X.shape[1] // (curriculum.root.blocks or 1)
-            if solved or columns < _FEWEST_TO_HALVE or not _may_halve(options, problem):
+            if solved or columns < _FEWEST_TO_HALVE or not _may_draw_again(options, problem):
                 break
-            story.append("the student failed; the teacher draws again, with half the columns")
-            curriculum = draw_curriculum(
-                system, witness, options, rng, columns // 2, request.deadline
-            )
+            same_width = problem.kernel > 0 and draws < _DRAWS_WITH_A_KERNEL
+            how = "" if same_width else ", with half the columns"
+            story.append(f"the student failed; the teacher draws again{how}")
+            columns = columns if same_width else columns // 2
+            curriculum = draw_curriculum(system, witness, options, rng, columns, request.deadline)
     answer = replace(
         request.checked(finding, witness.found_by),
         levels=levels,
@@ -170,7 +172,7 @@ def _train(request: Request, curriculum: Curriculum, rng: Generator) -> TreeStud
     )
 
 
-def _may_halve(options: Options, problem: RootProblem) -> bool:
+def _may_draw_again(options: Options, problem: RootProblem) -> bool:
     """Fewer columns remove the kernel, which would rescue the control, or a plug-in like it."""
     if options.samples or options.columns or options.l1 == "lstsq":
         return False

@@ -6,7 +6,7 @@ from scipy import sparse
 from satl0.base.arrays import Array, Matrix
 from satl0.base.deadline import Deadline
 
-_TOLERANCE = 1e-8  # of the gradient, relative to its start
+_TOLERANCE = 1e-7  # of the gradient, relative to its start
 _STEPS_PER_COLUMN = 4  # one would do in exact arithmetic
 _SPARE_STEPS = 100
 

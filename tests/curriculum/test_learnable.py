@@ -35,7 +35,7 @@ def test_assignments_break_rank_and_null_space():
 
 
 def test_a_large_kernel_test_stays_open():
-    root, leaf, _ = verdicts(gaussian(59, columns=30))
+    root, leaf, _ = verdicts(gaussian(59, columns=210))
     assert root[4] == leaf[6] == Verdict.UNDECIDED
     assert root[7] == Verdict.FAILS
 
