@@ -72,7 +72,7 @@ def primal_dual_in_lanes(M: Matrix, B: Array, deadline: Deadline, jobs: int) -> 
     W = np.zeros((M.shape[1], B.shape[1]), np.float32)
     if not M.nnz:
         return W
-    tau, M = _step_sizes(M), M.tocsc()
+    tau, M = in_threads(lambda make: make(M), [_step_sizes, sparse.csc_array], jobs)
     columns = Columns(M, tau)
     labels = columns.labels()
 
