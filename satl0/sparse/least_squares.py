@@ -29,8 +29,8 @@ def least_squares(
         deadline.check()
         if (done := size <= small).any():
             W[:, open_columns[done]] = w[:, done]
-            state = (w, residual, direction, size, small, open_columns)
-            w, residual, direction, size, small, open_columns = (a[..., ~done] for a in state)
+            w, residual, direction = w[:, ~done], residual[:, ~done], direction[:, ~done]
+            size, small, open_columns = size[~done], small[~done], open_columns[~done]
         if not len(open_columns):
             break
         image = M @ direction

@@ -64,7 +64,7 @@ def test_few_columns_leave_no_kernel_and_least_squares_would_do():
 def test_columns_set_the_width_of_a_block():
     root = satl0.build_curriculum(SYSTEM, MODEL, columns=40).root
     assert root.X.shape[1] == 40 * root.blocks
-    with pytest.raises(satl0.InputError, match="at most .* columns"):
+    with pytest.raises(satl0.InputError, match=r"at most .* columns"):
         satl0.solve([[1, 2, 3]], columns=50)
 
 

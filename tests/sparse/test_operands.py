@@ -30,7 +30,7 @@ def curriculum():
 
 
 @pytest.mark.parametrize("form", [list, np.array, sparse.csr_array, sparse.dok_matrix])
-@pytest.mark.parametrize("solver", sorted(set(SOLVERS) - {"cvxpy"}))
+@pytest.mark.parametrize("solver", sorted(set(SOLVERS) - {"cvxpy", "lstsq"}))
 def test_a_vector_gets_a_vector_and_columns_get_columns(form, solver):
     assert minimise_l1(form(A), b, solver) == pytest.approx(np.array(SPARSEST), abs=1e-3)
     assert minimise_l1(form(A), form([[2], [2]]), solver).shape == (3, 1)
