@@ -6,6 +6,7 @@ A step is imported where it is used: many files are solved in less time than all
 from dataclasses import replace
 
 from satl0.base.errors import OutOfTime, OutputError
+from satl0.base.kernels import is_built
 from satl0.base.status import Status, Stop
 from satl0.solving.answer import Answer, PartlyWritten
 from satl0.solving.books import Books
@@ -13,6 +14,7 @@ from satl0.solving.request import Request
 from satl0.solving.searching import missing_engines, search, unconfirmed
 
 _MOST_VARIABLES_TO_TEACH = 90_000  # in 1-in-3 form; about ten seconds
+_SLOWDOWN_WITHOUT_KERNEL = 3  # roughly, where the l1 loop runs in NumPy
 _TOO_LARGE = "too large to teach in about ten seconds; --method curriculum insists"
 
 
@@ -101,4 +103,5 @@ def _teach(request: Request, books: Books, witness: Answer) -> None:
 def _is_too_large_to_teach(request: Request) -> bool:
     from satl0.reduction.one_in_three import estimated_variables
 
-    return estimated_variables(request.task.structured) > _MOST_VARIABLES_TO_TEACH
+    slowdown = 1 if is_built("satl0.sparse.primal_dual_kernel") else _SLOWDOWN_WITHOUT_KERNEL
+    return slowdown * estimated_variables(request.task.structured) > _MOST_VARIABLES_TO_TEACH
