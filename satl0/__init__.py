@@ -8,13 +8,16 @@ __version__ = "0.1.0"
 __all__ = [
     "Answer",
     "Curriculum",
+    "DictionaryLearner",
     "Formula",
     "InputError",
     "Student",
     "System",
     "build_curriculum",
     "check",
+    "fit",
     "learn",
+    "mark",
     "read",
     "solve",
     "to_system",
@@ -24,7 +27,9 @@ __all__ = [
 if TYPE_CHECKING:
     from satl0.base.errors import InputError
     from satl0.checker.model import check
+    from satl0.curriculum.marks import mark
     from satl0.curriculum.tree import Curriculum
+    from satl0.factor.learner import DictionaryLearner
     from satl0.formats.read import read
     from satl0.formula.formula import Formula
     from satl0.learning.loop import learn
@@ -32,6 +37,7 @@ if TYPE_CHECKING:
     from satl0.solving.answer import Answer
     from satl0.solving.solve import solve
     from satl0.solving.teaching import build_curriculum
+    from satl0.student.fit import fit
     from satl0.student.student import Student
     from satl0.student.train import train
 
@@ -39,12 +45,15 @@ if TYPE_CHECKING:
 _HOMES = {
     "Answer": "solving.answer",
     "Curriculum": "curriculum.tree",
+    "DictionaryLearner": "factor.learner",
     "Formula": "formula.formula",
     "InputError": "base.errors",
     "Student": "student.student",
     "System": "reduction.system",
     "build_curriculum": "solving.teaching",
     "check": "checker.model",
+    "fit": "student.fit",
+    "mark": "curriculum.marks",
     "learn": "learning.loop",
     "read": "formats.read",
     "solve": "solving.solve",

@@ -17,27 +17,30 @@ from tests.helpers import EXAMPLES, run_cli
 
 PARAMETERS = {
     "Formula": "clauses exactly_one variables warnings",
-    "build_curriculum": "system witness kind * fill depth samples seed",
+    "build_curriculum": "system witness kind * fill depth samples seed columns",
     "check": "formula model",
+    "fit": "A B columns noise * children seed",
+    "mark": "curriculum student",
     "learn": "instances * time jobs seed student mode strict relaxed progress on_skip on_note",
     "read": "path mode * strict relaxed deadline",
     "solve": "formula * time seed method fast no_cdcl student assume models proof no_confirm "
-    "curriculum fill depth samples factor l1 witness save_student proof_format",
+    "curriculum fill depth samples factor l1 witness save_student proof_format columns",
     "to_system": "formula",
-    "train": "lessons * l1 factor scale accuracy brute_force seed deadline on_lesson",
+    "train": "lessons * l1 factor scale accuracy brute_force seed deadline on_lesson jobs",
 }
 ATTRIBUTES = {
     "Answer": "status variables true_variables found_by witness_from checked_by reason seconds "
     "levels story proof learning_seconds listed complete student model models "
-    "models_found_by stopped",
+    "models_found_by stopped nodes root_problem",
     "Curriculum": "A root S kind fill witness_from depth lessons save load",
+    "DictionaryLearner": "fit transform fit_transform inverse_transform get_params set_params",
     "Formula": "clauses exactly_one variables warnings",
     "InputError": "args",
     "Student": "witness_from save load",
     "System": "A b variables formula encode decode",
 }
 READING = "--mode --strict --relaxed"
-TEACHER = "--curriculum --fill --depth --samples --witness"
+TEACHER = "--curriculum --fill --depth --samples --witness --columns"
 SUITE = f"--solver --student --time --memory --jobs --seed {READING}"
 RANDOM = "-n --variables --ratio --seed --count -o --out"
 FAMILY = f"--blocks --patterns --new --family-seed {RANDOM}"
@@ -57,7 +60,7 @@ FLAGS = {
     "inspect": f"--plot {READING}",
     "learn": f"-o --out --student --time --jobs --seed {READING}",
     "report": "",
-    "reproduce": "--json --method --share --seed",
+    "reproduce": "--json --method --share --seed --steps --density --sampler",
     "solve": "--time --seed --json -q --quiet -v --verbose -n --no-model --fast --no-cdcl "
     "--student --method --assume --models --proof --no-confirm --factor --l1 --save-student "
     "--proof-format "
@@ -101,7 +104,7 @@ def test_flags():
         "fill": "signs assignments",
         "factor": "l4 hebbian unbiased group",
         "proof_format": "drat certificate",
-        "l1": "batch omp gradient highs cvxpy",
+        "l1": "batch omp gradient highs cvxpy lstsq",
     }
 
 
@@ -109,7 +112,7 @@ def test_json_fields():
     answer = json.loads(run_cli("solve", "--json", "--models", 1, EXAMPLES / "1in3-sat.cnf").stdout)
     assert " ".join(answer) == (
         "status model found_by witness_from checked_by seconds reason variables levels story "
-        "learning_seconds proof stopped models models_found_by complete"
+        "learning_seconds proof stopped root_problem models models_found_by complete"
     )
     assert " ".join(answer["seconds"]) == "read witness solve check total"
     assert " ".join(field.name for field in fields(Column)) == (

@@ -32,14 +32,20 @@ def colour_leaves(E: Sparse, at_least: int, rng: Generator, deadline: Deadline) 
 
 
 def _colour(shared: Sparse, count: int, rng: Generator) -> Array:
-    """Busiest variables first; each takes the emptiest colour among those with fewest clashes."""
+    """Busiest variables first; each takes the emptiest colour among those with fewest clashes.
+
+    It also avoids the leaf that will be joined to a neighbour's. A whole gadget under one parent
+    would give some of that parent's samples two minimisers.
+    """
     n = shared.shape[0]
     starts, neighbours = shared.indptr.tolist(), shared.indices.tolist()
+    sibling_cost = (n // np.maximum(np.diff(shared.indptr), 1)).tolist()  # most for rare variables
     colours, loads = [count] * n, [0] * count
     for variable in np.lexsort((rng.random(n), -np.diff(shared.indptr))).tolist():
-        cost = [*loads, 0]
+        cost = [*loads, 0, 0]
         for neighbour in neighbours[starts[variable] : starts[variable + 1]]:
             cost[colours[neighbour]] += n
+            cost[colours[neighbour] ^ 1] += sibling_cost[neighbour] * (colours[neighbour] < count)
         colours[variable] = best = min(range(count), key=cost.__getitem__)
         loads[best] += 1
     return np.array(colours)

@@ -92,9 +92,16 @@ def _teach(request: Request, books: Books, witness: Answer) -> None:
     if taught.status == Status.SAT or insists:
         books.keep(taught)
     else:
-        books.story += taught.story
+        # The student's account of its failure, with the witness's model and credit.
         books.keep(
-            replace(witness, reason=taught.reason, stopped=taught.stopped, levels=taught.levels)
+            replace(
+                taught,
+                status=witness.status,
+                true_variables=witness.true_variables,
+                found_by=witness.found_by,
+                checked_by=witness.checked_by,
+                student=None,
+            )
         )
     if options.save_student and taught.student and taught.status == Status.SAT:
         taught.student.save(options.save_student)

@@ -9,10 +9,7 @@ from math import comb
 
 import numpy as np
 from numpy.random import default_rng
-from scipy import linalg, sparse
-from scipy.optimize import linprog
-from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import aslinearoperator, eigsh
+from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.base.errors import InputError
@@ -53,6 +50,8 @@ def distinct_rows(M: Matrix) -> Array:
 
 def stable_rank(M: Matrix) -> float:
     """||M||_F^2 / ||M||^2, the left side of (7). Large matrices get about four digits."""
+    from scipy.sparse.linalg import aslinearoperator, eigsh
+
     M = _columns(M)
     if not M.nnz:
         return 0.0
@@ -103,6 +102,9 @@ def nsp_share(M: Matrix, order: int, max_programs: int = 2000) -> float:
 
     Exact: for every support S and signs s, maximise s . v_S over Mv = 0 and ||v||_1 <= 1.
     """
+    from scipy import linalg
+    from scipy.optimize import linprog
+
     M = _columns(M)
     _require_order(M, order)
     n, rows = M.shape[1], linalg.orth(dense(M).T).T
@@ -126,6 +128,8 @@ def nsp_share(M: Matrix, order: int, max_programs: int = 2000) -> float:
 
 def nsp_share_at_least(M: Matrix, order: int) -> float:
     """The largest share among the vectors of one sparse kernel basis; 0 if there is no kernel."""
+    from scipy import linalg
+
     M = dense(M)
     if not M.size:
         return float(M.shape[1] > 0)
@@ -150,6 +154,9 @@ def nsp_share_by_entries(M: Matrix, order: int, max_programs: int = 400) -> floa
     Each finds the largest share that one entry can hold of a kernel vector's l1 norm, and `order`
     entries hold no more than the `order` largest of these together.
     """
+    from scipy import linalg
+    from scipy.optimize import linprog
+
     _require_order(M, order)
     if (n := M.shape[1]) > max_programs:
         raise TooLarge(f"{_size(M)} needs over {max_programs:,} linear programs; use a part of it")
@@ -184,6 +191,8 @@ def column_sparsity(M: Matrix) -> int:
 
 def blocks(M: Matrix) -> Iterator[Array]:
     """The columns of each diagonal block that M has once its rows and columns are reordered."""
+    from scipy.sparse.csgraph import connected_components
+
     M = _columns(M)
     if not M.nnz:
         return

@@ -100,7 +100,7 @@ class _Learner:
             X, validated = self.train(
                 lesson, X_child @ W.astype(X_child.dtype, copy=False), X_child, W
             )
-            solved_by = "l1"
+            solved_by = "least squares" if self.l1 == "lstsq" else "l1"
         else:
             Y, solved_by = self.solve_leaf(lesson)
             X, validated = self.train(lesson, Y)
