@@ -2,22 +2,33 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any
 
-from satl0.base.stored_fields import count, limit, number, text, texts
+from satl0.base.stored_fields import count, items, limit, mapping, number, text, texts
 
-RECORD_VERSION = 1
+RECORD_VERSION = 2
 
-# How a stored field is checked, by its type. No number in a record is negative.
+
+def _named_numbers(stored: Any) -> dict[str, float]:
+    """Unlike the other numbers of a record, these may be negative."""
+    for value in mapping(stored).values():
+        number(-value if value < 0 else value)
+    return dict(stored)
+
+
+# How a stored field is checked, by its type.
 _READERS: dict[Any, Callable[[Any], Any]] = {
     int: lambda value: count(value, most=math.inf),
+    int | None: lambda value: None if value is None else count(value, most=math.inf),
     float: number,
     float | None: lambda value: None if value is None else number(value),
     str: text,
     str | None: lambda value: None if value is None else text(value),
     tuple[str, ...]: texts,
+    tuple[dict[str, Any], ...]: lambda levels: tuple(map(mapping, items(levels))),
+    dict[str, float]: _named_numbers,
 }
 
 
@@ -39,7 +50,7 @@ class Record:
     instance: str
     solver: str
     repeat: int
-    seed: int
+    seed: int | None  # None if the solver takes no seed
     family: str
     expected: str | None
     time_limit: float
@@ -56,12 +67,15 @@ class Record:
     note: str | None = None
     sha256: str | None = None
     host: str | None = None
+    cores: int | None = None  # how many the solver was allowed to use
+    levels: tuple[dict[str, Any], ...] = ()  # of its curriculum, as in the JSON of `solve`
+    columns: dict[str, float] = field(default_factory=dict, hash=False)  # the manifest's numbers
     format_version: int = RECORD_VERSION
 
     @classmethod
     def from_stored(cls, stored: dict[str, Any], version: int) -> "Record":
         """Raises ValueError, KeyError or TypeError if a field is missing, unknown or damaged."""
-        readers = {field.name: _READERS[field.type] for field in fields(cls)}
+        readers = {each.name: _READERS[each.type] for each in fields(cls)}
         readers |= {"status": Outcome, "time_limit": limit}
         return cls(**{name: readers[name](value) for name, value in stored.items()})
 

@@ -1,8 +1,9 @@
 """The instances that a list of files and folders names."""
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -17,9 +18,10 @@ from satl0.formats.table import suffixes_in_words
 class Instance:
     name: str  # its path below the folder that holds all the instances
     path: Path
-    family: str  # the name of its folder
+    family: str  # the name of its folder, and of those above it if another folder has that name
     mode: str | None
     expected: str | None
+    columns: dict[str, float] = field(default_factory=dict, hash=False)  # the manifest's numbers
 
 
 def collect(
@@ -38,6 +40,7 @@ def collect(
     files = list(by_real_folder.values())
     top = os.path.commonpath([file.parent for file in files])
     known = cache(manifest.entries)
+    family_of = family_names(file.parent for file in files)
     instances = []
     for real, file in by_real_folder.items():
         # A linked folder may have its manifest above the place that the link leads to.
@@ -49,8 +52,27 @@ def collect(
         )
         entry = next(listed, manifest.Entry())
         name = file.relative_to(top).as_posix()
-        instances.append(Instance(name, file, file.parent.name, mode or entry.mode, entry.expected))
+        family = family_of[file.parent]
+        instances.append(
+            Instance(name, file, family, mode or entry.mode, entry.expected, entry.columns)
+        )
     return instances
+
+
+def family_names(folders: Iterable[Path]) -> dict[Path, str]:
+    """For each folder, the shortest end of its path that none of the others shares."""
+    distinct = set(folders)
+    ends = {
+        folder: [folder.parts[-length:] for length in range(1, len(folder.parts) + 1)]
+        for folder in distinct
+    }
+    uses = Counter(end for of_folder in ends.values() for end in of_folder)
+    return {
+        folder: Path(
+            *next((end for end in ends[folder] if uses[end] == 1), folder.parts)
+        ).as_posix()
+        for folder in distinct
+    }
 
 
 def _files(given: FilePath, on_note: Callable[[str], None]) -> list[Path]:

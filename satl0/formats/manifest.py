@@ -3,8 +3,9 @@
 Tabs alone separate the cells, and line ends the rows: a quote never joins them.
 """
 
+import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from satl0.base.errors import InputError
@@ -22,6 +23,7 @@ _KEEP_BYTES = "surrogateescape"  # so that notes in any encoding survive an upda
 class Entry:
     mode: str | None = None
     expected: str | None = None  # SAT or UNSAT
+    columns: dict[str, float] = field(default_factory=dict)  # its other cells that hold a number
 
 
 def entries(folder: Path) -> dict[Path, Entry]:
@@ -39,8 +41,21 @@ def entries(folder: Path) -> dict[Path, Entry]:
                 f"{folder / NAME}, {row.get('path', '')}: mode must be {' or '.join(MODES)}, "
                 "and expected SAT, UNSAT or unknown"
             )
-        known[_file(folder, row.get("path", ""))] = Entry(mode or None, _EXPECTED.get(expected))
+        entry = Entry(mode or None, _EXPECTED.get(expected), _numbers(row))
+        known[_file(folder, row.get("path", ""))] = entry
     return known
+
+
+def _numbers(row: dict[str, str]) -> dict[str, float]:
+    numbers = {}
+    for name, cell in row.items():
+        try:
+            value = float(_value(cell))
+        except ValueError:
+            continue
+        if name not in ("", *_COLUMNS) and math.isfinite(value):
+            numbers[name] = value
+    return numbers
 
 
 def update(folder: Path, new: dict[str, Entry]) -> None:
@@ -48,7 +63,8 @@ def update(folder: Path, new: dict[str, Entry]) -> None:
     table = _table(folder)
     heads = table[0]
     _pad(heads, max(map(len, table)))  # a new column must not claim cells that have no heading
-    heads += [column for column in _COLUMNS if column not in _names(heads)]
+    numeric = dict.fromkeys(name for entry in new.values() for name in entry.columns)
+    heads += [column for column in (*_COLUMNS, *numeric) if column not in _names(heads)]
     place = {name: number for number, name in enumerate(_names(heads))}
     rows_of: dict[Path, list[list[str]]] = {}
     for row in table[1:]:
@@ -66,6 +82,8 @@ def update(folder: Path, new: dict[str, Entry]) -> None:
         for row in rows:
             row[place["mode"]] = entry.mode or ""
             row[place["expected"]] = entry.expected or "unknown"
+            for name, value in entry.columns.items():
+                row[place[name]] = str(value)
     text = "".join("\t".join(row) + "\n" for row in table)
     with whole_file(folder / NAME) as file:
         file.write(text.encode(errors=_KEEP_BYTES))
