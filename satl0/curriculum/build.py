@@ -29,6 +29,9 @@ from satl0.sparse.signed import clause_blocks
 
 # Columns for each equation of the root's problem. Least squares still rounds to the model at 1.03.
 _COLUMNS_PER_EQUATION = 1.15
+# At depth 1 the root's samples mix the columns of all leaves at once. Blocks that are wide enough
+# for a kernel would give some of them two minimisers, and the student would learn other columns.
+_FLAT_BLOCK_VARIABLES, _FLAT_COLUMNS = 8, 16
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,8 @@ def curriculum_around(
     require_room(tree_entries(A, depth, samples or 0))  # colouring many leaves is slow already
     leaves = leaves or colour_leaves(parts[0] - parts[1], 2**depth, rng, deadline)
     smallest = min(map(len, leaves))
-    size = recipe.block_variables
+    flat = depth == 1 and not recipe.fill and not columns
+    size = _FLAT_BLOCK_VARIABLES if flat else recipe.block_variables
     kinds = variable_kinds(*parts, roles)
     if not recipe.fill:
         to_hide = variables_to_hide_in(pairs[0] != 0, kinds)
@@ -102,7 +106,7 @@ def curriculum_around(
         raise InputError(f"this instance allows at most {most} columns in a block, not {columns}")
     room = max(1, recipe.room(min(64, smallest // blocks)))
     usual = recipe.columns if recipe.fill else _columns_for_kernel(parts[0], blocks, recipe, room)
-    columns = columns or min(usual, room)
+    columns = columns or min(_FLAT_COLUMNS if flat else usual, room)
     # Blocks are told apart by when they are active, which takes some samples however few columns.
     samples = samples or max(48, recipe.samples_per_column * columns)
     require_room(tree_entries(A, depth, samples + columns, blocks if kind == "III" else columns))
