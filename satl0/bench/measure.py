@@ -1,18 +1,22 @@
 """Run a command as a process of its own, under a time and a memory limit."""
 
+import math
 import select
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from time import thread_time
 
 import psutil
 
 from satl0.base.child import child_environment
 from satl0.bench import launch
 
-_SAMPLING_SECONDS = 0.1
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.1, 1.0  # seconds between two samples
+_SAMPLING_SHARE = 0.05  # of one core: a costly sample is followed by a longer pause
 _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
@@ -20,7 +24,7 @@ _ONE_THREAD = dict.fromkeys(
 
 @dataclass(frozen=True)
 class Measured:
-    """CPU time and memory are summed over the process and its children."""
+    """CPU time and memory are summed over the process and its descendants."""
 
     code: int
     seconds: float
@@ -30,38 +34,99 @@ class Measured:
     errors: str
 
 
-def measure(command: list[str], seconds: float, megabytes: float, scratch: Path) -> Measured:
+def measure(
+    command: list[str],
+    seconds: float,
+    megabytes: float,
+    scratch: Path,
+    cores: Sequence[int] | None = None,
+    warn_seconds: float | None = None,
+) -> Measured:
+    """`cores` are the numbers of the CPUs to which the run is pinned.
+
+    `warn_seconds` after its start the command gets SIGALRM, on which satl0 prints its best answer
+    as at its own time limit. A command with no handler for that signal doesn't notice it.
+    """
     output, errors = scratch / "stdout", scratch / "stderr"
-    arguments = [launch.__file__, str(seconds), str(output), str(errors), *command]
-    peak, cpu = 0.0, 0.0
+    warning = math.inf if warn_seconds is None else warn_seconds
+    arguments = [seconds, warning, ",".join(map(str, cores or ())), output, errors, *command]
     with subprocess.Popen(
-        [sys.executable, "-I", "-S", *arguments],
+        [sys.executable, "-I", "-S", launch.__file__, *map(str, arguments)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        env=child_environment() | _ONE_THREAD,
+        env=_environment(),
         start_new_session=True,
         text=True,
-    ) as launcher:
-        assert launcher.stdout
-        while peak <= megabytes * 2**20:
-            if select.select([launcher.stdout], [], [], _SAMPLING_SECONDS)[0]:
+    ) as keeper:
+        assert keeper.stdout
+        usage, pause = _Usage(keeper.pid), _SHORTEST_PAUSE
+        while usage.peak <= megabytes * 2**20:
+            if select.select([keeper.stdout], [], [], pause)[0]:
                 break
-            memory_now, cpu_now = _usage_below(launcher.pid)
-            peak, cpu = max(peak, memory_now), max(cpu, cpu_now)
-        report, failure = launcher.communicate()  # closes its input, which ends the command
+            started = thread_time()
+            usage.sample()
+            pause = (thread_time() - started) / _SAMPLING_SHARE
+            pause = min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+        report, failure = keeper.communicate()  # closes its input, which ends the command
+    usage.kill_survivors()
     if not report:
-        return Measured(launcher.returncode, 0.0, 0.0, 0.0, "", failure)
-    code, wall, own_cpu, own_peak = map(float, report.split())
+        return Measured(keeper.returncode, 0.0, 0.0, 0.0, "", failure)
+    code, wall, cpu, peak = map(float, report.split())
     texts = (path.read_text(errors="replace") for path in (output, errors))
-    return Measured(int(code), wall, max(cpu, own_cpu), max(peak, own_peak) / 2**20, *texts)
+    return Measured(int(code), wall, max(cpu, usage.cpu), max(peak, usage.peak) / 2**20, *texts)
 
 
-def _usage_below(pid: int) -> tuple[float, float]:
-    memory, cpu = 0.0, 0.0
-    with suppress(psutil.Error):
-        for process in psutil.Process(pid).children(recursive=True):
+def _environment() -> dict[str, str]:
+    """Without settings for the allocator: those of Dask's nanny slow a solver down."""
+    inherited = child_environment().items()
+    kept = {name: value for name, value in inherited if not name.startswith("MALLOC_")}
+    return kept | _ONE_THREAD
+
+
+class _Usage:
+    """The most bytes and CPU seconds that a run's processes were seen to use together."""
+
+    def __init__(self, keeper: int) -> None:
+        self.peak, self.cpu = 0.0, 0.0
+        self._keeper = keeper
+        self._processes: set[psutil.Process] = set()
+
+    def sample(self) -> None:
+        self._processes = {process for process in self._processes if process.is_running()}
+        with suppress(psutil.Error):
+            # The first is the launcher, which is no part of the run.
+            self._processes.update(psutil.Process(self._keeper).children(recursive=True)[1:])
+        resident, cpu = [], 0.0
+        for process in self._processes:
             with suppress(psutil.Error):
-                memory += process.memory_info().rss
+                resident.append(process.memory_info().rss)
                 cpu += sum(process.cpu_times()[:4])
-    return memory, cpu
+        self.cpu, self.peak = max(self.cpu, cpu), max([self.peak, *resident])
+        # Sharing is costly to measure, so it is measured only where it could raise the peak.
+        if sum(resident) > self.peak and (first := self._distinct_bytes()) > self.peak:
+            # A process that ends during a count hands its share to others, and so counts twice.
+            self.peak = max(self.peak, min(first, self._distinct_bytes()))
+
+    def kill_survivors(self) -> None:
+        """There are some only if both keeper and launcher were killed, or outside Linux."""
+        for process in self._processes:
+            with suppress(psutil.Error):  # psutil refuses a number that was reused
+                for member in [process, *process.children(recursive=True)]:
+                    with suppress(psutil.Error):
+                        member.kill()
+
+    def _distinct_bytes(self) -> int:
+        total = 0
+        for process in self._processes:
+            with suppress(psutil.Error):
+                total += _share_of_memory(process)
+        return total
+
+
+def _share_of_memory(process: psutil.Process) -> int:
+    """Linux divides each page among those who share it. Elsewhere each is charged in full."""
+    if sys.platform == "linux":
+        with suppress(psutil.AccessDenied):
+            return process.memory_full_info().pss
+    return process.memory_info().rss

@@ -8,10 +8,13 @@ from itertools import islice
 
 from satl0.base.errors import InputError
 from satl0.base.files import FilePath
+from satl0.bench.cores import require_cores, reserved_cpus
 from satl0.bench.job import Job, Settings, execute
 from satl0.bench.record import Record
 from satl0.bench.solvers import Solver
 from satl0.formats.collection import Instance
+
+_SECONDS_BETWEEN_LOOKS = 5  # at the room, which changes as a cluster's workers come and go
 
 
 def plan(instances: Sequence[Instance], solvers: Sequence[Solver], settings: Settings) -> list[Job]:
@@ -37,7 +40,18 @@ def sha256(path: FilePath) -> str | None:
 
 def run_locally(jobs: Iterable[Job], at_once: int) -> Iterator[Record]:
     with ThreadPoolExecutor(at_once) as threads:
-        yield from as_they_finish(jobs, lambda job: threads.submit(execute, job), lambda: at_once)
+
+        def submit(job: Job) -> Future[Record]:
+            require_cores(job.settings.cores, at_once)
+            return threads.submit(execute_pinned, job)
+
+        yield from as_they_finish(jobs, submit, lambda: at_once)
+
+
+def execute_pinned(job: Job) -> Record:
+    """Run a job on CPUs of its own, if its settings ask for some."""
+    with reserved_cpus(job.settings.cores) as cpus:
+        return execute(job, cpus)
 
 
 def as_they_finish(
@@ -47,5 +61,5 @@ def as_they_finish(
     waiting = iter(jobs)
     running: set[Future[Record]] = set()
     while running := running | set(map(submit, islice(waiting, max(0, room() - len(running))))):
-        finished, running = wait(running, return_when=FIRST_COMPLETED)
+        finished, running = wait(running, _SECONDS_BETWEEN_LOOKS, return_when=FIRST_COMPLETED)
         yield from (future.result() for future in finished)

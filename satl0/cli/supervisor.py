@@ -19,6 +19,7 @@ from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError, OptionError
 from satl0.base.files import discard_drafts
 from satl0.base.status import Stop
+from satl0.bench.scratch import discard_scratch_folders
 from satl0.cli.streams import guard_standard_streams, reader_left
 
 _STARTED = monotonic()
@@ -31,6 +32,7 @@ class _Watch:
     deadline: Deadline = NEVER
     last_words: Callable[[Stop], int] | None = None
     signal: int = 0
+    alarm: bool = False  # SIGALRM: whoever started the process says that its time is up
     exit_code: int = 1
 
 
@@ -59,11 +61,14 @@ def supervise(command: Callable[[], object]) -> NoReturn:
     guard_standard_streams()
     for number in _stopping_signals():
         signal.signal(number, lambda number, _: setattr(_watch, "signal", number))
+    if os.name == "posix":
+        signal.signal(signal.SIGALRM, lambda *_: setattr(_watch, "alarm", True))
     worker = threading.Thread(target=_work, args=(command,), daemon=True)
     worker.start()
     while worker.is_alive():
         worker.join(0.05)
-        if worker.is_alive() and (_watch.signal or monotonic() > _watch.deadline.at + _GRACE):
+        out_of_time = _watch.alarm or monotonic() > _watch.deadline.at + _GRACE
+        if worker.is_alive() and (_watch.signal or out_of_time):
             _cut_short()
     _exit(_watch.exit_code)
 
@@ -130,4 +135,5 @@ def _cut_short() -> None:
 def _exit(code: int) -> NoReturn:
     """Skip the interpreter's teardown, which with SciPy loaded outlasts a small solve."""
     discard_drafts()
+    discard_scratch_folders()
     os._exit(code)
