@@ -1,16 +1,33 @@
 """satl0 generate"""
 
 import os
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import click
 
 from satl0.base import limits
+from satl0.base.errors import OptionError
 from satl0.cli import shared
 
 _ABOVE_ZERO_TO_ONE = shared.Real(0, 1, min_open=True)
 _LITERALS_AS_CNF = 13  # a clause of three and three of two, each with its closing zero
+
+
+class _Several(click.ParamType):
+    """One value, or a list with commas. A value that comes twice counts once."""
+
+    name = "list"
+
+    def __init__(self, single: click.ParamType) -> None:
+        self._single = single
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        words = str(value).split(",")
+        if any(word.startswith("00") for word in words[1:]):
+            raise OptionError(f"commas separate the values in {value}; write 1000, not 1,000")
+        return tuple(dict.fromkeys(self._single.convert(word, param, ctx) for word in words))
 
 
 @click.group("generate")
@@ -28,16 +45,19 @@ def _common_flags(variables: int, ratio: float) -> shared.Decorator:
         click.option(
             "-n",
             "--variables",
-            type=shared.Count(limits.MAX_GENERATED_VARIABLES),
+            type=_Several(shared.Count(limits.MAX_GENERATED_VARIABLES)),
             default=variables,
+            metavar="N[,N...]",
+            help="A list fills a folder for each size.",
             show_default=True,
         ),
         click.option(
             "--ratio",
-            type=shared.Real(0, min_open=True),
+            type=_Several(shared.Real(0, min_open=True)),
+            metavar="R[,R...]",
             default=ratio,
             show_default=True,
-            help="Constraints for each variable.",
+            help="Constraints for each variable. A list fills a folder for each ratio.",
         ),
         shared.seed_flag,
         click.option(
@@ -166,33 +186,41 @@ def _write(
     seed: int,
     count: int | None,
     out: str,
+    variables: tuple[int, ...],
+    ratio: tuple[float, ...],
     as_cnf: bool = False,
-    **arguments: Any,
+    **others: Any,
 ) -> None:
     from satl0.generate.output import Recipe, write_folder, write_one
 
-    _require_within_limits(arguments, as_cnf, count or 1)
-    limits.require_at_most("as the last seed", seed + (count or 1) - 1, limits.MAX_SEED, "--seed")
-    recipe = Recipe(family, make, arguments, satisfiable, as_cnf)
-    if count is None and not os.path.isdir(out):
-        write_one(recipe, seed, out)
+    seeds = range(seed, seed + (count or 1))
+    files = len(variables) * len(ratio) * len(seeds)
+    limits.require_at_most("files", files, limits.MAX_COUNT, "--count, or list fewer values")
+    points = [others | {"variables": n, "ratio": r} for n, r in product(variables, ratio)]
+    in_all = sum(_size_within_limits(point, as_cnf) for point in points) * len(seeds)
+    limits.require_at_most("literals in all files", in_all, limits.MAX_FOLDER_LITERALS, "--count")
+    limits.require_at_most("as the last seed", seeds[-1], limits.MAX_SEED, "--seed")
+    recipes = [Recipe(family, make, point, satisfiable, as_cnf) for point in points]
+    if len(recipes) > 1 and out == "-":
+        raise OptionError("a list of sizes or ratios needs a folder: add -o FOLDER")
+    if len(recipes) == 1 and count is None and not os.path.isdir(out):
+        write_one(recipes[0], seed, out)
     elif out == "-":
         raise click.UsageError("--count needs a folder: add -o FOLDER")
     else:
-        write_folder(recipe, range(seed, seed + (count or 1)), Path(out))
+        write_folder(recipes, seeds, Path(out))
 
 
-def _require_within_limits(arguments: dict[str, Any], as_cnf: bool, files: int) -> None:
-    """Each flag is in range by now, but their products may not be."""
+def _size_within_limits(arguments: dict[str, Any], as_cnf: bool) -> float:
+    """The size of one file. Each flag is in range by now, but their products may not be."""
     variables, at_most = arguments["variables"], limits.require_at_most
     in_a_row = _LITERALS_AS_CNF if as_cnf else arguments.get("width", 3) + 1
     literals = variables * arguments["ratio"] * in_a_row
     sizes = "-n, -k or --ratio" if "width" in arguments else "-n or --ratio"
     at_most("literals", literals, limits.MAX_GENERATED_LITERALS, sizes)
-    in_all = max(literals, variables) * files
-    at_most("literals in all files", in_all, limits.MAX_FOLDER_LITERALS, "--count")
     if patterns := arguments.get("patterns"):
         in_all = arguments["blocks"] * patterns
         at_most("patterns", in_all, limits.MAX_FAMILY_PATTERNS, "--blocks or --patterns")
         in_all = variables * patterns
         at_most("values in patterns", in_all, limits.MAX_FAMILY_ENTRIES, "-n or --patterns")
+    return float(max(literals, variables))

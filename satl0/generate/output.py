@@ -1,7 +1,7 @@
 """Write generated instances, each with the command that makes it again."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -47,15 +47,28 @@ def write_one(recipe: Recipe, seed: int, out: str) -> None:
         recipe.write(seed, file)
 
 
-def write_folder(recipe: Recipe, seeds: range, folder: Path) -> None:
-    """One file for each seed, and a manifest of what is known about them."""
+def write_folder(recipes: Sequence[Recipe], seeds: range, folder: Path) -> None:
+    """A file for each recipe and seed, and a manifest of what is known about them.
+
+    Of several recipes each gets a subfolder, and so is a family in a benchmark.
+    """
     make_folder(folder)
     entries = {}
-    for seed in seeds:
-        size = f"n{recipe.arguments['variables']}-r{recipe.arguments['ratio']:g}"
-        # The digest keeps files apart that differ in other flags.
-        digest = hashlib.sha256(recipe.command(0).encode()).hexdigest()[:4]
-        name = f"{recipe.family}-{size}-{digest}-s{seed}.cnf"
-        write_one(recipe, seed, str(folder / name))
-        entries[name] = manifest.Entry(expected="SAT" if recipe.satisfiable else None)
-    manifest.update(folder, entries)
+    try:
+        for recipe in recipes:
+            variables, ratio = recipe.arguments["variables"], recipe.arguments["ratio"]
+            # Both values, in full, so that a later sweep into this folder mixes no families.
+            below = Path(f"n{variables}-r{ratio}".removesuffix(".0") if len(recipes) > 1 else "")
+            make_folder(folder / below)
+            # The digest keeps files apart that differ in other flags.
+            digest = hashlib.sha256(recipe.command(0).encode()).hexdigest()[:4]
+            for seed in seeds:
+                path = below / f"{recipe.family}-n{variables}-r{ratio:g}-{digest}-s{seed}.cnf"
+                write_one(recipe, seed, str(folder / path))
+                entries[path.as_posix()] = manifest.Entry(
+                    expected="SAT" if recipe.satisfiable else None,
+                    columns={"ratio": ratio, "variables": variables},
+                )
+    finally:  # a later value may be refused, and the files of the earlier ones stay
+        if entries:
+            manifest.update(folder, entries)

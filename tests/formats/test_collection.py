@@ -63,3 +63,15 @@ def test_an_update_keeps_every_other_cell(top):
         b'x.cnf\t"b" c\t\t\t',
         b"n.cnf\t\t\t\tunknown",
     ]
+
+
+def test_a_family_is_the_shortest_end_that_tells_its_folder_apart(tmp_path):
+    for folder in ("2022/easy", "2023/easy", "2023/hard"):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "a.cnf").touch()
+    assert [each.family for each in collect([tmp_path])] == ["2022/easy", "2023/easy", "hard"]
+
+
+def test_columns_are_the_finite_numbers_of_the_manifest(top):
+    (top / manifest.NAME).write_text('path\tRatio\tfield\tnote\tgap\na.cnf\t"4.5"\t-1\thard\tnan\n')
+    assert collect([top / "a.cnf"])[0].columns == {"ratio": 4.5, "field": -1}
