@@ -17,10 +17,11 @@ from script_support import satl0_process, table, timed
 import numpy as np
 
 from satl0 import Formula
+from satl0.bench.growth import growing
 from satl0.bench.job import Settings
 from satl0.bench.record import Outcome, Record
 from satl0.bench.solvers import parse_solver
-from satl0.bench.store import RESULTS, open_store
+from satl0.bench.store import RESULTS
 from satl0.bench.suite import plan, run_locally
 from satl0.formats.collection import collect
 from satl0.formats.write import write_dimacs
@@ -51,7 +52,7 @@ def overhead(folder: Path) -> Iterator[tuple[object, ...]]:
 
 def run_suite(files: list[Path], solver: str, out: Path) -> list[Record]:
     jobs, records = plan(collect(files), [parse_solver(solver)], Settings(10, 4096)), []
-    with open_store(out, jobs) as append:
+    with growing(out, jobs) as (_, append):
         for record in run_locally(jobs, 1):
             append(record)
             records.append(record)

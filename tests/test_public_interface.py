@@ -41,7 +41,7 @@ ATTRIBUTES = {
 }
 READING = "--mode --strict --relaxed"
 TEACHER = "--curriculum --fill --depth --samples --witness --columns"
-SUITE = f"--solver --student --time --memory --jobs --seed {READING}"
+SUITE = f"--solver --student --time --memory --cores --jobs --seed {READING}"
 RANDOM = "-n --variables --ratio --seed --count -o --out"
 FAMILY = f"--blocks --patterns --new --family-seed {RANDOM}"
 FLAGS = {
@@ -59,7 +59,7 @@ FLAGS = {
     "generate planted": f"--q {RANDOM}",
     "inspect": f"--plot {READING}",
     "learn": f"-o --out --student --time --jobs --seed {READING}",
-    "report": "",
+    "report": "-o --out --export --against",
     "reproduce": "--json --method --share --seed --steps --density --sampler",
     "solve": "--time --seed --json -q --quiet -v --verbose -n --no-model --fast --no-cdcl "
     "--student --method --assume --models --proof --no-confirm --factor --l1 --save-student "

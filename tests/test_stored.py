@@ -13,11 +13,14 @@ from tests.helpers import ROOT, run_cli, satisfies
 VERSIONS = sorted((ROOT / "tests" / "stored").iterdir())
 
 
-@pytest.fixture(params=VERSIONS, ids=lambda folder: f"format {folder.name}")
-def stored(request):
-    return request.param
+def each_version_of(name):
+    """A version's folder holds only the formats that changed in it."""
+    folders = [folder for folder in VERSIONS if (folder / name).exists()]
+    assert folders, f"no version holds {name}"
+    return pytest.mark.parametrize("stored", folders, ids=lambda folder: f"format {folder.name}")
 
 
+@each_version_of("student.npz")
 def test_a_taught_student_still_solves_its_instance(stored):
     formula = satl0.read(stored / "taught.cnf")
     answer = satl0.solve(formula, student=stored / "student.npz", method="student")
@@ -27,6 +30,7 @@ def test_a_taught_student_still_solves_its_instance(stored):
     assert [(node.validated, node.X.shape) for node in nodes] == [(64, (312, 64))] * 7
 
 
+@each_version_of("curriculum.npz")
 def test_a_curriculum_still_teaches(stored):
     curriculum = satl0.Curriculum.load(stored / "curriculum.npz")
     assert (curriculum.kind, curriculum.fill, curriculum.depth) == ("III", "assignments", 2)
@@ -36,6 +40,7 @@ def test_a_curriculum_still_teaches(stored):
     assert (answer.found_by, answer.witness_from) == ("student", "walk")
 
 
+@each_version_of("family.npz")
 def test_a_family_student_still_solves_and_learns(stored):
     student, member = satl0.Student.load(stored / "family.npz"), satl0.read(stored / "member.cnf")
     assert student.models.shape == (40, 120)
@@ -45,11 +50,13 @@ def test_a_family_student_still_solves_and_learns(stored):
     assert len(satl0.learn([member], student=student).models) == 41
 
 
+@each_version_of("certificate.json")
 def test_a_certificate_still_refutes(stored):
     result = run_cli("check", stored / "refuted.cnf", stored / "certificate.json")
     assert (result.returncode, result.stdout) == (0, "valid: the certificate refutes the formula\n")
 
 
+@each_version_of("results")
 def test_a_result_set_still_gives_its_summary(stored, tmp_path):
     def summary(folder):
         with open(folder / "summary.csv", newline="") as file:
@@ -65,5 +72,6 @@ def test_a_result_set_still_gives_its_summary(stored, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["student.gz", "student.lzma"])
+@each_version_of("student.npz")
 def test_a_student_opens_whatever_it_was_named(stored, name, tmp_path):
     assert satl0.Student.load(shutil.copy(stored / "student.npz", tmp_path / name)).X.nnz

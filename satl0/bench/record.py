@@ -1,6 +1,7 @@
 """One line of results.jsonl."""
 
 import math
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
@@ -12,10 +13,9 @@ RECORD_VERSION = 2
 
 
 def _named_numbers(stored: Any) -> dict[str, float]:
-    """Unlike the other numbers of a record, these may be negative."""
-    for value in mapping(stored).values():
-        number(-value if value < 0 else value)
-    return dict(stored)
+    """Unlike the other numbers of a record, these may be negative, and of any size."""
+    largest = sys.float_info.max
+    return {name: number(value, -largest, largest) for name, value in mapping(stored).items()}
 
 
 # How a stored field is checked, by its type.
@@ -70,6 +70,8 @@ class Record:
     cores: int | None = None  # how many the solver was allowed to use
     levels: tuple[dict[str, Any], ...] = ()  # of its curriculum, as in the JSON of `solve`
     columns: dict[str, float] = field(default_factory=dict, hash=False)  # the manifest's numbers
+    path: str | None = None  # where the file lay; only the end of it, if no more is known
+    mode: str | None = None
     format_version: int = RECORD_VERSION
 
     @classmethod

@@ -1,78 +1,131 @@
 """A folder of results: settings.json, and results.jsonl, which grows by a line a run."""
 
 import json
-import math
-import os
-import platform
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict
-from datetime import UTC, datetime
-from importlib import metadata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-import psutil
-
-from satl0 import __version__
-from satl0.base.errors import InputError
+from satl0.base.errors import InputError, OutputError
 from satl0.base.files import make_folder, whole_file
-from satl0.base.stored_fields import (
-    count,
-    flag,
-    items,
-    limit,
-    mapping,
-    number,
-    require_known_version,
-    text,
-    texts,
-)
+from satl0.base.stored_fields import mapping, require_known_version
 from satl0.base.strict_json import parse_json
-from satl0.bench.job import Job
-from satl0.bench.record import RECORD_VERSION, Record
-from satl0.bench.suite import sha256
+from satl0.bench.description import SETTINGS_VERSION, description_from_stored
+from satl0.bench.record import RECORD_VERSION, Outcome, Record
+from satl0.formats.collection import family_names
 
 RESULTS, SETTINGS = "results.jsonl", "settings.json"
-SETTINGS_VERSION = 1
 _DAMAGE = (KeyError, OverflowError, TypeError, ValueError)
 
 
-@contextmanager
-def open_store(folder: Path, jobs: Sequence[Job]) -> Iterator[Callable[[Record], None]]:
-    """Claim the folder for these jobs, and give the function that appends a result."""
-    import fcntl
+class Store:
+    """A folder that no other run writes to. Each change leaves it whole, wherever it stops."""
 
+    def __init__(self, folder: Path, open_files: ExitStack) -> None:
+        self.folder = folder
+        self._open_files = open_files
+        self._file = self._lock()
+
+    def append(self, record: Record) -> None:
+        unwritten = _line(record)
+        with self._writing():
+            while unwritten:
+                unwritten = unwritten[self._file.write(unwritten) :]
+
+    def rewrite(self, records: Iterable[Record]) -> None:
+        with whole_file(self.folder / RESULTS) as file:
+            file.writelines(map(_line, records))
+        self._file = self._lock()  # the name has passed to a new file
+
+    def describe(self, description: dict[str, Any]) -> None:
+        with whole_file(self.folder / SETTINGS) as file:
+            file.write(json.dumps(description, indent=1).encode())
+
+    def _lock(self) -> BinaryIO:
+        import fcntl
+
+        with self._writing():
+            file = self._open_files.enter_context((self.folder / RESULTS).open("a+b", buffering=0))
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise InputError(
+                    f"another run is writing to {self.folder}; wait, or change --out"
+                ) from None
+            file.seek(0)
+            file.truncate(file.read().rfind(b"\n") + 1)  # a killed run may have left half a line
+        return file
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise OutputError(
+                f"cannot write {self.folder / RESULTS}: {error.strerror}; "
+                "the runs in it are kept, and the same command resumes"
+            ) from error
+
+
+@contextmanager
+def open_store(folder: Path) -> Iterator[Store]:
     make_folder(folder)
     load_description(folder)  # a newer or damaged one is refused, not replaced
-    with open(folder / RESULTS, "a+b") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"another run is writing to {folder}; wait, or change --out") from None
-        file.seek(0)
-        whole_lines = file.read().rfind(b"\n") + 1
-        if whole_lines:
-            _require_same(folder, _settings(jobs))
-        else:
-            stored = {"format_version": SETTINGS_VERSION, "settings": _settings(jobs), **_machine()}
-            with whole_file(folder / SETTINGS) as settings:
-                settings.write(json.dumps(stored, indent=1).encode())
-        file.truncate(whole_lines)  # a killed run may have left half a line
+    with ExitStack() as open_files:
+        yield Store(folder, open_files)
 
-        def append(record: Record) -> None:
-            file.write(json.dumps(asdict(record)).encode() + b"\n")
-            file.flush()
 
-        yield append
+def _line(record: Record) -> bytes:
+    return json.dumps(asdict(record)).encode() + b"\n"
 
 
 def load_records(folder: Path) -> list[Record]:
+    """Each run once. Runs that can't be scored together are refused."""
     path = folder / RESULTS
     if not path.is_file():
         raise InputError(f"{folder} holds no {RESULTS}; name the --out folder of a bench run")
     lines = enumerate(_read(path).split(b"\n")[:-1], 1)
-    return [_parse(line, f"{path}, line {at}") for at, line in lines if line.strip()]
+    records = [_parse(line, f"{path}, line {at}") for at, line in lines if line.strip()]
+    _require_comparable(records, path)
+    return _with_separate_families(once_each(records))
+
+
+def once_each(records: Iterable[Record]) -> list[Record]:
+    """The first record of a run counts, unless that would hide a wrong answer."""
+    kept: dict[tuple[str, str, int], Record] = {}
+    for record in records:
+        first = kept.setdefault(record.key, record)
+        if record.status == Outcome.WRONG and first.status != Outcome.WRONG:
+            kept[record.key] = record
+    return list(kept.values())
+
+
+def _require_comparable(records: Sequence[Record], path: Path) -> None:
+    if len(limits := sorted({record.time_limit for record in records})) > 1:
+        raise InputError(
+            f"{path} mixes the time limits {limits[0]:g} and {limits[-1]:g} s; "
+            "keep each limit's lines in a folder of their own"
+        )
+    digests: dict[str, str] = {}
+    for record in records:
+        if record.sha256 and digests.setdefault(record.instance, record.sha256) != record.sha256:
+            raise InputError(
+                f"{path} has two different files under the name {record.instance}; "
+                "keep each one's lines in a folder of their own"
+            )
+
+
+def _with_separate_families(records: list[Record]) -> list[Record]:
+    """Version 1 made one family of all the folders of one name."""
+    if any(record.format_version > 1 for record in records):
+        return records
+    folders = [Path(record.instance).parent for record in records]
+    family_of = family_names(folders)
+    return [
+        replace(record, family=family_of[folder]) if record.family == folder.name != "" else record
+        for record, folder in zip(records, folders, strict=True)
+    ]
 
 
 def _parse(line: bytes, place: str) -> Record:
@@ -94,42 +147,11 @@ def load_description(folder: Path) -> dict[str, Any]:
     try:
         description = mapping(parse_json(_read(path)))
         version = require_known_version(description["format_version"], SETTINGS_VERSION, path)
-        return _description_from_stored(description, version)
+        return description_from_stored(description, version)
     except InputError:
         raise
     except _DAMAGE:
         raise InputError(f"{path} is damaged; restore it or remove it") from None
-
-
-def _description_from_stored(description: dict[str, Any], version: int) -> dict[str, Any]:
-    text(description.get("started", ""))
-    for fact in mapping(description.get("machine", {})).values():
-        _check_fact(fact)
-    for name, value in mapping(description["settings"]).items():
-        _SETTING_CHECKS.get(name, _check_fact)(value)
-    return description
-
-
-def _check_fact(value: Any) -> None:
-    """A report shows it as a line: a list of words, or one plain value."""
-    if isinstance(value, list):
-        texts(value)
-    elif not isinstance(value, str | bool | None):
-        number(value)
-
-
-_SETTING_CHECKS: dict[str, Callable[[Any], object]] = {
-    "time": limit,
-    "memory": limit,
-    "seed": lambda seed: count(seed, most=math.inf),
-    "repeat": lambda repeat: count(repeat, least=1),
-    "strict": flag,
-    "relaxed": flag,
-    "students": lambda digests: [digest is None or text(digest) for digest in items(digests)],
-    "solvers": lambda solvers: [texts(words) for words in mapping(solvers).values()],
-    "instances": lambda instances: [items(facts) for facts in mapping(instances).values()],
-    "versions": lambda versions: [text(name) for name in mapping(versions).values()],
-}
 
 
 def _read(path: Path) -> bytes:
@@ -137,38 +159,3 @@ def _read(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-
-
-def _require_same(folder: Path, settings: dict[str, Any]) -> None:
-    stored = load_description(folder).get("settings", {})
-    if changed := [name for name, value in settings.items() if stored.get(name) != value]:
-        raise InputError(
-            f"{folder} holds results under other settings ({', '.join(changed)}); "
-            "choose another --out"
-        )
-
-
-def _settings(jobs: Sequence[Job]) -> dict[str, Any]:
-    """All that could change a result. A resumed run must agree on each."""
-    return asdict(jobs[0].settings) | {
-        "students": [sha256(path) for path in jobs[0].settings.students],
-        "solvers": {job.solver.name: list(job.solver.words) for job in jobs},
-        "instances": {
-            job.instance.name: [job.sha256, job.instance.mode, job.instance.expected]
-            for job in jobs
-        },
-        "versions": {"satl0": __version__, "python-sat": metadata.version("python-sat")},
-    }
-
-
-def _machine() -> dict[str, Any]:
-    return {
-        "started": datetime.now(UTC).isoformat(timespec="seconds"),
-        "machine": {
-            "system": platform.platform(),
-            "cores": os.cpu_count(),
-            "memory_megabytes": psutil.virtual_memory().total >> 20,
-            "python": platform.python_version(),
-            **{name: metadata.version(name) for name in ("numpy", "scipy")},
-        },
-    }

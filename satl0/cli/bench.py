@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from satl0.base.errors import InputError, OptionError
-from satl0.base.limits import MAX_MEMORY_MB, MAX_REPEAT, MAX_RUNS, require_at_most
+from satl0.base.limits import MAX_JOBS, MAX_MEMORY_MB, MAX_REPEAT, MAX_RUNS, require_at_most
 from satl0.cli import shared
 
 if TYPE_CHECKING:
@@ -28,7 +28,9 @@ _suite_flags = shared.flags(
         default=_DEFAULT_SOLVERS,
         show_default=True,
         help="Repeatable. satl0, satl0-fast, satl0-own or satl0-student, with any flags of solve "
-        'in the same quotes; a PySAT name; or "LABEL=PROGRAM {}".',
+        "in the same quotes; a PySAT name; cpsat, cryptominisat, highs, xcover or miniexact; or "
+        '"LABEL=PROGRAM {}", where {} is the instance, {result} a file for the answer, and {seed} '
+        "the seed.",
     ),
     click.option(
         "--student",
@@ -46,6 +48,12 @@ _suite_flags = shared.flags(
         metavar="MB",
         help="The limit for each run.",
     ),
+    click.option(
+        "--cores",
+        type=shared.Count(MAX_JOBS),
+        metavar="N",
+        help="Pin each run to this many cores. Default: it may use all.",
+    ),
     shared.jobs_flag("Runs at once. More than one disturbs the times."),
     shared.seed_flag,
     shared.reading_flags,
@@ -55,7 +63,7 @@ _suite_flags = shared.flags(
 @click.command("compare")
 @_suite_flags
 def compare(jobs: int, **flags: Any) -> None:
-    """Run a few files through satl0 and PySAT, and print one table. Stores nothing.
+    """Run a few files through satl0 and its peers, and print one table. Stores nothing.
 
     Exit code 3 means a wrong answer or a disagreement.
 
@@ -84,39 +92,52 @@ def compare(jobs: int, **flags: Any) -> None:
 def bench(jobs: int, scheduler: str | None, out: str, **flags: Any) -> None:
     """Run a suite, and write results.jsonl, summary.csv and report.html into DIR.
 
-    The same command resumes a run that was stopped. Exit code 3 means a wrong answer or a
-    disagreement.
+    Only the runs that DIR lacks are made, so a command resumes, and may add solvers, files or
+    repeats. Exit code 3 means a wrong answer or a disagreement.
 
     \b
     Example:
       satl0 bench instances/suites --solver satl0-fast --solver kissat404 --out results
     """
     from satl0.bench.cluster import run_on_cluster
-    from satl0.bench.store import load_records, open_store
+    from satl0.bench.growth import growing
     from satl0.bench.suite import run_locally
 
     if scheduler and jobs > 1:
         raise OptionError("--jobs and --scheduler contradict each other: the cluster sets its size")
     planned = _plan(**flags)
-    with open_store(Path(out), planned) as append:
-        done = {record.key for record in load_records(Path(out))}
-        left = [job for job in planned if job.key not in done]
+    with growing(Path(out), planned) as (left, append):
         results = run_on_cluster(left, scheduler) if scheduler else run_locally(left, jobs)
-        for record in _with_progress(results, len(done), len(planned)):
+        for record in _with_progress(results, len(planned) - len(left), len(planned)):
             append(record)
     _report(Path(out))
 
 
 @click.command("report")
-@click.argument("folder", metavar="DIR")
-def report(folder: str) -> None:
-    """Make summary.csv and report.html again from the results in DIR.
+@click.argument("folders", metavar="DIR...", nargs=-1, required=True)
+@click.option("-o", "--out", metavar="DIR", help="Merge the results into this folder.")
+@click.option(
+    "--export", is_flag=True, help="Also write summary.md, summary.tex, cactus.pdf and cactus.png."
+)
+@click.option(
+    "--against",
+    metavar="NAME",
+    help="Plot the satisfiable share and the median time against this column of the manifest.",
+)
+def report(folders: tuple[str, ...], out: str | None, export: bool, against: str | None) -> None:
+    """Make summary.csv and report.html again from the results in DIR, or merge several.
 
     \b
     Example:
-      satl0 report results
+      satl0 report results --export
     """
-    _report(Path(folder))
+    from satl0.bench.growth import merge
+
+    if out is None and len(folders) > 1:
+        raise OptionError("merging several result sets needs a folder for them: add --out DIR")
+    if out is not None:
+        merge([Path(folder) for folder in folders], Path(out))
+    _report(Path(folders[0] if out is None else out), export, against)
 
 
 def _plan(
@@ -157,15 +178,22 @@ def _with_progress(results: Iterable["Record"], done: int, total: int) -> Iterat
             progress(f"{count}/{total} runs", count, total)
 
 
-def _report(folder: Path) -> None:
+def _report(folder: Path, export: bool = False, against: str | None = None) -> None:
+    from satl0.bench.description import start_up_note
     from satl0.bench.report import write_report
     from satl0.bench.store import load_description, load_records
+    from satl0.bench.text import printable
     from satl0.cli import tables
 
     if not (records := load_records(folder)):
         raise InputError(f"{folder} holds no finished run yet; run satl0 bench first")
-    write_report(folder, records, load_description(folder))
+    description = load_description(folder)
+    if note := start_up_note(description, records):
+        description["settings"]["note"] = note  # which the page lists with the other settings
+    write_report(folder, records, description, export, against)
     code = tables.print_alarms(records)
     tables.print_summary(records)
+    if note:
+        click.echo(f"\nNote: {printable(note)}.")
     click.echo(f"\nReport: {click.format_filename(folder / 'report.html')}")
     sys.exit(code)

@@ -8,6 +8,7 @@ from satl0 import InputError
 from satl0.base import archive
 from satl0.bench import store
 from satl0.bench.record import Record
+from tests.bench.fakes import record
 
 
 def version_seen(path, kind):
@@ -34,13 +35,13 @@ def test_one_kind_rises_alone(tmp_path, monkeypatch):
 
 def test_the_reader_of_records_is_told_each_version(tmp_path, monkeypatch):
     monkeypatch.setattr(store, "RECORD_VERSION", 2)
-    monkeypatch.setattr(Record, "from_stored", lambda stored, version: version)
+    monkeypatch.setattr(Record, "from_stored", lambda stored, version: record(str(version), "a", 1))
     (tmp_path / store.RESULTS).write_text('{"format_version": 1}\n{"format_version": 2}\n')
-    assert store.load_records(tmp_path) == [1, 2]
+    assert [run.instance for run in store.load_records(tmp_path)] == ["1", "2"]
 
 
 def test_the_reader_of_settings_is_told_the_version(tmp_path, monkeypatch):
     monkeypatch.setattr(store, "SETTINGS_VERSION", 3)
-    monkeypatch.setattr(store, "_description_from_stored", lambda stored, version: version)
+    monkeypatch.setattr(store, "description_from_stored", lambda stored, version: version)
     (tmp_path / store.SETTINGS).write_text(json.dumps({"format_version": 2}))
     assert store.load_description(tmp_path) == 2

@@ -123,10 +123,11 @@ def is_alive(process):
 
 
 def test_half_a_line_is_run_again(suite, out):
-    invoke("bench", suite, HONEST, "--repeat=3", "--seed=5")
+    seeded = f"{HONEST} {{seed}}"
+    invoke("bench", suite, seeded, "--repeat=3", "--seed=5")
     first, second, _ = (out / "results.jsonl").read_bytes().splitlines(keepends=True)
     (out / "results.jsonl").write_bytes(first + second[:40])
-    assert invoke("bench", suite, HONEST, "--repeat=3", "--seed=5").exit_code == 0
+    assert invoke("bench", suite, seeded, "--repeat=3", "--seed=5").exit_code == 0
     assert (out / "results.jsonl").read_bytes().startswith(first)
     assert [result.seed for result in load_records(out)] == [5, 6, 7]
 
@@ -135,17 +136,18 @@ def test_other_settings_are_refused(suite, out):
     invoke("bench", suite, HONEST)
     stored = (out / "results.jsonl").read_bytes()
     changes = {
-        "time": [HONEST, "--time=5"],
-        "memory": [HONEST, "--memory=100"],
-        "seed": [HONEST, "--seed=1"],
-        "solvers": [program("honest", SAY_UNSAT)],
-        "instances": [HONEST, "--mode=1in3"],
+        "--time was 10 and is 5": [HONEST, "--time=5"],
+        "--memory was 4096 and is 100": [HONEST, "--memory=100"],
+        "--seed was 0 and is 1": [HONEST, "--seed=1"],
+        "--cores was not set and is 1": [HONEST, "--cores=1"],
+        "solver honest ran": [program("honest", SAY_UNSAT)],
+        "the mode of a.cnf was not set and is 1in3": [HONEST, "--mode=1in3"],
     }
-    for name, flags in changes.items():
-        with pytest.raises(InputError, match=rf"other settings \({name}\)"):
+    for conflict, flags in changes.items():
+        with pytest.raises(InputError, match=f"other settings: {conflict}"):
             invoke("bench", suite, *flags)
     write_files(suite, {"a.cnf": UNSAT})
-    with pytest.raises(InputError, match=r"other settings \(instances\)"):
+    with pytest.raises(InputError, match=r"other settings: the file a\.cnf changed"):
         invoke("bench", suite, HONEST)
     assert (out / "results.jsonl").read_bytes() == stored
 

@@ -1,0 +1,177 @@
+"""The content of settings.json: what a result set was run with, and whether two sets agree."""
+
+import math
+import os
+import platform
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from importlib import metadata
+from typing import Any
+
+import psutil
+from pysat.solvers import SolverNames
+
+from satl0 import __version__
+from satl0.base.stored_fields import count, flag, items, limit, mapping, number, text, texts
+from satl0.bench.job import Job
+from satl0.bench.record import Record
+from satl0.bench.suite import sha256
+
+SETTINGS_VERSION = 2
+_MUST_AGREE = ("time", "memory", "cores", "seed", "strict", "relaxed")
+
+
+def describe(jobs: Sequence[Job]) -> dict[str, Any]:
+    """All that could change a result, but for the instances."""
+    solvers = {job.solver.name: job.solver for job in jobs}
+    versions = {_version_key(name): solver.version for name, solver in solvers.items()}
+    versions |= {"satl0": __version__, "python-sat": metadata.version("python-sat")}
+    settings = asdict(jobs[0].settings) | {
+        "students": [sha256(path) for path in jobs[0].settings.students],
+        "solvers": {name: list(solver.words) for name, solver in solvers.items()},
+        "versions": {name: version for name, version in versions.items() if version},
+    }
+    return {"settings": settings, **_machine()}
+
+
+def of_finished_runs(description: dict[str, Any], records: Sequence[Record]) -> dict[str, Any]:
+    """Only what has a result binds: a solver that never finished a run may still change."""
+    if not records:
+        return {}
+    settings = dict(description.get("settings", {}))
+    if settings:
+        settings.setdefault("cores", None)  # version 1 pinned no run
+    solvers, versions = dict(settings.get("solvers", {})), dict(settings.get("versions", {}))
+    for name in solvers.keys() - {record.solver for record in records}:
+        del solvers[name]
+        versions.pop(_version_key(name), None)
+    settings |= {"time": records[0].time_limit, "solvers": solvers, "versions": versions}
+    return description | {"settings": settings}
+
+
+def conflicts(stored: dict[str, Any], incoming: dict[str, Any]) -> list[str]:
+    """Why runs under the two descriptions can't be compared. What either leaves open agrees."""
+    old, new = stored.get("settings", {}), incoming.get("settings", {})
+    found = [
+        f"--{name} was {_shown(old[name])} and is {_shown(new[name])}"
+        for name in _MUST_AGREE
+        if name in old and name in new and old[name] != new[name]
+    ]
+    if old.get("students") and new.get("students") and old["students"] != new["students"]:
+        found.append("the --student files differ")
+    for name, words in new.get("solvers", {}).items():
+        before = old.get("solvers", {}).get(name, words)
+        was, is_now = (each.get("versions", {}).get(_version_key(name)) for each in (old, new))
+        if before != words:
+            found.append(f"solver {name} ran {shlex.join(before)!r} and runs {shlex.join(words)!r}")
+        elif was and is_now and was != is_now:
+            found.append(f"the program of solver {name} changed from {was} to {is_now}")
+    return found
+
+
+def joined(stored: dict[str, Any], incoming: dict[str, Any]) -> dict[str, Any]:
+    """The description of both together, given that they have no conflict."""
+    old, new = stored.get("settings", {}), incoming.get("settings", {})
+    settings = old | new
+    settings |= {
+        "repeat": max(old.get("repeat", 1), new.get("repeat", 1)),
+        "students": old.get("students") or new.get("students", []),
+        "solvers": old.get("solvers", {}) | new.get("solvers", {}),
+        "versions": _side_by_side(old.get("versions", {}), new.get("versions", {})),
+    }
+    return {
+        "format_version": SETTINGS_VERSION,
+        "settings": settings,
+        "started": stored.get("started") or incoming.get("started", ""),
+        "machine": _side_by_side(stored.get("machine", {}), incoming.get("machine", {})),
+    }
+
+
+def start_up_note(description: dict[str, Any], records: Sequence[Record]) -> str | None:
+    """A warning, if PySAT's times of record version 1 stand beside those of a later one."""
+    aliases = [names for name, names in vars(SolverNames).items() if not name.startswith("_")]
+    early = {record.solver for record in records if record.format_version == 1}
+    charged = [
+        name
+        for name, words in description.get("settings", {}).get("solvers", {}).items()
+        if name in early and len(words) == 1 and any(words[0].lower() in each for each in aliases)
+    ]
+    if not charged or all(record.format_version == 1 for record in records):
+        return None
+    return (
+        f"the runs of {', '.join(charged)} stored in format version 1 were timed with satl0's "
+        "start-up, and later runs of peers without it"
+    )
+
+
+def _version_key(solver: str) -> str:
+    return f"solver {solver}, version"
+
+
+def _shown(setting: Any) -> str:
+    if setting is None or isinstance(setting, bool):
+        return "set" if setting else "not set"
+    return str(setting).removesuffix(".0")
+
+
+def _side_by_side(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """Where the facts differ, such as those of two machines, each value is listed once."""
+    facts = new | old
+    for name in old.keys() & new.keys():
+        if old[name] != new[name]:
+            facts[name] = "; ".join(dict.fromkeys(f"{old[name]}; {new[name]}".split("; ")))
+    return facts
+
+
+def _machine() -> dict[str, Any]:
+    return {
+        "started": datetime.now(UTC).isoformat(timespec="seconds"),
+        "machine": {
+            "system": platform.platform(),
+            "cores": os.cpu_count(),
+            "memory_megabytes": psutil.virtual_memory().total >> 20,
+            "python": platform.python_version(),
+            **{name: metadata.version(name) for name in ("numpy", "scipy")},
+        },
+    }
+
+
+def description_from_stored(description: dict[str, Any], version: int) -> dict[str, Any]:
+    text(description.get("started", ""))
+    for fact in mapping(description.get("machine", {})).values():
+        _check_fact(fact)
+    for name, value in mapping(description["settings"]).items():
+        _SETTING_CHECKS.get(name, _check_fact)(value)
+    return description
+
+
+def _check_fact(value: Any) -> None:
+    """A report shows it as a line: a list of words, or one plain value."""
+    if isinstance(value, list):
+        texts(value)
+    elif not isinstance(value, str | bool | None):
+        number(value)
+
+
+def _check_instance(facts: Any) -> Any:
+    digest, mode, expected = items(facts)
+    return [fact is None or text(fact) for fact in (digest, mode, expected)]
+
+
+_SETTING_CHECKS: dict[str, Callable[[Any], object]] = {
+    "time": limit,
+    "memory": limit,
+    "seed": lambda seed: count(seed, most=math.inf),
+    "repeat": lambda repeat: count(repeat, least=1),
+    "cores": lambda cores: cores is None or count(cores, least=1),
+    "strict": flag,
+    "relaxed": flag,
+    "students": lambda digests: [digest is None or text(digest) for digest in items(digests)],
+    "solvers": lambda solvers: [texts(words) for words in mapping(solvers).values()],
+    "instances": lambda instances: [
+        _check_instance(facts) for facts in mapping(instances).values()
+    ],
+    "versions": lambda versions: [text(name) for name in mapping(versions).values()],
+}

@@ -1,0 +1,106 @@
+"""Add to a result set: the runs that it lacks, or those of other sets."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from satl0.base.errors import InputError
+from satl0.bench.description import conflicts, describe, joined, of_finished_runs
+from satl0.bench.job import Job
+from satl0.bench.matching import Member, Members, match, members_of
+from satl0.bench.record import Record
+from satl0.bench.store import Store, load_description, load_records, once_each, open_store
+
+_CONFLICTS_NAMED = 3  # more would not fit in a line
+
+
+@dataclass(frozen=True)
+class _ResultSet:
+    records: list[Record]
+    members: Members
+    description: dict[str, Any]
+
+
+@contextmanager
+def growing(
+    folder: Path, jobs: Sequence[Job]
+) -> Iterator[tuple[list[Job], Callable[[Record], None]]]:
+    """Claim the folder. Give the jobs that it lacks, and the function that stores a result."""
+    members = {job.instance.name: Member(job.instance, job.sha256) for job in jobs}
+    planned = _ResultSet([], members, describe(jobs))
+    with open_store(folder) as store:
+        grown, renamed = _admit(store, planned)
+        done = {record.key for record in grown.records}
+        # A job reads its file where the user named it, even if the set knows a copy.
+        jobs = [
+            replace(
+                job, instance=replace(renamed[job.instance.name].instance, path=job.instance.path)
+            )
+            for job in jobs
+        ]
+        yield (
+            [job for job in jobs if job.key not in done],
+            lambda record: store.append(grown.members[record.instance].label(record)),
+        )
+
+
+def merge(sources: Sequence[Path], folder: Path) -> None:
+    """Add the runs in `sources` to those in `folder`, which need not exist."""
+    merged = _ResultSet([], {}, {})
+    for source in sources:
+        incoming = _load(source)
+        if not incoming.records:
+            raise InputError(f"{source} holds no finished run yet; run satl0 bench first")
+        refusal = f"cannot merge {source} with the results named before it"
+        merged, renamed = _widened(merged, incoming, refusal)
+        merged = replace(merged, records=once_each(merged.records + _labelled(incoming, renamed)))
+    with open_store(folder) as store:
+        grown, renamed = _admit(store, merged)
+        store.rewrite(once_each(grown.records + _labelled(merged, renamed)))
+
+
+def _load(folder: Path) -> _ResultSet:
+    records, description = load_records(folder), load_description(folder)
+    members = members_of(records, description.get("settings", {}).get("instances", {}))
+    return _ResultSet(records, members, of_finished_runs(description, records))
+
+
+def _admit(store: Store, incoming: _ResultSet) -> tuple[_ResultSet, Members]:
+    """Make the folder ready for the incoming records. A conflict leaves it as it is."""
+    stored = _load(store.folder)
+    refusal = f"choose another --out, since {store.folder} holds results under other settings"
+    grown, renamed = _widened(stored, incoming, refusal)
+    # The records go first: once rewritten, they need no settings to say what their files were.
+    if any(map(_is_outdated, stored.records, grown.records)):
+        store.rewrite(grown.records)
+    store.describe(grown.description)
+    return grown, renamed
+
+
+def _is_outdated(stored: Record, labelled: Record) -> bool:
+    if stored.path is None:  # a line of version 1 is not rewritten just to give it these
+        labelled = replace(labelled, path=None, mode=None)
+    return stored != labelled
+
+
+def _widened(stored: _ResultSet, incoming: _ResultSet, refusal: str) -> tuple[_ResultSet, Members]:
+    """`stored` with the incoming instances and solvers, and what those instances become in it."""
+    kept, renamed, changed_files = match(stored.members, incoming.members)
+    if found := conflicts(stored.description, incoming.description) + changed_files:
+        named = found[:_CONFLICTS_NAMED]
+        if len(found) > len(named):
+            named.append(f"and {len(found) - len(named)} more")
+        raise InputError(f"{refusal}: {'; '.join(named)}")
+    members = {member.instance.name: member for member in [*kept.values(), *renamed.values()]}
+    description = joined(stored.description, incoming.description)
+    description["settings"]["instances"] = {
+        name: [member.sha256, member.instance.mode, member.instance.expected]
+        for name, member in members.items()
+    }
+    return _ResultSet(_labelled(stored, kept), members, description), renamed
+
+
+def _labelled(results: _ResultSet, members: Members) -> list[Record]:
+    return [members[record.instance].label(record) for record in results.records]
