@@ -7,7 +7,7 @@ must be left to kill the command and all that descends from it.
 The script forks into a keeper and its child, the launcher, so that if either is killed the other
 ends the run. On Linux both adopt orphans, so no descendant gets out of their reach.
 
-Arguments: SECONDS WARN_SECONDS CPU,CPU,... STDOUT STDERR COMMAND...
+Arguments: SECONDS WARN_AT CPU,CPU,... STDOUT STDERR COMMAND...
 """
 
 import ctypes
@@ -66,18 +66,15 @@ class _Relay:
 
     def __init__(self, path: str) -> None:
         self._file = open(path, "wb")  # noqa: SIM115
-        self._outlet, self.inlet = os.pipe()
-        os.set_blocking(self._outlet, False)
+        self.outlet, self.inlet = os.pipe()
+        os.set_blocking(self.outlet, False)
         if sys.platform == "linux":
             with suppress(OSError):
                 fcntl.fcntl(self.inlet, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
-    def fileno(self) -> int:
-        return self._outlet
-
     def empty(self) -> None:
         with suppress(BlockingIOError):
-            self._file.write(os.read(self._outlet, _PIPE_BYTES))
+            self._file.write(os.read(self.outlet, _PIPE_BYTES))
             self._file.flush()
 
 
@@ -123,26 +120,27 @@ def _status_if_ended(pid: int) -> int | None:
 def _launch(keeper: int, limit: str, warning: str, cpus: str, *rest: str) -> None:
     output, errors, *command = rest
     relays, exits = [_Relay(output), _Relay(errors)], _pipe_of_exits()
-    seconds, warn_seconds = float(limit), float(warning)
-    if warn_seconds < seconds:
+    watched = [_HARNESS, keeper, exits, *(relay.outlet for relay in relays)]
+    seconds, warn_at = float(limit), float(warning)
+    if warn_at < seconds:
         signal.signal(signal.SIGALRM, signal.SIG_IGN)  # inherited, until the command can listen
     started = time.perf_counter()
     pid = _spawn(command, cpus, *relays)
     status = None
     try:
         while status is None and (elapsed := time.perf_counter() - started) < seconds:
-            if elapsed >= warn_seconds:
+            if elapsed >= warn_at:
                 os.kill(pid, signal.SIGALRM)
-                warn_seconds = seconds
-            wait = min(seconds, warn_seconds, elapsed + _LONGEST_WAIT) - elapsed
-            ready = select.select([_HARNESS, keeper, exits, *relays], [], [], wait)[0]
+                warn_at = seconds
+            wait = min(seconds, warn_at, elapsed + _LONGEST_WAIT) - elapsed
+            ready = select.select(watched, [], [], wait)[0]
             if exits in ready:
                 os.read(exits, _PIPE_BYTES)
                 status = _status_if_ended(pid)
             if _HARNESS in ready or keeper in ready:
                 break
             for relay in relays:
-                if status is None and relay in ready:
+                if status is None and relay.outlet in ready:
                     relay.empty()
         wall = time.perf_counter() - started
     finally:

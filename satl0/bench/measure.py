@@ -1,6 +1,5 @@
 """Run a command as a process of its own, under a time and a memory limit."""
 
-import math
 import select
 import subprocess
 import sys
@@ -40,16 +39,16 @@ def measure(
     megabytes: float,
     scratch: Path,
     cores: Sequence[int] | None = None,
-    warn_seconds: float | None = None,
+    warn_seconds: float = 0.0,
 ) -> Measured:
     """`cores` are the numbers of the CPUs to which the run is pinned.
 
-    `warn_seconds` after its start the command gets SIGALRM, on which satl0 prints its best answer
+    `warn_seconds` before the limit the command gets SIGALRM, on which satl0 prints its best answer
     as at its own time limit. A command with no handler for that signal doesn't notice it.
     """
     output, errors = scratch / "stdout", scratch / "stderr"
-    warning = math.inf if warn_seconds is None else warn_seconds
-    arguments = [seconds, warning, ",".join(map(str, cores or ())), output, errors, *command]
+    warn_at = seconds - warn_seconds
+    arguments = [seconds, warn_at, ",".join(map(str, cores or ())), output, errors, *command]
     with subprocess.Popen(
         [sys.executable, "-I", "-S", launch.__file__, *map(str, arguments)],
         stdin=subprocess.PIPE,

@@ -145,7 +145,7 @@ def test_a_run_inherits_no_allocator_settings(shell, monkeypatch):
 
 
 def test_a_warning_does_not_kill_a_command_that_cannot_hear_it(shell):
-    assert shell("sleep 0.2; echo done", warn_seconds=0.05).output == "done\n"
+    assert shell("sleep 0.2; echo done", warn_seconds=59.95).output == "done\n"
 
 
 SLOW_TEACHER = """
@@ -161,7 +161,7 @@ supervisor.supervise(command)
 
 
 def test_a_warning_is_a_time_limit_to_satl0(tmp_path):
-    run = measure([sys.executable, "-c", SLOW_TEACHER], 60, 4096, tmp_path, warn_seconds=2)
+    run = measure([sys.executable, "-c", SLOW_TEACHER], 60, 4096, tmp_path, warn_seconds=58)
     assert (run.code, run.output) == (0, "time_limit\n")
 
 
