@@ -66,6 +66,9 @@ def test_a_result_set_still_gives_its_summary(stored, tmp_path):
     (copy / "summary.csv").unlink()
     assert run_cli("report", copy).returncode == 0
     for then, now in zip(summary(stored / "results"), summary(copy), strict=True):
+        if stored.name == "1" and then["solver"] == "(virtual best)":
+            # The stored figure is too high: it is that of the runs with the best wall times.
+            assert float(now["median_solve_seconds"]) < float(then.pop("median_solve_seconds"))
         assert then.items() <= now.items()
     assert len(load_records(copy)) == 6
     assert load_description(copy)["settings"]["time"] == 10
@@ -75,3 +78,11 @@ def test_a_result_set_still_gives_its_summary(stored, tmp_path):
 @each_version_of("student.npz")
 def test_a_student_opens_whatever_it_was_named(stored, name, tmp_path):
     assert satl0.Student.load(shutil.copy(stored / "student.npz", tmp_path / name)).X.nnz
+
+
+def test_records_of_version_2_keep_their_new_fields():
+    records = load_records(ROOT / "tests" / "stored" / "2" / "results")
+    [taught] = [record for record in records if record.taught]
+    assert (taught.cores, taught.columns) == (1, {"ratio": 4.25})
+    assert [level["depth"] for level in taught.levels] == [2, 1, 0]
+    assert taught.path == "/example/stored/taught.cnf"
