@@ -1,4 +1,4 @@
-"""summary.csv, and report.html: one file that needs no network."""
+"""summary.csv, report.html (one file that needs no network), and the files for a paper."""
 
 import csv
 import io
@@ -13,10 +13,21 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 
 from satl0.base.files import whole_file
-from satl0.bench.charts import draw
+from satl0.bench.charts import draw, paper_cactus, paper_sweep
+from satl0.bench.latex import latex_summary
 from satl0.bench.record import Record
-from satl0.bench.score import OVERALL, VIRTUAL_BEST, Score, alarms, summarise, without_refuted
-from satl0.bench.text import printable, seconds_text
+from satl0.bench.score import (
+    OVERALL,
+    VIRTUAL_BEST,
+    Score,
+    alarms,
+    status_text,
+    summarise,
+    without_refuted,
+)
+from satl0.bench.summary import markdown_summary, summary_table
+from satl0.bench.sweep import Sweep, sweep_along
+from satl0.bench.text import by_number, printable
 
 _RUN_COLUMNS = {
     "instance": "instance",
@@ -34,15 +45,42 @@ _RUN_COLUMNS = {
     "checked_by": "checked by",
     "note": "note",
 }
+_LEVEL_COUNTS = ("nodes", "recovered", "samples", "validated")
 
 
-def write_report(folder: Path, records: Sequence[Record], description: dict[str, Any]) -> None:
-    """`description` is the content of settings.json, and may be empty."""
+def write_report(
+    folder: Path,
+    records: Sequence[Record],
+    description: dict[str, Any],
+    export: bool = False,
+    against: str | None = None,
+) -> None:
+    """`description` is the content of settings.json, and may be empty.
+
+    `export` adds the files for a paper, and `against` a plot along that column of the manifest.
+    """
+    judged = sorted(without_refuted(records), key=lambda run: (by_number(run.instance), run.key))
+    sweep = None if against is None else sweep_along(against, judged)
     scores = summarise(records)
-    texts = {"summary.csv": _csv(scores), "report.html": _page(records, scores, description)}
-    for name, text in texts.items():
+    contents = {
+        "summary.csv": _csv(scores).encode(),
+        "report.html": _page(judged, alarms(records), scores, sweep, description).encode(),
+    }
+    if export:
+        limit, warnings = _limit_text(records), len(alarms(records))
+        contents["summary.md"] = markdown_summary(scores, limit, warnings).encode()
+        contents["summary.tex"] = latex_summary(scores, limit, warnings).encode()
+        contents |= {f"cactus.{kind}": paper_cactus(judged, kind) for kind in ("pdf", "png")}
+    if sweep:
+        kinds = ("pdf", "png") if export else ("png",)
+        contents |= {f"against.{kind}": paper_sweep(sweep, kind) for kind in kinds}
+    for name, content in contents.items():
         with whole_file(folder / name) as file:
-            file.write(text.encode())
+            file.write(content)
+
+
+def _limit_text(records: Sequence[Record]) -> str:
+    return " or ".join(f"{limit:g} s" for limit in sorted({run.time_limit for run in records}))
 
 
 def _csv(scores: Sequence[Score]) -> str:
@@ -67,27 +105,35 @@ def _cell(value: Any) -> Any:
     return round(value, 6) if isinstance(value, float) else value
 
 
-def _page(records: Sequence[Record], scores: Sequence[Score], description: dict[str, Any]) -> str:
-    judged = sorted(without_refuted(records), key=lambda record: record.key)
+def _page(
+    judged: Sequence[Record],
+    alarm_lines: list[str],
+    scores: Sequence[Score],
+    sweep: Sweep | None,
+    description: dict[str, Any],
+) -> str:
     columns = {name: [_cell(getattr(run, name)) for run in judged] for name in _RUN_COLUMNS}
+    columns["status"] = list(map(status_text, judged))
     environment = Environment(
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
-    environment.filters["seconds"] = seconds_text
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     return environment.from_string(template).render(
-        alarms=alarms(records),
+        alarms=alarm_lines,
+        limit=_limit_text(judged),
         runs=len(judged),
         instances=len({run.instance for run in judged}),
-        statuses=Counter(str(run.status) for run in judged).most_common(),
-        overall=[score for score in scores if score.family == OVERALL],
-        by_family=[score for score in scores if score.family != OVERALL],
+        statuses=Counter(columns["status"]).most_common(),
+        overall=summary_table([score for score in scores if score.family == OVERALL]),
+        by_family=summary_table([score for score in scores if score.family != OVERALL]),
         virtual_best=VIRTUAL_BEST,
-        charts=draw(judged),
+        charts=draw(judged, sweep),
+        sweep=sweep,
+        levels=_levels(judged),
         finders=_finders(judged),
         facts=_facts(description),
         columns=[
@@ -104,8 +150,20 @@ def _finders(records: Sequence[Record]) -> list[tuple[tuple[str, str, str], Coun
     for run in records:
         if run.answered:
             key = run.solver, run.found_by or "", run.witness_from or ""
-            counts.setdefault(key, Counter())[run.status] += 1
+            counts.setdefault(key, Counter())[status_text(run)] += 1
     return sorted(counts.items())
+
+
+def _levels(records: Sequence[Record]) -> list[tuple[tuple[str, str, int, str], Counter[str]]]:
+    """The curricula's counts, summed for each solver, family, depth and method, leaves first."""
+    totals: dict[tuple[str, str, int, str], Counter[str]] = {}
+    for run in records:
+        for level in run.levels:
+            key = run.solver, run.family, level["depth"], level["solved_by"]
+            counts = {name: level[name] for name in _LEVEL_COUNTS}
+            totals.setdefault(key, Counter()).update(counts, runs=1)
+    order = sorted(totals, key=lambda key: (by_number(key[0]), by_number(key[1]), -key[2]))
+    return [(key, totals[key]) for key in order]
 
 
 def _facts(description: dict[str, Any]) -> dict[str, str]:

@@ -1,11 +1,12 @@
 """Scores and alarms, from the records alone."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean, median
 
 from satl0.bench.record import Outcome, Record
+from satl0.bench.text import by_number
 
 OVERALL, VIRTUAL_BEST = "(all)", "(virtual best)"
 
@@ -23,6 +24,10 @@ class Score:
     median_seconds: float
     median_solve_seconds: float | None  # without start-up, reading and checking
     learning_seconds: float | None
+    sat: int
+    unsat: int
+    unchecked: int  # of the SAT answers, those that came without a model
+    cores: str  # that the solver could use: "1", or "1 to 4" if its runs differ, or "" if unknown
 
 
 @dataclass(frozen=True)
@@ -37,25 +42,43 @@ class Duel:
     taught: int
 
 
+def is_unchecked(run: Record) -> bool:
+    """Whether the run said SAT and gave no model to check."""
+    return run.status == Outcome.SAT and not run.checked_by
+
+
+def has_model(run: Record) -> bool:
+    return run.status == Outcome.SAT and bool(run.checked_by)
+
+
+def status_text(run: Record) -> str:
+    return f"{run.status} (unchecked)" if is_unchecked(run) else str(run.status)
+
+
 def alarms(records: Sequence[Record]) -> list[str]:
     """Wrong answers, disagreements, and answers against a known status."""
     lines = []
-    for name, runs in _by_instance(records).items():
+    for name, runs in by_instance(records).items():
         lines += [f"{name}: {run.solver} {run.note}" for run in runs if run.status == Outcome.WRONG]
-        sat, unsat = (
-            ", ".join(dict.fromkeys(run.solver for run in runs if run.status == status))
-            for status in (Outcome.SAT, Outcome.UNSAT)
-        )
-        if sat and unsat:
-            lines.append(f"{name}: disagreement: UNSAT from {unsat}, a checked model from {sat}")
-        if sat and runs[0].expected == "UNSAT":
-            lines.append(f"{name}: listed as UNSAT, but {sat} gave a checked model")
+        unsat = _solvers(run for run in runs if run.status == Outcome.UNSAT)
+        for evidence, sat in [
+            ("a checked model", _solvers(filter(has_model, runs))),
+            ("an unchecked SAT", _solvers(filter(is_unchecked, runs))),
+        ]:
+            if sat and unsat:
+                lines.append(f"{name}: disagreement: UNSAT from {unsat}, {evidence} from {sat}")
+            if sat and runs[0].expected == "UNSAT":
+                lines.append(f"{name}: listed as UNSAT, but {sat} gave {evidence}")
     return lines
+
+
+def _solvers(runs: Iterable[Record]) -> str:
+    return ", ".join(dict.fromkeys(run.solver for run in runs))
 
 
 def without_refuted(records: Sequence[Record]) -> list[Record]:
     """The records, with each UNSAT that a checked model refutes marked as wrong."""
-    satisfiable = {record.instance for record in records if record.status == Outcome.SAT}
+    satisfiable = {record.instance for record in records if has_model(record)}
     return [
         replace(record, status=Outcome.WRONG, note="said UNSAT, but another run found a model")
         if record.status == Outcome.UNSAT and record.instance in satisfiable
@@ -70,8 +93,28 @@ def virtual_best(records: Sequence[Record]) -> list[Record]:
     for record in records:
         entry = replace(record, status=Outcome.UNKNOWN) if record.taught else record
         contests[record.instance, record.repeat].append(entry)
-    best = (min(runs, key=lambda r: (not r.answered, r.seconds)) for runs in contests.values())
-    return [replace(record, solver=VIRTUAL_BEST, learning_seconds=None) for record in best]
+    return [_best(runs) for runs in contests.values()]
+
+
+def _best(runs: list[Record]) -> Record:
+    """The fastest process need not be the fastest at solving, so each time has its own winner."""
+    fastest = min(runs, key=lambda run: (not run.answered, run.seconds))
+    answers = [run for run in runs if run.answered]
+    own = [seconds for run in answers if (seconds := _own_seconds(run)) is not None]
+    return replace(
+        fastest,
+        solver=VIRTUAL_BEST,
+        # A program that doesn't report its own time took no longer than its process.
+        solve_seconds=min(*own, fastest.seconds) if own else None,
+        witness_seconds=None,
+        learning_seconds=None,
+        cores=None,
+        checked_by=next(filter(has_model, [fastest, *runs]), fastest).checked_by,
+    )
+
+
+def _own_seconds(run: Record) -> float | None:
+    return None if run.solve_seconds is None else run.solve_seconds + (run.witness_seconds or 0)
 
 
 def duel(ours: Sequence[Record], theirs: Sequence[Record]) -> Duel | None:
@@ -99,20 +142,32 @@ def summarise(records: Sequence[Record]) -> list[Score]:
     records = without_refuted(records)
     several = len({record.family for record in records}) > 1
     groups = defaultdict(list)
-    for record in [*sorted(records, key=lambda r: r.solver), *virtual_best(records)]:
+    for record in [*sorted(records, key=lambda r: by_number(r.solver)), *virtual_best(records)]:
         for family in [record.family] * several + [OVERALL]:
             groups[family, record.solver].append(record)
     scores = [_score(family, solver, runs) for (family, solver), runs in groups.items()]
-    return sorted(scores, key=lambda score: (score.family == OVERALL, score.family))
+    scores.sort(key=lambda score: (score.family == OVERALL, by_number(score.family)))
+    return [_if_comparable(s, scores) if s.solver == VIRTUAL_BEST else s for s in scores]
+
+
+def _if_comparable(best: Score, scores: list[Score]) -> Score:
+    """The virtual best, without its median solve time if a solver's is lower.
+
+    That takes taught answers or fewer instances, so the two medians aren't of the same runs.
+    """
+    ours = best.median_solve_seconds
+    theirs = (score.median_solve_seconds for score in scores if score.family == best.family)
+    if ours is not None and any(seconds is not None and seconds < ours for seconds in theirs):
+        return replace(best, median_solve_seconds=None)
+    return best
 
 
 def _score(family: str, solver: str, runs: list[Record]) -> Score:
     solved = [run for run in runs if run.answered]
     limits = [run.time_limit for run in runs if not run.answered]
     seconds = [run.seconds for run in solved]
-    own = [
-        r.solve_seconds + (r.witness_seconds or 0) for r in solved if r.solve_seconds is not None
-    ]
+    own = [time for run in solved if (time := _own_seconds(run)) is not None]
+    cores = sorted({run.cores for run in runs if run.cores})
     return Score(
         family,
         solver,
@@ -125,10 +180,14 @@ def _score(family: str, solver: str, runs: list[Record]) -> Score:
         learning_seconds=max(
             (r.learning_seconds for r in runs if r.learning_seconds), default=None
         ),
+        sat=sum(run.status == Outcome.SAT for run in solved),
+        unsat=sum(run.status == Outcome.UNSAT for run in solved),
+        unchecked=sum(map(is_unchecked, solved)),
+        cores=f"{cores[0]} to {cores[-1]}" if len(cores) > 1 else "".join(map(str, cores)),
     )
 
 
-def _by_instance(records: Sequence[Record]) -> dict[str, list[Record]]:
+def by_instance(records: Sequence[Record]) -> dict[str, list[Record]]:
     groups = defaultdict(list)
     for record in records:
         groups[record.instance].append(record)

@@ -5,9 +5,17 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-from satl0.bench.record import Outcome, Record
-from satl0.bench.score import alarms, summarise, virtual_best, without_refuted
-from satl0.bench.text import printable, seconds_text
+from satl0.bench.record import Record
+from satl0.bench.score import (
+    alarms,
+    by_instance,
+    status_text,
+    summarise,
+    virtual_best,
+    without_refuted,
+)
+from satl0.bench.summary import summary_table
+from satl0.bench.text import printable
 
 ALARM_EXIT_CODE = 3
 
@@ -21,9 +29,8 @@ def print_alarms(records: Sequence[Record]) -> int:
 
 
 def print_comparison(records: Sequence[Record]) -> None:
-    disputed = {record.instance for record in records if alarms([record])}
     judged = without_refuted(records)
-    disputed |= {record.instance for record in judged if record.status == Outcome.WRONG}
+    disputed = {name for name, runs in by_instance(records).items() if alarms(runs)}
     fastest = {best.instance: best.seconds for best in virtual_best(judged) if best.answered}
     answers = Counter(record.instance for record in judged if record.answered)
     rows, previous = [], None
@@ -32,7 +39,8 @@ def print_comparison(records: Sequence[Record]) -> None:
         first, previous = run.instance != previous, run.instance
         won = run.answered and not run.taught and run.seconds == fastest.get(run.instance)
         time = f"{run.seconds:.2f}{' *' * won}"
-        rows.append([run.instance * first, run.solver, run.status, time, agree * first, _how(run)])
+        status = status_text(run)
+        rows.append([run.instance * first, run.solver, status, time, agree * first, _how(run)])
     _table(["instance", "solver", "status", "seconds", "agree", "found by"], rows)
     click.echo(
         "\nSeconds are for the whole process. * marks the fastest answer that wasn't taught."
@@ -40,17 +48,7 @@ def print_comparison(records: Sequence[Record]) -> None:
 
 
 def print_summary(records: Sequence[Record]) -> None:
-    scores = summarise(records)
-    heads = ["family", "solver", "solved", "taught", "PAR-2", "median", "median solve", "learning"]
-    rows = [
-        [
-            *(score.family, score.solver, f"{score.solved}/{score.runs}", str(score.taught or "")),
-            *map(seconds_text, (score.par2, score.median_seconds, score.median_solve_seconds)),
-            seconds_text(score.learning_seconds),
-        ]
-        for score in scores
-    ]
-    _table(heads, rows)
+    _table(*summary_table(summarise(records)))
     failures = Counter(run.status for run in without_refuted(records) if not run.answered)
     if failures:
         click.echo("\nUnsolved: " + ", ".join(f"{n} {status}" for status, n in failures.items()))
