@@ -6,13 +6,13 @@ Import it before NumPy, which reads its number of threads as it loads.
 import math
 import os
 import sys
-import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 from satl0.bench.measure import Measured, measure
+from satl0.bench.scratch import scratch_folder
 from satl0.formats import manifest
 from satl0.formats.collection import Instance
 
@@ -22,8 +22,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 def python(*arguments: object) -> Measured:
     """Run Python with these arguments, as a whole process without limits."""
     command = [sys.executable, *map(str, arguments)]
-    with tempfile.TemporaryDirectory() as scratch:
-        run = measure(command, seconds=math.inf, megabytes=math.inf, scratch=Path(scratch))
+    with scratch_folder() as scratch:
+        run = measure(command, seconds=math.inf, megabytes=math.inf, scratch=scratch)
     sys.stderr.write(run.errors)
     return run
 
@@ -42,10 +42,10 @@ def bench(paths: Sequence[Path], solvers: Sequence[str], seconds: float, *flags:
     from satl0.bench.score import alarms
     from satl0.bench.store import load_records
 
-    with tempfile.TemporaryDirectory() as out:
+    with scratch_folder() as out:
         named = [f"--solver={solver}" for solver in solvers]
         satl0_process("bench", *paths, *named, "--time", seconds, "--out", out, *flags)
-        records = load_records(Path(out))
+        records = load_records(out)
     assert not alarms(records), alarms(records)
     return records
 

@@ -1,31 +1,33 @@
-"""One run: a solver on an instance, measured, and its answer judged."""
+"""One run: a solver on an instance, prepared, measured, and its answer judged."""
 
-import json
+import io
+import math
 import platform
-import tempfile
+import sys
+import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from satl0.base.child import describe_exit, ran_out_of_memory
+from satl0.base.cores import available_cores
 from satl0.base.errors import InputError
-from satl0.base.status import Stop
+from satl0.bench.judging import hear, judge
 from satl0.bench.measure import Measured, measure
+from satl0.bench.peers.forms import Inexpressible, Prepared, prepare
+from satl0.bench.peers.table import Form
 from satl0.bench.record import Outcome, Record
+from satl0.bench.scratch import scratch_folder
 from satl0.bench.solvers import Solver
-from satl0.checker.model import CHECKER, first_model_error
 from satl0.formats.collection import Instance
 from satl0.formats.read import read
-from satl0.formats.solution import parse_answers
 from satl0.formats.write import write_dimacs
 from satl0.formula.formula import Formula
 from satl0.reduction.cnf import to_cnf
 
-_OUTCOMES: dict[str, Outcome] = {
-    Stop.TIME_LIMIT: Outcome.TIMEOUT,
-    Stop.MEMORY_LIMIT: Outcome.OUT_OF_MEMORY,
-}
+_FORMS_KEPT = 6  # enough for all the solvers of one instance and repeat
+_compiling = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Settings:
     strict: bool = False
     relaxed: bool = False
     students: tuple[str, ...] = ()
+    cores: int | None = None  # how many each run is pinned to
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,16 @@ class Job:
     def key(self) -> tuple[str, str, int]:
         return self.instance.name, self.solver.name, self.repeat
 
+    @property
+    def seed(self) -> int:
+        return self.settings.seed + self.repeat
+
     def record(self, status: Outcome, **fields: Any) -> Record:
         instance, settings = self.instance, self.settings
         return Record(
             *self.key,
-            seed=settings.seed + self.repeat,
+            seed=self.seed if self.solver.seeded else None,
+            columns=instance.columns,
             family=instance.family,
             expected=instance.expected,
             time_limit=settings.time,
@@ -66,77 +74,95 @@ class Job:
         )
 
 
-def execute(job: Job) -> Record:
-    """Whatever the solver does, the result is a record."""
-    settings, path = job.settings, job.instance.path
+class _Source(NamedTuple):
+    """All that decides which formula a file gives."""
+
+    path: Path
+    sha256: str | None
+    mode: str | None
+    strict: bool
+    relaxed: bool
+
+
+def execute(job: Job, cpus: Sequence[int] | None = None) -> Record:
+    """Whatever the solver does, the result is a record. The run is pinned to `cpus`, if given."""
+    instance, settings, peer = job.instance, job.settings, job.solver.peer
+    source = _Source(instance.path, job.sha256, instance.mode, settings.strict, settings.relaxed)
+    prepared, text = None, None
     try:
-        formula = _read(path, job.sha256, job.instance.mode, settings.strict, settings.relaxed)
+        formula = _read(source)
+        if peer:
+            prepared = _prepared(source, peer.form, 0 if peer.takes_seed else job.seed)
+            text = prepared.text
+        elif job.solver.kind == "program":  # which may read neither dialects nor archives
+            text = _plain_dimacs(source)
     except InputError as error:
-        return job.record(Outcome.UNREADABLE, note=str(error).replace(str(path), job.instance.name))
+        note = str(error).replace(str(instance.path), instance.name)
+        return job.record(Outcome.UNREADABLE, note=note)
     except MemoryError:
         return job.record(Outcome.OUT_OF_MEMORY, note="while the harness read the file")
-    with tempfile.TemporaryDirectory(prefix="satl0-") as folder:
-        if job.solver.kind == "program":  # which may read neither dialects nor archives
-            path = Path(folder, "instance.cnf")
-            with open(path, "wb") as file:
-                write_dimacs(to_cnf(formula), file)
-        seed, mode = settings.seed + job.repeat, job.instance.mode or ""
-        command = job.solver.command(str(path), mode, settings.time, seed, settings.students)
-        run = measure(command, settings.time, settings.memory, Path(folder))
+    except Inexpressible as error:
+        return job.record(Outcome.UNKNOWN, note=f"not run: {error}")
+
+    run, result = _run(job, text, cpus)
+    if run.megabytes > settings.memory:
+        record = job.record(Outcome.OUT_OF_MEMORY)
+    elif run.seconds >= settings.time:
+        record = job.record(Outcome.TIMEOUT)
+    else:
+        claim = hear(job.solver, run, result, settings.time)
+        if prepared:
+            claim = replace(claim, models=[prepared.model(formula, each) for each in claim.models])
+        record = judge(job.record(Outcome.UNKNOWN), claim, formula, run)
     return replace(
-        _judge(job, formula, run),
+        record,
         seconds=round(run.seconds, 4),
         cpu_seconds=round(run.cpu_seconds, 3),
         peak_megabytes=round(run.megabytes, 1),
+        cores=len(cpus) if cpus else available_cores() if job.solver.threaded else 1,
     )
+
+
+def _run(job: Job, text: bytes | None, cpus: Sequence[int] | None) -> tuple[Measured, str]:
+    """Run on `text`, or else on the instance's own file. Also gives what the result file holds."""
+    solver, settings, path = job.solver, job.settings, job.instance.path
+    if solver.peer and solver.peer.compiles_on_import:
+        with _compiling:
+            _import_once(solver.peer.package)
+    with scratch_folder() as folder:
+        if text is not None:
+            path = folder / "instance.cnf"
+            path.write_bytes(text)
+        result, mode = folder / "result", job.instance.mode or ""
+        command = solver.command(
+            str(path), mode, settings.time, job.seed, settings.students, str(result)
+        )
+        warning = solver.warning_seconds(settings.time)
+        run = measure(
+            command, settings.time, settings.memory, folder, cores=cpus, warn_seconds=warning
+        )
+        return run, result.read_text(errors="replace") if result.is_file() else ""
+
+
+@cache
+def _import_once(package: str) -> None:
+    """Untimed, so that the package's compiled code is on disk before its first run."""
+    with scratch_folder() as folder:
+        measure([sys.executable, "-P", "-c", f"import {package}"], math.inf, math.inf, folder)
 
 
 @lru_cache(maxsize=2)  # the jobs of one instance follow each other
-def _read(
-    path: Path, _sha256: str | None, mode: str | None, strict: bool, relaxed: bool
-) -> Formula:
-    return read(path, mode, strict=strict, relaxed=relaxed)
+def _read(source: _Source) -> Formula:
+    return read(source.path, source.mode, strict=source.strict, relaxed=source.relaxed)
 
 
-def _judge(job: Job, formula: Formula, run: Measured) -> Record:
-    if run.megabytes > job.settings.memory:
-        return job.record(Outcome.OUT_OF_MEMORY)
-    if run.seconds >= job.settings.time:
-        return job.record(Outcome.TIMEOUT)
-    try:
-        status, models = parse_answers(run.output, "the output")
-    except InputError:
-        status, models = None, []
-    if status not in (Outcome.SAT, Outcome.UNSAT, Outcome.UNKNOWN) or run.code not in (0, 10, 20):
-        cause = describe_exit(run.code, run.errors)
-        outcome = Outcome.OUT_OF_MEMORY if ran_out_of_memory(run.errors) else Outcome.CRASH
-        return job.record(outcome, note=f"no answer: it {cause}")
+@lru_cache(maxsize=_FORMS_KEPT)
+def _prepared(source: _Source, form: Form, shuffle_seed: int) -> Prepared:
+    return prepare(_read(source), form, shuffle_seed)
 
-    outside = job.solver.kind == "program"
-    said: dict[str, Any] = {"found_by": job.solver.name} if outside else json.loads(run.output)
-    if status == Outcome.UNKNOWN:
-        outcome = _OUTCOMES.get(said.get("stopped", ""), Outcome.UNKNOWN)
-        return job.record(outcome, note=said.get("reason"))
-    record = job.record(
-        Outcome(status),
-        solve_seconds=said.get("seconds", {}).get("solve"),
-        witness_seconds=said.get("seconds", {}).get("witness"),
-        learning_seconds=said.get("learning_seconds"),
-        found_by=said["found_by"],
-        witness_from=said.get("witness_from"),
-        checked_by=(CHECKER,) if status == Outcome.SAT else tuple(said.get("checked_by", ())),
-        note=said.get("reason"),
-    )
-    if status == Outcome.UNSAT:
-        problem = "UNSAT, but known to be SAT" if job.instance.expected == "SAT" else None
-    elif not models:
-        problem = "SAT, but with no model to check"
-    elif failed := first_model_error(formula, models):
-        number, why = failed
-        which = f"model {number} of {len(models)}" if len(models) > 1 else "its model"
-        problem = f"SAT, but in {which} {why}"
-    else:
-        problem = None
-    if problem:
-        return replace(record, status=Outcome.WRONG, checked_by=(), note=f"said {problem}")
-    return record
+
+@lru_cache(maxsize=2)
+def _plain_dimacs(source: _Source) -> bytes:
+    file = io.BytesIO()
+    write_dimacs(to_cnf(_read(source)), file)
+    return file.getvalue()

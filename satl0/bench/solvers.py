@@ -1,5 +1,7 @@
 """What a solver's name stands for."""
 
+import hashlib
+import os
 import shlex
 import shutil
 import sys
@@ -7,9 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from pysat.solvers import SolverNames
-
+from satl0 import __version__
 from satl0.base.errors import OptionError
+from satl0.bench.peers.table import OFFERED, Peer, find_peer
 
 STUDENT = "satl0-student"
 _PRESETS = {
@@ -18,37 +20,68 @@ _PRESETS = {
     "satl0-own": ["--fast", "--no-cdcl"],
     STUDENT: ["--fast"],
 }
-_PYSAT = {name: aliases for name, aliases in vars(SolverNames).items() if name[0] != "_"}
 _TIME_TO_PRINT = 0.3
+_NOT_STORED_FILES = ("/dev/", "/proc/")  # /dev/stdout is a file whenever output goes to one
 
 
 @dataclass(frozen=True)
 class Solver:
+    """`version` changes when the solver does."""
+
     name: str
-    kind: Literal["satl0", "pysat", "program"]
+    kind: Literal["satl0", "peer", "program"]
     words: tuple[str, ...]
     takes_students: bool = False
+    version: str = ""
+    peer: Peer | None = None
+
+    @property
+    def seeded(self) -> bool:
+        """Whether a run's seed reaches it, as a setting or as the order of its rows."""
+        return self.kind != "program" or self._mentions("{seed}")
+
+    @property
+    def threaded(self) -> bool:
+        """Whether it may use several cores. Nothing says that an outside program doesn't."""
+        return self.peer is None or self.peer.threaded
+
+    def warning_seconds(self, seconds: float) -> float:
+        """How long before the limit a run that teaches must stop, to print its witness in time."""
+        teaches = self.kind == "satl0" and "--fast" not in self.words
+        return min(_TIME_TO_PRINT, seconds / 2) if teaches else 0.0
 
     def command(
-        self, path: str, mode: str, seconds: float, seed: int, students: Sequence[str]
+        self,
+        path: str,
+        mode: str,
+        seconds: float,
+        seed: int,
+        students: Sequence[str],
+        result: str = "",
     ) -> list[str]:
+        if self.peer:
+            return self.peer.command(path, seed)
         if self.kind == "program":
-            words = self.words if any("{}" in word for word in self.words) else [*self.words, "{}"]
-            return [word.replace("{}", path) for word in words]
-        if self.kind == "pysat":
-            return [sys.executable, "-P", "-m", "satl0.bench.peer", *self.words, path, mode]
+            words = self.words if self._mentions("{}") else [*self.words, "{}"]
+            return [
+                word.replace("{seed}", str(seed)).replace("{result}", result).replace("{}", path)
+                for word in words
+            ]
         flags = ["--json", "--relaxed", f"--seed={seed}", *self.words]
         if mode:
             flags.append(f"--mode={mode}")
         if self.takes_students:
             flags += [f"--student={student}" for student in students]
-        if "--fast" not in flags:  # so that it can print its witness before it is killed
-            flags.append(f"--time={max(seconds - _TIME_TO_PRINT, seconds / 2)}")
+        if warning := self.warning_seconds(seconds):
+            flags.append(f"--time={seconds - warning}")
         return [sys.executable, "-P", "-m", "satl0", "solve", *flags, "--", path]
+
+    def _mentions(self, placeholder: str) -> bool:
+        return any(placeholder in word for word in self.words)
 
 
 def is_solver_name(word: str) -> bool:
-    return word in _PRESETS or word in _PYSAT
+    return word in _PRESETS or find_peer(word) is not None
 
 
 def choose_solvers(texts: Sequence[str], with_students: bool) -> list[Solver]:
@@ -65,7 +98,10 @@ def choose_solvers(texts: Sequence[str], with_students: bool) -> list[Solver]:
 
 
 def parse_solver(text: str) -> Solver:
-    """A PySAT name; a satl0 name, with any flags; or LABEL=COMMAND, where {} is the file."""
+    """A peer's name; a satl0 name, with any flags; or LABEL=COMMAND.
+
+    In a command {} is the instance, {seed} the run's seed, and {result} a file for the answer.
+    """
     label, equals, command = text.partition("=")
     if not equals or not label or " " in label:
         label, command, equals = text, text, ""
@@ -74,12 +110,27 @@ def parse_solver(text: str) -> Solver:
     except ValueError:
         raise OptionError(f"cannot read the solver {text!r}; check its quotes") from None
     if first in _PRESETS:
-        return Solver(label, "satl0", (*_PRESETS[first], *rest), first == STUDENT)
-    if not rest and any(first.lower() in aliases for aliases in _PYSAT.values()):
-        return Solver(label, "pysat", (first,))
+        words = (*_PRESETS[first], *rest)
+        return Solver(label, "satl0", words, first == STUDENT, f"satl0 {__version__}")
+    if not rest and (peer := find_peer(first)):
+        return Solver(label, "peer", (first,), version=peer.version(), peer=peer)
     if not equals:
-        names = ", ".join([*_PRESETS, *_PYSAT])
+        names = ", ".join([*_PRESETS, *OFFERED])
         raise OptionError(f"unknown solver {text!r}; use LABEL=COMMAND, or one of {names}")
-    if not shutil.which(first):
+    if not (executable := shutil.which(first)):
         raise OptionError(f"cannot find the program {first!r} of solver {label}; give its path")
-    return Solver(label, "program", (first, *rest))
+    if "{result}" in command and "{}" not in command:
+        raise OptionError(f"solver {label} has {{result}}, so it needs {{}} for the instance too")
+    return Solver(label, "program", (first, *rest), version=_digest(executable, rest))
+
+
+def _digest(executable: str, arguments: Sequence[str]) -> str:
+    """Of a program and the files that its arguments name, as in `run.py` or `--config=FILE`."""
+    digest = hashlib.sha256()
+    values = [word.partition("=")[2] for word in arguments]
+    for path in [executable, *arguments, *values]:
+        is_stream = path != executable and path.startswith(_NOT_STORED_FILES)
+        if os.path.isfile(path) and not is_stream:
+            with open(path, "rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return f"sha256 {digest.hexdigest()[:16]}"

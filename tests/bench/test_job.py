@@ -33,7 +33,16 @@ def folder(tmp_path):
         ("echo s UNKNOWN", Outcome.UNKNOWN, ""),
         ("echo s SATISFIABLE; echo v 1 2 0", Outcome.WRONG, "in its model"),
         ("echo s SATISFIABLE; echo v 1 -1 -2 0", Outcome.WRONG, "in its model"),
-        ("echo s SATISFIABLE", Outcome.WRONG, "no model"),
+        (SAY_MODEL + "; exit 30", Outcome.SAT, ""),
+        (SAY_MODEL + "; kill -11 $$", Outcome.SAT, ""),
+        ("echo s SATISFIABLE; echo v 1 2 0; exit 30", Outcome.WRONG, "in its model"),
+        ("echo s SATISFIABLE; echo v 1; kill -9 $$", Outcome.CRASH, "signal 9"),
+        ("echo s SATISFIABLE; echo v one two; exit 10", Outcome.CRASH, "no answer"),
+        ("echo s SATISFIABLE; exit 20", Outcome.CRASH, "code 20"),
+        ("echo s UNSATISFIABLE; exit 10", Outcome.CRASH, "code 10"),
+        ("exit 20", Outcome.UNSAT, ""),
+        ("echo c UNKNOWN", Outcome.UNKNOWN, ""),
+        ("echo s UNKNOWN; exit 1", Outcome.UNKNOWN, ""),
         ("echo s UNSATISFIABLE; kill -9 $$", Outcome.CRASH, "signal 9"),
         ("echo broken >&2; exit 1", Outcome.CRASH, "code 1: broken"),
         (r"printf '\377 noise'", Outcome.CRASH, "no answer"),
@@ -91,6 +100,7 @@ def test_the_manifest_gives_each_file_its_mode(tmp_path, solver):
         (["nobody"], "unknown solver"),
         (["x=./no-such-program {}"], "cannot find"),
         (["x=sh -c 'open"], "quotes"),
+        (["x=sh {result}"], "needs {} for the instance"),
         (["x=sh", "x=cadical300"], "same label"),
         (["satl0-student"], "needs --student"),
     ],
@@ -98,3 +108,9 @@ def test_the_manifest_gives_each_file_its_mode(tmp_path, solver):
 def test_bad_solver_names_are_refused(names, message):
     with pytest.raises(OptionError, match=message):
         choose_solvers(names, with_students=False)
+
+
+def test_a_taught_run_keeps_its_levels(tmp_path):
+    [result] = run(write_files(tmp_path, {"a.cnf": "p 1in3 5 2\n1 2 3 0\n3 4 5 0\n"}), "satl0")
+    assert result.status == Outcome.SAT
+    assert result.levels[0]["nodes"] >= 1

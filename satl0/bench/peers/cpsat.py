@@ -1,0 +1,25 @@
+"""CP-SAT, of OR-Tools."""
+
+from ortools.sat.python import cp_model
+
+_WORKERS = 8  # with fewer, its portfolio leaves out the workers that lean on the LP
+
+
+def solve(
+    variables: int, sections: dict[str, list[list[int]]], seed: int, variant: str
+) -> list[int] | None:
+    model = cp_model.CpModel()
+    booleans = [model.new_bool_var("") for _ in range(variables)]
+    add = {"or": model.add_bool_or, "exactly-one": model.add_exactly_one}
+    for word, rows in sections.items():
+        for row in rows:
+            add[word]([booleans[x - 1] if x > 0 else ~booleans[-x - 1] for x in row])
+    solver = cp_model.CpSolver()
+    solver.parameters.num_workers = _WORKERS
+    solver.parameters.random_seed = seed
+    status = solver.solve(model)
+    if status == cp_model.INFEASIBLE:
+        return None
+    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        raise RuntimeError(f"CP-SAT ended with {solver.status_name(status)}")
+    return [number for number, boolean in enumerate(booleans, 1) if solver.value(boolean)]
