@@ -235,7 +235,8 @@ def _add_legend(figure: Figure, entries: Legend, paper: bool) -> None:
     legend = figure.legend(
         handles, labels, loc="outside lower center" if paper else "outside right upper"
     )
-    width, height = legend.get_window_extent().size / figure.dpi
+    extent = legend.get_window_extent()
+    width, height = extent.width / figure.dpi, extent.height / figure.dpi
     if not paper:
         figure.set_figheight(max(figure.get_figheight(), 1.05 * height))
         return
