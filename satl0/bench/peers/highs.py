@@ -28,7 +28,7 @@ def solve(
 def _program(variables: int, sections: dict[str, list[list[int]]]) -> HighsLp:
     lower, upper, starts = [], [], [0]
     columns: list[int] = []
-    weights: list[int] = []
+    weights: list[float] = []
     for word, rows in sections.items():
         least, most = _TRUE_LITERALS[word]
         for row in rows:
@@ -44,8 +44,8 @@ def _program(variables: int, sections: dict[str, list[list[int]]]) -> HighsLp:
             starts.append(len(columns))
     program = HighsLp()
     program.num_col_, program.num_row_ = variables, len(lower)
-    program.col_cost_ = program.col_lower_ = [0] * variables
-    program.col_upper_ = [1] * variables
+    program.col_cost_ = program.col_lower_ = [0.0] * variables
+    program.col_upper_ = [1.0] * variables
     program.integrality_ = [HighsVarType.kInteger] * variables
     program.row_lower_, program.row_upper_ = lower, upper
     matrix = program.a_matrix_

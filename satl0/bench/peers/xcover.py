@@ -6,7 +6,8 @@ from xcover import covers
 def solve(
     variables: int, sections: dict[str, list[list[int]]], seed: int, variant: str
 ) -> list[int] | None:
-    if not (options := sections["option"]):  # it can't take an empty list
-        return None
-    cover = next(covers(options, primary=list(range(1, variables + 1)), secondary=[]), None)
-    return None if cover is None else [int(option) + 1 for option in cover]
+    options = sections["option"]
+    # It fails without options, and overlooks an item that is the only one. So add one of each.
+    spare = variables + 1
+    cover = next(covers([*options, [spare]], primary=list(range(1, spare + 1)), secondary=[]), None)
+    return None if cover is None else [int(index) + 1 for index in cover if index < len(options)]
