@@ -44,7 +44,8 @@ def _program(variables: int, sections: dict[str, list[list[int]]]) -> HighsLp:
             starts.append(len(columns))
     program = HighsLp()
     program.num_col_, program.num_row_ = variables, len(lower)
-    program.col_cost_ = program.col_lower_ = [0.0] * variables
+    program.col_cost_ = [0.0] * variables
+    program.col_lower_ = [0.0] * variables
     program.col_upper_ = [1.0] * variables
     program.integrality_ = [HighsVarType.kInteger] * variables
     program.row_lower_, program.row_upper_ = lower, upper
