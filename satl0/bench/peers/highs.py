@@ -26,7 +26,9 @@ def solve(
 
 
 def _program(variables: int, sections: dict[str, list[list[int]]]) -> HighsLp:
-    lower, upper, starts = [], [], [0]
+    starts = [0]
+    lower: list[float] = []
+    upper: list[float] = []
     columns: list[int] = []
     weights: list[float] = []
     for word, rows in sections.items():
