@@ -1,29 +1,34 @@
-"""Certificates of unsatisfiability, checked in exact integers. docs/engines.md has the format."""
+"""Certificates of unsatisfiability, checked in exact integers: see docs/certificates.md."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from satl0.base.errors import InputError
 from satl0.base.stored_fields import items, require_known_version
 from satl0.base.strict_json import parse_json
-from satl0.checker.rules import MOST_BITS, RULES, Facts, Step, integer
+from satl0.checker.facts import MOST_BITS, Facts, Step
+from satl0.checker.rules import RULES
+from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 
-FORMAT, FORMAT_VERSION = "satl0 certificate", 1
+FORMAT, FORMAT_VERSION = "satl0 certificate", 2
 _VERSION_1_RULES = ("clause", "exactly_one", "sum")
 _MOST_SUMS = 1000  # keeps a check quick; elimination writes 32 at most
 
 
 @dataclass(frozen=True)
 class Certificate:
-    """Each step proves its literal: were that false, the step's constraint could not be met.
-    The last step's literal is 0, for which nothing is assumed."""
+    """Each step adds to the facts by one of the `RULES`, until they hold a contradiction."""
 
     steps: list[Step]
 
     def to_bytes(self) -> bytes:
-        stored = {"format": FORMAT, "format_version": FORMAT_VERSION, "steps": self.steps}
+        """In the oldest version that has its rules, so that older checkers can read it too."""
+        is_old = all(_rule_of(step) in _VERSION_1_RULES for step in self.steps)
+        version = 1 if is_old else FORMAT_VERSION
+        stored = {"format": FORMAT, "format_version": version, "steps": self.steps}
         return json.dumps(stored).encode() + b"\n"
 
     @classmethod
@@ -43,23 +48,46 @@ class Certificate:
 
 def certificate_error(formula: Formula, certificate: Certificate) -> str | None:
     """Why the certificate doesn't refute the formula, or None if it does."""
-    if sum(_rule_of(step) == "sum" for step in certificate.steps) > _MOST_SUMS:
-        return f"it has more steps with a sum than the limit of {_MOST_SUMS:,}"
     facts = Facts(formula)
-    for number, step in enumerate(certificate.steps, 1):
+    if error := _follow(facts, certificate.steps):
+        return error
+    return None if 0 in facts.proven else "it ends without a contradiction"
+
+
+def lemma_error(formula: Formula, steps: list[Step], lemmas: Iterable[Block]) -> str | None:
+    """Why the steps don't derive these constraints from the formula, or None if they do."""
+    facts = Facts(formula)
+    if error := _follow(facts, steps):
+        return error
+    for block in lemmas:
+        match block.kind:
+            case Kind.CLAUSE:
+                follows = all(map(facts.has_clause, block.rows))
+            case Kind.EXACTLY_ONE:
+                follows = all(facts.has_exactly(row, 1) for row in block.rows)
+            case Kind.AT_MOST:
+                follows = all(map(facts.has_at_most, block.rows, block.bounds.tolist()))
+            case Kind.XOR:
+                follows = all(map(facts.has_xor, block.rows))
+        if not follows:
+            return f"its {block.kind.value} do not follow from its steps"
+    return None
+
+
+def _follow(facts: Facts, steps: list[Step]) -> str | None:
+    if sum(_rule_of(step) == "sum" for step in steps) > _MOST_SUMS:
+        return f"it has more steps with a sum than the limit of {_MOST_SUMS:,}"
+    for number, step in enumerate(steps, 1):
         try:
-            literal = integer(step["literal"])
-            facts.assumed = -literal
             if not RULES[_rule_of(step)](facts, step):
                 return f"step {number} does not follow from the formula"
         except OverflowError:
             return f"step {number} has a number above the limit of {MOST_BITS} bits"
         except (LookupError, TypeError, ValueError):
             return f"step {number} is malformed"
-        if literal == 0:
-            return None
-        facts.proven.add(literal)
-    return "it ends without a contradiction"
+        if 0 in facts.proven:
+            break
+    return None
 
 
 def _rule_of(step: Any) -> Any:

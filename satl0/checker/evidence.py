@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from satl0.base.arrays import Array
 from satl0.base.status import Status, Stop
 from satl0.checker.certificate import Certificate
+from satl0.checker.facts import Step
+from satl0.formula.blocks import Block
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,14 @@ class Drat:
     text: Callable[[], Iterator[bytes]]
 
 
+@dataclass(frozen=True, eq=False)
+class Lemmas:
+    """Constraints that follow from the formula, with the steps of a certificate that show it."""
+
+    blocks: tuple[Block, ...]
+    steps: list[Step]
+
+
 Evidence = Model | Certificate | Drat | None
 
 
@@ -30,6 +40,8 @@ class Finding:
     """An engine's claim. Nobody may act on it before `verify` has seen it.
 
     The race fills in `found_by`, and `exhaustive`: whether the finder tries everything.
+    `seen` tells people what structure the engines saw. An engine that gives up may leave `lemmas`
+    for those after it in its lane.
     """
 
     status: Status
@@ -38,6 +50,8 @@ class Finding:
     reason: str | None = None
     stopped: Stop | None = None
     exhaustive: bool = False
+    seen: tuple[str, ...] = ()
+    lemmas: Lemmas | None = None
 
 
 def found_model(true_variables: Array, by: str | None = None) -> Finding:

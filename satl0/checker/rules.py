@@ -1,77 +1,64 @@
-"""The rules of a certificate, each a function that says whether a step's constraint can't be met.
+"""The rules of a certificate. Each says whether a step follows, and adds to the facts.
 
-A formula's other constraints can't spoil a refutation, so a rule looks only at those it names.
+docs/certificates.md states them.
 """
 
 from collections import Counter
 from collections.abc import Callable
-from itertools import chain, combinations
-from typing import Any
+from functools import wraps
 
 from satl0.base.stored_fields import items, require
-from satl0.formula.formula import Formula
+from satl0.checker.cases import at_most_by_propagation, xor_by_propagation
+from satl0.checker.facts import Facts, Step, integer, literals_in, negated, parity_of
 
-# These keep a check quick. Elimination writes numbers below 2^20.
-MOST_BITS = 64
-_MOST_UNKNOWNS = 20  # in one sum
+_MOST_UNKNOWNS = 20  # in one sum, which keeps a check quick
 
-Step = dict[str, Any]
-
-
-class Facts:
-    """The formula's rows, the literals proven so far, and the one that the step in hand assumes."""
-
-    def __init__(self, formula: Formula) -> None:
-        self.clauses = {frozenset(clause) for clause in formula.clauses}
-        self.proven: set[int] = set()
-        self.assumed = 0
-        self._exactly_one = {tuple(sorted(row)) for row in formula.exactly_one}
-        self._spelt_out: set[frozenset[int]] = set()
-
-    def is_true(self, literal: int) -> bool:
-        return literal == self.assumed or literal in self.proven
-
-    def has_exactly_one(self, row: list[int]) -> bool:
-        """Stated as such, or as a clause with a binary clause against each pair."""
-        if tuple(sorted(row)) in self._exactly_one:
-            return True
-        clause = frozenset(row)
-        repeats = [(x, x) for x, times in Counter(row).items() if times > 1]
-        # A clause's pairs are looked up once, however often the certificate names it.
-        pairs = chain(repeats, () if clause in self._spelt_out else combinations(clause, 2))
-        if clause in self.clauses and all(frozenset((-a, -b)) in self.clauses for a, b in pairs):
-            self._spelt_out.add(clause)
-            return True
-        return False
+Rule = Callable[[Facts, Step], bool]
+IsTrue = Callable[[int], bool]
 
 
-def false_clause(facts: Facts, step: Step) -> bool:
-    clause = literals(step["clause"])
-    return frozenset(clause) in facts.clauses and all(facts.is_true(-x) for x in clause)
+def _proving_its_literal(is_impossible: Callable[[Facts, Step, IsTrue], bool]) -> Rule:
+    """The step's `literal` holds if its negation leads to the impossible. 0 assumes nothing."""
+
+    @wraps(is_impossible)
+    def rule(facts: Facts, step: Step) -> bool:
+        literal = integer(step["literal"])
+        follows = is_impossible(facts, step, lambda x: x == -literal or x in facts.proven)
+        if follows:
+            facts.proven.add(literal)
+        return follows
+
+    return rule
 
 
-def broken_exactly_one(facts: Facts, step: Step) -> bool:
-    row = literals(step["exactly_one"])
-    broken = sum(map(facts.is_true, row)) > 1 or all(facts.is_true(-x) for x in row)
-    return broken and facts.has_exactly_one(row)
+@_proving_its_literal
+def false_clause(facts: Facts, step: Step, is_true: IsTrue) -> bool:
+    clause = literals_in(step["clause"])
+    return all(is_true(-x) for x in clause) and facts.has_clause(clause)
 
 
-def impossible_sum(facts: Facts, step: Step) -> bool:
+@_proving_its_literal
+def broken_exactly_one(facts: Facts, step: Step, is_true: IsTrue) -> bool:
+    row = literals_in(step["exactly_one"])
+    broken = sum(map(is_true, row)) > 1 or all(is_true(-x) for x in row)
+    return broken and facts.has_exactly(row, 1)
+
+
+@_proving_its_literal
+def impossible_sum(facts: Facts, step: Step, is_true: IsTrue) -> bool:
     """Add up the equations "true literals - 1 = 0", as constant + coefficients . x."""
     modulus, constant, coefficients = integer(step["modulus"]), 0, Counter[int]()
     require(modulus > 0, "a modulus is positive")
-    terms = [(integer(multiplier), literals(row)) for multiplier, row in items(step["sum"])]
+    terms = [(integer(multiplier), literals_in(row)) for multiplier, row in items(step["sum"])]
     for multiplier, row in terms:
-        if not facts.has_exactly_one(row):
+        if not facts.has_exactly(row, 1):
             return False
-        constant += multiplier * (sum(x < 0 for x in row) - 1)
-        for x in row:
-            coefficients[abs(x)] += multiplier if x > 0 else -multiplier
+        constant += _add_row(coefficients, multiplier, row) - multiplier
     unknown = []
     for variable, coefficient in coefficients.items():
-        if facts.is_true(variable):
+        if is_true(variable):
             constant += coefficient
-        elif coefficient % modulus and not facts.is_true(-variable):
+        elif coefficient % modulus and not is_true(-variable):
             unknown.append(coefficient)
     if len(unknown) > _MOST_UNKNOWNS:
         return False
@@ -80,23 +67,78 @@ def impossible_sum(facts: Facts, step: Step) -> bool:
     return one_half.isdisjoint(_subset_sums(0, [-c for c in unknown[1::2]], modulus))
 
 
-RULES: dict[str, Callable[[Facts, Step], bool]] = {
+def counting(facts: Facts, step: Step) -> bool:
+    """Add up "true literals <= bound", and see how much room the best 0/1 values leave.
+
+    None at all refutes. Otherwise a row that weighs more than the room is met with equality, and
+    a variable that weighs more has its best value.
+    """
+    terms = [(integer(m), literals_in(row), integer(k)) for m, row, k in items(step["rows"])]
+    room, coefficients = 0, Counter[int]()
+    for multiplier, row, bound in terms:
+        if multiplier < 0 or not facts.has_at_most(row, bound):
+            return False
+        room += multiplier * bound - _add_row(coefficients, multiplier, row)
+    unknown = {}
+    for variable, coefficient in coefficients.items():
+        if variable in facts.proven:
+            room -= coefficient
+        elif -variable not in facts.proven:
+            room -= min(coefficient, 0)
+            unknown[variable] = coefficient
+    if room < 0:
+        facts.proven.add(0)
+    facts.proven.update(-v if c > 0 else v for v, c in unknown.items() if abs(c) > room)
+    for multiplier, row, bound in terms:
+        if multiplier > room:
+            facts.add_at_most(negated(row), len(row) - bound)
+    return True
+
+
+def parity(facts: Facts, step: Step) -> bool:
+    """Add up, modulo 2, rows with an odd number of true literals and rows with an exact count."""
+    literals, true = [], 0
+    for row in map(literals_in, items(step.get("xors", []))):
+        if not facts.has_xor(row):
+            return False
+        literals += row
+        true += 1
+    for entry, count in items(step.get("counts", [])):
+        if not facts.has_exactly(row := literals_in(entry), integer(count)):
+            return False
+        literals += row
+        true += count
+    variables, odd = parity_of(literals, true)
+    odd ^= len(variables & facts.proven) % 2
+    left = frozenset(v for v in variables if v not in facts.proven and -v not in facts.proven)
+    facts.add_parity((left, odd))
+    match sorted(left):
+        case [] if odd:
+            facts.proven.add(0)
+        case [v]:
+            facts.proven.add(v if odd else -v)
+        case [v, w]:
+            facts.add_clause([v, w if odd else -w])
+            facts.add_clause([-v, -w if odd else w])
+    return True
+
+
+RULES: dict[str, Rule] = {
     "clause": false_clause,
     "exactly_one": broken_exactly_one,
     "sum": impossible_sum,
+    "counting": counting,
+    "parity": parity,
+    "encoded_at_most": at_most_by_propagation,
+    "encoded_xor": xor_by_propagation,
 }
 
 
-def integer(value: Any) -> int:
-    if type(value) is not int:
-        raise TypeError("only integers are exact")
-    if value.bit_length() > MOST_BITS:
-        raise OverflowError
-    return value
-
-
-def literals(row: Any) -> list[int]:
-    return [integer(literal) for literal in items(row)]
+def _add_row(coefficients: Counter[int], multiplier: int, row: list[int]) -> int:
+    """Add a multiple of the number of true literals, and give its constant: a negation is 1 - x."""
+    for literal in row:
+        coefficients[abs(literal)] += multiplier if literal > 0 else -multiplier
+    return multiplier * sum(literal < 0 for literal in row)
 
 
 def _subset_sums(start: int, terms: list[int], modulus: int) -> set[int]:

@@ -12,7 +12,7 @@ from satl0.algebra.modular import LARGE_PRIME, MOST_FREE_UNKNOWNS, Combination, 
 from satl0.base.arrays import Array
 from satl0.checker.certificate import Certificate
 from satl0.checker.evidence import Finding, found_model, gave_up, refuted
-from satl0.checker.rules import Step
+from satl0.checker.facts import Step
 from satl0.engines.task import SLICE, Search, Task
 from satl0.reduction.linear import LinearPart
 

@@ -1,10 +1,19 @@
 """The kinds of constraint. Each is a rule on how many of a row's literals are true."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import Enum
+from numbers import Integral
+from typing import Any
+
+import numpy as np
 
 from satl0.base.arrays import Array
+from satl0.base.errors import InputError
+from satl0.formula.limits import MAX_LITERALS
 from satl0.formula.rows import Rows
+
+AtMost = tuple[Iterable[int], int]  # literals, and how many of them may be true
 
 
 class Kind(Enum):
@@ -12,6 +21,8 @@ class Kind(Enum):
 
     CLAUSE = "OR clauses"
     EXACTLY_ONE = "exactly-one constraints"
+    AT_MOST = "at-most constraints"  # no more true literals than the row's bound
+    XOR = "XOR constraints"  # an odd number of true literals
 
 
 class UnknownKind(NotImplementedError):
@@ -21,12 +32,16 @@ class UnknownKind(NotImplementedError):
         super().__init__(f"{kind.value} are not supported here")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Block:
-    """Constraints of one kind, a row each. Every occurrence of a literal counts."""
+    """Constraints of one kind, a row each. Every occurrence of a literal counts.
+
+    Only at-most constraints have `bounds`, one for each row. A negative bound can't be met.
+    """
 
     kind: Kind
     rows: Rows
+    bounds: Array = field(default_factory=lambda: np.empty(0, np.int64))
 
     def holds(self, true_literals: Array) -> Array:
         """Which rows are met, given how many true literals each has."""
@@ -35,11 +50,16 @@ class Block:
                 return true_literals >= 1
             case Kind.EXACTLY_ONE:
                 return true_literals == 1
+            case Kind.AT_MOST:
+                return true_literals <= self.bounds
+            case Kind.XOR:
+                return true_literals % 2 == 1
         raise UnknownKind(self.kind)
 
     def select(self, keep: Array) -> "Block":
         """The rows that a mask keeps."""
-        return replace(self, rows=self.rows.select(keep))
+        bounds = self.bounds[keep] if len(self.bounds) else self.bounds
+        return Block(self.kind, self.rows.select(keep), bounds)
 
     def with_literals(self, literals: Array) -> "Block":
         """The same rows, with another literal in each place."""
@@ -47,4 +67,32 @@ class Block:
 
     def joined(self, other: "Block") -> "Block":
         """These rows, then those of another block of the same kind."""
-        return replace(self, rows=self.rows + other.rows)
+        return Block(self.kind, self.rows + other.rows, np.append(self.bounds, other.bounds))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Block):
+            return NotImplemented
+        same_rows = self.kind is other.kind and self.rows == other.rows
+        return same_rows and np.array_equal(self.bounds, other.bounds)
+
+
+def at_most_block(constraints: Iterable[AtMost]) -> Block:
+    """From pairs of literals and a bound, as in the `atmosts` of PySAT's CNFPlus."""
+    wanted = "at_most must hold pairs of literals and an integer bound, such as [([1, 2, 3], 2)]"
+    try:
+        entries: list[tuple[Any, ...]] = [tuple(row) for row in constraints]
+    except TypeError:
+        raise InputError(wanted) from None
+    if any(len(entry) == 3 and isinstance(entry[2], list) and entry[2] for entry in entries):
+        raise InputError("weighted constraints are not supported: encode them as CNF")
+    if isinstance(constraints, Mapping) or not all(map(_is_at_most, entries)):
+        raise InputError(wanted)
+    rows = Rows.of([entry[0] for entry in entries], "at_most")
+    # Beyond these two values a bound says the same, and might not fit an array.
+    bounds = [max(-1, min(int(entry[1]), MAX_LITERALS)) for entry in entries]
+    return Block(Kind.AT_MOST, rows, np.array(bounds, np.int64))
+
+
+def _is_at_most(entry: tuple[object, ...]) -> bool:
+    is_pair = len(entry) == 2 or (len(entry) == 3 and entry[2] == [])  # PySAT's empty weights
+    return is_pair and isinstance(entry[1], Integral) and not isinstance(entry[1], bool)

@@ -1,6 +1,6 @@
 """A conjunction of constraints, held as one block for each kind."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -10,7 +10,7 @@ import numpy as np
 from satl0.base.arrays import Array, distinct
 from satl0.base.errors import InputError
 from satl0.base.packing import Packed
-from satl0.formula.blocks import Block, Kind, UnknownKind
+from satl0.formula.blocks import AtMost, Block, Kind, UnknownKind, at_most_block
 from satl0.formula.limits import MAX_VARIABLES
 from satl0.formula.rows import Rows, as_literals
 
@@ -20,7 +20,10 @@ _TOO_SPARSE_FOR_A_MASK = 8  # variables for each literal; beyond that, sorting i
 
 @dataclass(frozen=True, init=False)
 class Formula:
-    """Literals are signed integers, as in DIMACS. In `exactly_one` every occurrence counts.
+    """Literals are signed integers, as in DIMACS. Every occurrence in a row counts.
+
+    `at_most` has pairs of literals and a bound. A row of `xor` has an odd number of true literals.
+    A PySAT CNFPlus as `clauses` brings its own at-most constraints.
 
     `variables` is raised to the highest one in use, and to the `nv` of a PySAT CNF.
     `warnings` are the reader's. `blocks` has the kinds that occur, ordered by name.
@@ -33,6 +36,8 @@ class Formula:
     exactly_one: Rows
     variables: int
     warnings: tuple[str, ...] = field(compare=False)
+    at_most: Sequence[AtMost] = field(repr=False, compare=False)
+    xor: Rows = field(repr=False)
     blocks: tuple[Block, ...] = field(init=False, repr=False)
 
     def __init__(
@@ -41,11 +46,20 @@ class Formula:
         exactly_one: Iterable[Iterable[int]] = (),
         variables: int = 0,
         warnings: tuple[str, ...] = (),
+        *,
+        at_most: Iterable[AtMost] = (),
+        xor: Iterable[Iterable[int]] = (),
     ) -> None:
         counts = (variables, getattr(clauses, "nv", 0), getattr(exactly_one, "nv", 0))
+        own_at_most = getattr(clauses, "atmosts", ())
+        if own_at_most and not hasattr(clauses, "soft"):
+            clauses = clauses.clauses  # type: ignore[attr-defined]
         blocks = (
             Block(Kind.CLAUSE, Rows.of(clauses)),
             Block(Kind.EXACTLY_ONE, Rows.of(exactly_one, "exactly_one")),
+            at_most_block(own_at_most),
+            at_most_block(at_most),
+            Block(Kind.XOR, Rows.of(xor, "xor")),
         )
         self._fill(blocks, max(map(_as_count, counts)), warnings)
 
@@ -70,11 +84,19 @@ class Formula:
         object.__setattr__(self, "blocks", ordered)
         object.__setattr__(self, "clauses", self.rows(Kind.CLAUSE))
         object.__setattr__(self, "exactly_one", self.rows(Kind.EXACTLY_ONE))
+        object.__setattr__(self, "xor", self.rows(Kind.XOR))
+        bounded = self.block(Kind.AT_MOST)
+        object.__setattr__(
+            self, "at_most", list(zip(bounded.rows, bounded.bounds.tolist(), strict=True))
+        )
         object.__setattr__(self, "variables", variables)
         object.__setattr__(self, "warnings", warnings)
 
+    def block(self, kind: Kind) -> Block:
+        return next((block for block in self.blocks if block.kind is kind), Block(kind, _NO_ROWS))
+
     def rows(self, kind: Kind) -> Rows:
-        return next((block.rows for block in self.blocks if block.kind is kind), _NO_ROWS)
+        return self.block(kind).rows
 
     def only(self, *kinds: Kind) -> list[Rows]:
         """The rows of each of these kinds. Raises UnknownKind if the formula has any other."""

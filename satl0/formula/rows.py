@@ -73,7 +73,7 @@ class Rows:
             return rows
         if getattr(rows, "atmosts", None) or hasattr(rows, "soft"):  # PySAT's CNFPlus and WCNF
             raise InputError(
-                "cardinality and soft constraints are not supported: encode them as CNF"
+                f"soft constraints, or at-most constraints among {what}, are not supported"
             )
         each_row = f"each row of {what}"
         lists = [

@@ -66,6 +66,7 @@ def _search(request: Request, books: Books, phase: str) -> Answer:
     """The checked answer of the engines, with its proof written if one is wanted."""
     books.story += missing_engines(request.options)
     finding = search(request, phase)
+    books.story += (f"seen: {line}" for line in finding.seen)
     if (early := unconfirmed(request, finding)) is not None:
         books.keep(early)  # in case the second opinion is cut short
     answer = request.checked(finding)

@@ -1,0 +1,126 @@
+"""What a certificate may rely on: the formula as it was read, and what earlier steps proved."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import combinations, product
+from math import comb
+from typing import Any
+
+import numpy as np
+
+from satl0.base.stored_fields import items
+from satl0.formula.formula import Formula
+
+MOST_BITS = 64  # in a certificate's numbers, which keeps a check quick
+_MOST_CHOICES_WITH_REPEATS = 10_000  # without repeats, the number of clauses bounds the work
+
+Step = dict[str, Any]
+Row = tuple[int, ...]  # literals, sorted
+Parity = tuple[frozenset[int], int]  # variables, and their sum modulo 2
+
+
+class Facts:
+    """`proven` holds literals, and 0 once the formula is refuted.
+
+    A formula's other constraints can't spoil a refutation, so a step looks only at those it names.
+    """
+
+    def __init__(self, formula: Formula) -> None:
+        self.proven: set[int] = set()
+        self._clauses = _clause_set(formula)
+        self._bounds: dict[Row, float] = defaultdict(lambda: float("inf"))
+        self._parities = {parity_of(row, 1) for row in formula.xor}
+        for literals, bound in formula.at_most:
+            self.add_at_most(list(literals), bound)
+        for row in formula.exactly_one:
+            self.add_at_most(row, 1)
+            self.add_at_most(negated(row), len(row) - 1)
+
+    def add_at_most(self, literals: list[int], bound: int) -> None:
+        row = tuple(sorted(literals))
+        self._bounds[row] = min(self._bounds[row], bound)
+
+    def add_parity(self, parity: Parity) -> None:
+        self._parities.add(parity)
+
+    def add_clause(self, literals: Iterable[int]) -> None:
+        self._clauses.add(tuple(sorted(set(literals))))
+
+    def has_clause(self, literals: list[int]) -> bool:
+        if tuple(sorted(set(literals))) in self._clauses or not self.proven.isdisjoint(literals):
+            return True
+        return self._bounds[tuple(sorted(negated(literals)))] < len(literals)
+
+    def has_at_most(self, literals: list[int], bound: int) -> bool:
+        """Stated or derived as such, or with a clause against each `bound + 1` of its literals."""
+        if min(self._bounds[tuple(sorted(literals))], len(literals)) <= bound:
+            return True
+        if bound < 0:
+            return False
+        against = sorted(negated(literals))
+        clauses: Iterable[Row] = combinations(against, bound + 1)
+        if len(set(against)) < len(against):
+            if comb(len(against), bound + 1) > _MOST_CHOICES_WITH_REPEATS:
+                return False
+            clauses = (tuple(sorted(set(clause))) for clause in clauses)
+        if follows := all(map(self._clauses.__contains__, clauses)):
+            self.add_at_most(literals, bound)  # so that naming it again costs nothing
+        return follows
+
+    def has_exactly(self, literals: list[int], count: int) -> bool:
+        false = len(literals) - count
+        return self.has_at_most(literals, count) and self.has_at_most(negated(literals), false)
+
+    def has_xor(self, literals: list[int]) -> bool:
+        """An odd number is true: stated or derived, or with a clause against each even choice."""
+        variables, odd = parity = parity_of(literals, 1)
+        if parity in self._parities:
+            return True
+        choices = product(*((v, -v) for v in sorted(variables)))
+        # A clause rules out the choice in which just its negated variables are true.
+        wrong = (clause for clause in choices if sum(x < 0 for x in clause) % 2 != odd)
+        if all(map(self._has_plain_clause, wrong)):
+            self.add_parity(parity)
+            return True
+        return False
+
+    def _has_plain_clause(self, literals: Iterable[int]) -> bool:
+        return tuple(sorted(set(literals))) in self._clauses
+
+
+def _clause_set(formula: Formula) -> set[Row]:
+    clauses: set[Row] = set()
+    for width in np.flatnonzero(np.bincount(formula.clauses.widths)).tolist():
+        table = np.sort(formula.clauses.table(width))
+        repeats = (np.diff(table) == 0).any(axis=1)
+        clauses.update(zip(*table[~repeats].T.tolist(), strict=True) if width else [()])
+        clauses.update(tuple(sorted(set(row))) for row in table[repeats].tolist())
+    return clauses
+
+
+def negated(literals: list[int]) -> list[int]:
+    return [-literal for literal in literals]
+
+
+def parity_of(literals: Iterable[int], true: int) -> Parity:
+    """The equation modulo 2 that holds if `true` of the literals are true."""
+    variables: set[int] = set()
+    for literal in literals:
+        variables ^= {abs(literal)}
+        true += literal < 0  # a negated literal is 1 + x
+    return frozenset(variables), true % 2
+
+
+def integer(value: Any) -> int:
+    if type(value) is not int:
+        raise TypeError("only integers are exact")
+    if value.bit_length() > MOST_BITS:
+        raise OverflowError
+    return value
+
+
+def literals_in(row: Any) -> list[int]:
+    literals = [integer(literal) for literal in items(row)]
+    if not all(literals):
+        raise ValueError("0 is no literal")
+    return literals
