@@ -16,7 +16,7 @@ from satl0.solving.options import CHOICES
 from tests.helpers import EXAMPLES, run_cli
 
 PARAMETERS = {
-    "Formula": "clauses exactly_one variables warnings",
+    "Formula": "clauses exactly_one variables warnings * at_most xor",
     "build_curriculum": "system witness kind * fill depth samples seed columns",
     "check": "formula model",
     "fit": "A B columns noise * children seed",
@@ -99,7 +99,7 @@ def test_flags():
     }
     assert found == {name: set(flags.split()) for name, flags in FLAGS.items()}
     assert {name: " ".join(values) for name, values in CHOICES.items()} == {
-        "method": "curriculum student elimination l1 projection walk cdcl",
+        "method": "curriculum student counting elimination l1 parity projection walk cdcl",
         "curriculum": "I II III",
         "fill": "signs assignments",
         "factor": "l4 hebbian unbiased group",

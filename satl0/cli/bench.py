@@ -100,12 +100,15 @@ def bench(jobs: int, scheduler: str | None, out: str, **flags: Any) -> None:
       satl0 bench instances/suites --solver satl0-fast --solver kissat404 --out results
     """
     from satl0.bench.cluster import run_on_cluster
+    from satl0.bench.cores import require_cores
     from satl0.bench.growth import growing
     from satl0.bench.suite import run_locally
 
     if scheduler and jobs > 1:
         raise OptionError("--jobs and --scheduler contradict each other: the cluster sets its size")
     planned = _plan(**flags)
+    if not scheduler:
+        require_cores(flags["cores"], jobs)
     with growing(Path(out), planned) as (left, append):
         results = run_on_cluster(left, scheduler) if scheduler else run_locally(left, jobs)
         for record in _with_progress(results, len(planned) - len(left), len(planned)):

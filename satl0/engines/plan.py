@@ -9,12 +9,15 @@ from satl0.engines.race import Lane
 from satl0.engines.table import ENGINES
 from satl0.engines.task import Task
 
-_PLACED = ("elimination", "projection", "walk", "cdcl")  # by the rules below
+_PLACED = ("parity", "counting", "elimination", "projection", "walk", "cdcl")  # by the rules below
+# Each gives up at once where it sees nothing. Parity has a second look if counting left equations.
+_STRUCTURE = ("parity", "counting", "parity")
 
 _CHEAP_TO_ELIMINATE = 8000  # unknowns
 _ELIMINATED_IN_A_SECOND = 2000  # unknowns
 _ENUMERABLE_KERNEL = 16  # dimensions, which elimination finishes off whatever the size
 
+_ALGEBRA_GOES_FIRST = 1.0  # seconds by the clock; most linear formulas are answered by then
 _GLANCE = 0.03  # a walk that hasn't solved a structured formula by then rarely will
 _SHARED_CORE_WALK = 1.0  # solves most random formulas that CDCL would need long for
 _WALK_ON_EQUATIONS = 2.0  # a last resort, when CDCL is ruled out
@@ -36,23 +39,26 @@ def plan(features: Features, cores: int, with_cdcl: bool) -> tuple[Lane, ...]:
 
 
 def _without_cdcl(features: Features) -> list[Lane]:
-    algebra = Lane(_algebra(features))
+    algebra = _algebra(features)
     if features.is_linear:
-        return [algebra, Lane(("walk",), budget=_WALK_ON_EQUATIONS)]
-    return [Lane(("walk",)), algebra]
+        return [Lane(algebra + _STRUCTURE), Lane(("walk",), budget=_WALK_ON_EQUATIONS)]
+    return [Lane(("walk",)), Lane(algebra), Lane(_STRUCTURE)]
 
 
 def _beside_cdcl(features: Features, cores: int) -> list[Lane]:
     """CDCL has a late turn, so that an easy formula never starts it. With one core, whatever runs
     beside it halves its speed, and so gets only a short while."""
-    cdcl = Lane(("cdcl",))
+    # The lane's own CDCL starts only if there are lemmas for it, or if no other lane has one.
+    structure, cdcl = Lane((*_STRUCTURE, "cdcl")), Lane(("cdcl",))
     if features.is_linear:
         enough = max(_LEAST_SHARED_CORE_ALGEBRA, (features.unknowns / _PROJECTED_IN_A_SECOND) ** 2)
-        return [Lane(_algebra(features), budget=enough if cores == 1 else None), cdcl]
+        algebra = Lane(_algebra(features), budget=enough if cores == 1 else None)
+        return [algebra, cdcl, Lane(_STRUCTURE, delay=_ALGEBRA_GOES_FIRST)]
+    searches = [structure] if cores == 1 else [structure, cdcl]
     if features.looks_random:
-        return [Lane(("walk",), budget=_SHARED_CORE_WALK if cores == 1 else None), cdcl]
+        return [Lane(("walk",), budget=_SHARED_CORE_WALK if cores == 1 else None), *searches]
 
-    lanes = [Lane(("walk",), budget=_GLANCE), cdcl]
+    lanes = [Lane(("walk",), budget=_GLANCE), *searches]
     if 0 < features.unknowns <= _CHEAP_TO_ELIMINATE:
         # It may refute what CDCL never will, but must not hold up CDCL's quick answers.
         seconds = features.unknowns / _ELIMINATED_IN_A_SECOND

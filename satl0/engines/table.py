@@ -47,6 +47,8 @@ class Engine:
 
 
 _ENGINES = (
+    Engine("parity", "satl0.engines.parity:parity", proof="certificate"),
+    Engine("counting", "satl0.engines.counting:counting", proof="certificate"),
     Engine("elimination", "satl0.engines.elimination:elimination", proof="certificate"),
     Engine("projection", "satl0.engines.projection:projection"),
     Engine("walk", "satl0.engines.walk:walk", kernel="satl0.engines.walk_kernel"),

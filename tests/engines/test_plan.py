@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import satl0
 from satl0.base.status import Status
-from satl0.checker.evidence import Finding, Model, gave_up
+from satl0.checker.evidence import Finding, Lemmas, Model, gave_up
 from satl0.engines.features import Features
 from satl0.engines.plan import plan
 from satl0.engines.race import Lane, race
@@ -63,3 +65,22 @@ def test_a_new_engine_is_one_line_and_cannot_take_another_name(monkeypatch):
     assert "new" in names(plan(RANDOM, 2, with_cdcl=True))
     finding = race([Lane(("new",))], Task(satl0.Formula([[1, 2]])))
     assert (finding.found_by, finding.exhaustive) == ("new", False)
+
+
+@pytest.mark.parametrize(("lemma", "passed_on"), [([1, -4], True), ([1, 4], False)])
+def test_only_true_lemmas_reach_the_next_engine(lemma, passed_on):
+    formula, warnings, received = satl0.Formula(xor=[[1, 2, 3], [2, 3, 4]]), [], []
+
+    def leaves_a_lemma(_task):
+        yield SLICE
+        steps = [{"rule": "parity", "xors": list(formula.xor)}]
+        return replace(gave_up("no luck"), lemmas=Lemmas(satl0.Formula([lemma]).blocks, steps))
+
+    def listens(task):
+        received.extend(task.formula.clauses)
+        yield SLICE
+        return gave_up("no luck")
+
+    lane = Lane((Engine("first", leaves_a_lemma), Engine("second", listens)))
+    race([lane], Task(formula, warn=warnings.append))
+    assert (received, bool(warnings)) == ([lemma] * passed_on, not passed_on)
