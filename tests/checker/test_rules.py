@@ -41,7 +41,8 @@ class Scene:
     def __init__(self, rng):
         self.rng, model = rng, EVERY_ASSIGNMENT[rng.integers(len(EVERY_ASSIGNMENT))]
         rows = [some_literals(rng) for _ in range(8)]
-        rows[0] = [x if x in model else -x for x in rows[0][:1]] + rows[0][1:]  # often exactly one
+        first, *others = (x if x in model else -x for x in rows[0])
+        rows[0] = [first, *(-x for x in others)]  # exactly one is true
         self.bounded = [(row, true_in(model, row) + int(rng.random() < 0.3)) for row in rows[:4]]
         self.bounded += [([-x for x in row], len(row) - true_in(model, row)) for row in rows[:2]]
         self.odd = [row for row in rows[4:] if true_in(model, row) % 2]
@@ -80,7 +81,7 @@ class Scene:
             "rows": [[int(rng.integers(-1, 5)), *entry] for entry in bounded],
             "counts": bounded[:1],
             "xors": [self.flipped(row) for row in self.pick(self.odd, 3)],
-            "literals": some_literals(rng, 3),
+            "literals": self.flipped([*self.pick(self.odd, 1), some_literals(rng, 3)][0]),
             "bound": bound,
             "assumed": bound + int(rng.integers(2)),
             "clauses": [rng.permutation(row).tolist() for row in self.pick(self.clauses, 25)],
@@ -88,7 +89,7 @@ class Scene:
             "clause": [*self.pick(self.clauses, 3), [1]][0],
             "exactly_one": self.flipped(self.bounded[0][0]),
             "modulus": int(rng.integers(1, 5)),
-            "sum": [[int(rng.integers(1, 4)), row] for row, _ in bounded[:2]],
+            "sum": [[int(rng.integers(1, 4)), row] for row, _ in [self.bounded[0], *bounded[:1]]],
         }
 
 
@@ -107,7 +108,7 @@ def test_no_step_proves_what_a_model_denies():
             assert all(true_in(model, clause) for clause in facts._clauses)
             assert all(true_in(model, row) <= bound for row, bound in facts._bounds.items())
             assert all(true_in(model, row) % 2 == odd for row, odd in facts._parities)
-    assert min(accepted[rule] for rule in RULES) >= 5
+    assert min(accepted[rule] for rule in RULES) >= 5, accepted
 
 
 def pigeons(count):
