@@ -32,6 +32,7 @@ def command(
 ) -> None:
     """Export a stage of the reduction.
 
+    `--to cnf` encodes exactly-one, at-most and XOR constraints as clauses, with new variables.
     With --assume, `--to cnf` is the formula that a DRAT proof under the same assumptions refutes.
 
     \b

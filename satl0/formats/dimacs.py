@@ -6,11 +6,12 @@ import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.base.opening import DamagedArchive
+from satl0.formats.marks import marked_rows, sort_into_blocks
 from satl0.formats.matrix import is_matrix
 from satl0.formats.modes import DEFAULT_MODE, MODES
 from satl0.formats.scan import MATRIX_GIVEN, Scan
 from satl0.formats.table import Reading
-from satl0.formula.blocks import Block, Kind
+from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 
@@ -21,7 +22,8 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
     oddities = _Oddities(scan, reading.relaxed)
     if scan.header is None:
         oddities.warn("no 'p cnf' header; the counts come from the clauses", line=1)
-    rows = _rows(scan, oddities)
+    marks = np.concatenate(scan.marks)
+    rows, marked = _rows(scan, marks, oddities)
 
     header = scan.header
     if header and (highest := _highest_variable(rows)) > header.variables:
@@ -30,7 +32,8 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
     if reading.strict:
         oddities.refuse_any()
     variables = header.variables if header else 0
-    return Formula.of_blocks([Block(kind, rows)], variables, oddities.messages())
+    blocks = sort_into_blocks(rows, kind, marks, marked)
+    return Formula.of_blocks(blocks, variables, oddities.messages())
 
 
 class _Oddities:
@@ -74,33 +77,48 @@ def _mode(scan: Scan, asked: str | None) -> str:
     header = scan.header
     if header is None or header.mode == DEFAULT_MODE:
         return asked or DEFAULT_MODE
-    if asked not in (None, header.mode):
+    mode = header.mode if header.mode in MODES else DEFAULT_MODE
+    if asked not in (None, mode):
         cause = f"the header says {header.mode}, but the mode is {asked}; leave out --mode"
         scan.fail(header.line, cause)
-    return header.mode
+    return mode
 
 
-def _rows(scan: Scan, oddities: _Oddities) -> Rows:
-    """Decide where the clauses end."""
+def _rows(scan: Scan, marks: Array, oddities: _Oddities) -> tuple[Rows, Array]:
+    """Decide where the rows end, and which row each mark belongs to."""
     numbers = np.concatenate(scan.numbers)
     scan.numbers.clear()  # frees as much memory as the formula takes
-    if is_matrix(scan, numbers):
+    if not len(marks) and is_matrix(scan, numbers):
         scan.fail(scan.last_line, MATRIX_GIVEN)
     declared = scan.header.clauses if scan.header else None
-    numbers = _with_closing_zeros(numbers, scan, declared, oddities)
+    xors = int(np.count_nonzero(marks["sign"] == b"x"))
+    numbers, added = _with_closing_zeros(numbers, scan, declared, xors, oddities)
+    marks["place"] += np.searchsorted(added, marks["place"], "right")
+    open_ends = np.concatenate(scan.open_ends)
+    open_ends += np.searchsorted(added, open_ends, "right")
+    marked = marked_rows(marks, numbers, open_ends, scan.fail)
+
     rows = _split_at_zeros(numbers)
     if declared is not None:
-        rows = _compare_with_header(rows, declared, oddities)
-    if len(rows) != declared and not rows.widths.all():
-        first_empty = rows.widths.argmin() + 1
-        oddities.warn(f"clause {first_empty} is empty, so no model exists; is its 0 a slip?")
-    return rows
+        # The rows up to the last one that is more than a lone 0.
+        filled = int(max(np.searchsorted(rows.starts, rows.starts[-1]), marked.max(initial=-1) + 1))
+        if filled - xors <= declared < filled and declared <= len(rows) - xors:
+            declared += xors  # this header counts the clauses alone
+        rows = _compare_with_header(rows, declared, filled, oddities)
+    if len(rows) != declared and len(
+        empty := np.setdiff1d(np.flatnonzero(rows.widths == 0), marked)
+    ):
+        oddities.warn(f"clause {empty[0] + 1} is empty, so no model exists; is its 0 a slip?")
+    return rows, marked
 
 
 def _with_closing_zeros(
-    numbers: Array, scan: Scan, declared: int | None, oddities: _Oddities
-) -> Array:
-    """Add the zeros that the file leaves out: the last one, or one at the end of each line."""
+    numbers: Array, scan: Scan, declared: int | None, xors: int, oddities: _Oddities
+) -> tuple[Array, Array]:
+    """Add the zeros that the file leaves out: the last one, or one at the end of each line.
+
+    Also returns the places where a zero went in between two numbers.
+    """
     last_is_open = len(numbers) > 0 and numbers[-1] != 0
     if last_is_open:
         if scan.ends_mid_line:
@@ -111,19 +129,20 @@ def _with_closing_zeros(
 
     zeros = len(numbers) - int(np.count_nonzero(numbers))
     breaks = _line_breaks(scan, numbers)
-    if len(breaks) and zeros + len(breaks) == declared:
+    fitting = () if declared is None else (declared, declared + xors)
+    if zeros not in fitting and zeros + len(breaks) in fitting:
         oddities.warn(
             "closing zeros are missing; each line is read as a clause, which fits the header"
         )
-        return np.insert(numbers, breaks, 0)
+        return np.insert(numbers, breaks, 0), breaks
     if len(breaks) and declared is None and last_is_open:
         oddities.doubt(
             "with no header and no closing zeros, a clause can only be guessed to be a line"
         )
-        return np.insert(numbers, breaks, 0)
+        return np.insert(numbers, breaks, 0), breaks
     if last_is_open and not scan.ends_mid_line:
         oddities.warn("the last clause has no closing 0")
-    return numbers
+    return numbers, breaks[:0]
 
 
 def _line_breaks(scan: Scan, numbers: Array) -> Array:
@@ -143,14 +162,13 @@ def _split_at_zeros(numbers: Array) -> Rows:
     return Rows(numbers[numbers != 0], np.concatenate([[0], ends]))
 
 
-def _compare_with_header(rows: Rows, declared: int, oddities: _Oddities) -> Rows:
+def _compare_with_header(rows: Rows, declared: int, filled: int, oddities: _Oddities) -> Rows:
     """The rows without any empty ones at the end that go beyond the declared number."""
     if len(rows) < declared:
         oddities.doubt(f"{declared} clauses declared, {len(rows)} found: the file may be truncated")
     if len(rows) <= declared:
         return rows
-    rows_up_to_last_literal = int(np.searchsorted(rows.starts, rows.starts[-1]))
-    kept = max(declared, rows_up_to_last_literal)
+    kept = max(declared, filled)
     if kept < len(rows):
         oddities.warn("a stray 0 after the declared clauses is not read as an empty clause")
         rows = Rows(rows.literals, rows.starts[: kept + 1])

@@ -4,3 +4,5 @@
 # `formula.blocks.Kind` with this name.
 MODES = {"cnf": "CLAUSE", "1in3": "EXACTLY_ONE"}
 DEFAULT_MODE = "cnf"
+# Headers that announce XOR or cardinality lines. The other rows under them are clauses.
+EXTENDED_HEADERS = ("cnf+", "knf", "xnf")

@@ -19,6 +19,7 @@ def read(
     """Read a plain or compressed DIMACS file: a path, an open file, or "-" for standard input.
 
     With `mode="1in3"`, or under a `p 1in3` header, each clause means "exactly one of these".
+    XOR lines (`x`) and cardinality lines (`k`, `<=`, `>=`) keep their meaning in every mode.
     Oddities are listed in the formula's `warnings`; `strict` makes them errors. `relaxed` accepts
     a file that looks truncated.
     """

@@ -2,6 +2,7 @@
 
 A piece that holds only numbers never meets a Python loop. Anything else in it (a comment, the
 header, the trailer, a fault) is found by one regular expression and dealt with in `_words`.
+The marks of XOR and cardinality lines are left to `marks.py`.
 """
 
 import re
@@ -14,7 +15,8 @@ from satl0.base.arrays import Array, distinct
 from satl0.base.deadline import Deadline
 from satl0.base.errors import InputError
 from satl0.formats.integers import PADDING, parse_integers
-from satl0.formats.modes import MODES
+from satl0.formats.marks import MARK, lift_marks
+from satl0.formats.modes import EXTENDED_HEADERS, MODES
 from satl0.formula import limits
 
 _PIECE = 1 << 16  # characters at a time: few enough that the arrays made of them stay in the cache
@@ -25,10 +27,15 @@ _LONGEST_QUOTE = 30  # characters of the file in a message
 SHAPE_NUMBERS = 2  # a 0/1 matrix may open with its numbers of rows and columns
 _END_MARKS = "%\x1a"  # SATLIB's, and the end-of-file character of DOS
 _NUMERIC = b"0123456789+- \t\n\f\v"
-_WORDS = re.compile(r"[^0-9+\- \t\n\f\v].*")
+_NOT_NUMERIC = r"[^0-9+\- \t\n\f\v]"
+# These two look back at a character that is no number, which keeps the search for one quick.
+_WAS_X_OR_K = r"(?<=(?<!\S)[xXkK])(?![^\s0-9+\-])"
+_WAS_IN_COMPARISON = r"(?<=[<>])=|(?<=[<>]=)"
+_WORDS = re.compile(rf"{_NOT_NUMERIC}(?!{_WAS_X_OR_K}|{_WAS_IN_COMPARISON}).*")
+_END_OF_LITERALS = re.compile(rf"{_NOT_NUMERIC}(?!{_WAS_X_OR_K})")
 _ODD_SPACE = re.compile(r"[^\S \t\n]|\ufeff")
 _HEADER = re.compile(
-    rf"p\s*(?P<mode>{'|'.join(map(re.escape, MODES))})"
+    rf"p\s*(?P<mode>{'|'.join(map(re.escape, [*MODES, *EXTENDED_HEADERS]))})"
     r"\s+(?P<variables>[0-9]+)\s+(?P<clauses>[0-9]+)\s*(?:\sc.*)?",
     re.IGNORECASE,
 )
@@ -38,8 +45,7 @@ _MATRIX_ROW = re.compile(rf"[\[\s]*{_BIT}(?:[,;\s]+{_BIT})+[\],;\s]*")
 _FOREIGN = {
     r"p\s+wcnf\b|h\s+-?\d": "WCNF (weighted MaxSAT)",
     r"[ae]\s+\d": "QDIMACS (quantified variables)",
-    r"x\s*-?\d|p\s+xnf\b": "CNF with XOR lines",
-    r"p\s+(cnf\+|knf\b)|k\s+\d|[<>]=": "CNF with cardinality constraints",
+    r"w\s+-?\d+\s*\*": "a weighted constraint (pseudo-Boolean)",
     r"p\s+inccnf\b": "iCNF (incremental)",
     r"p\s+gcnf\b": "GCNF (grouped clauses)",
     r"p\s+(edge|col)\b": "a DIMACS graph",
@@ -107,6 +113,7 @@ class Scan:
     open_ends: list[Array] = field(default_factory=list)  # where a line ended without its 0
     # Where every line ended; None once the numbers can't be those of a 0/1 matrix.
     bit_line_ends: list[Array] | None = field(default_factory=list)
+    marks: list[Array] = field(default_factory=lambda: [np.empty(0, MARK)])
     ends_mid_line: bool = False
     last_line: int = 1  # the last one with a number
     _line: int = 1  # of the start of the piece in hand
@@ -133,20 +140,31 @@ class Scan:
             return text[:end], text[end:]
         if len(text) < _PIECE:
             return "", text
-        if words := _WORDS.search(text):
-            start = max(0, words.start() - _KEPT_BEFORE_WORDS)
-            if start:  # a word may have begun a few characters earlier, with a digit
-                start = _after_last_space(text[:start])
-            return text[:start], text[start : words.start() + _KEPT_OF_WORDS] + " "
-        end = _after_last_space(text) or len(text)
-        return text[:end], text[end:]
+        text = _ODD_SPACE.sub(" ", text)
+        if words := _END_OF_LITERALS.search(text):
+            # A word may have begun a few characters earlier, with a digit.
+            end = _after_last_space(text[: max(0, words.start() - _KEPT_BEFORE_WORDS)])
+            rest = text[end : words.start()] + _shorten_words(text[words.start() :])
+        else:
+            end = _after_last_space(text) or len(text)
+            rest = text[end:]
+        piece = text[:end].rstrip()
+        if piece.endswith(("k", "K")):  # it stays with its bound
+            return piece[:-1], f"k {rest}"
+        return piece, rest
 
     def _take(self, piece: str) -> None:
-        data = piece.encode()
+        data, marks = piece.encode(), None
         if data.translate(None, _NUMERIC):  # something is left once the numbers are deleted
-            piece = _WORDS.sub(self._words, _ODD_SPACE.sub(" ", piece))
-            data = piece.encode()
-        self._numbers(data)
+            data = _WORDS.sub(self._words, _ODD_SPACE.sub(" ", piece)).encode()
+            if data.translate(None, _NUMERIC):
+                data, marks = lift_marks(data, self._line, self.fail)
+        tokens = _Tokens.of(data)
+        if marks is not None:
+            before = np.searchsorted(tokens.starts, marks["place"] + len(PADDING))
+            marks["place"] = self.count + before
+            self.marks.append(marks)
+        self._numbers(tokens)
 
     def _words(self, found: re.Match[str]) -> str:
         """Account for the rest of a line from its first non-numeric character, and blank it."""
@@ -177,9 +195,8 @@ class Scan:
             self.fail(line, f"more clauses than the limit of {limits.MAX_LITERALS:,}")
         self.header = Header(found["mode"].lower(), int(variables), int(clauses), line)
 
-    def _numbers(self, data: bytes) -> None:
+    def _numbers(self, tokens: _Tokens) -> None:
         """Take a piece that holds nothing but digits, signs and spaces."""
-        tokens = _Tokens.of(data)
         if (bad := tokens.first_malformed) is not None:
             self._refuse(tokens, bad, f"'{tokens.quote(bad)}' is not an integer")
         numbers = parse_integers(tokens.data, tokens.starts, tokens.ends)
@@ -228,6 +245,12 @@ def _after_last_space(text: str) -> int:
     return max(text.rfind(" "), text.rfind("\t")) + 1
 
 
+def _shorten_words(words: str) -> str:
+    """The start of a huge line's words. Once it is cut, a space parts it from what is read next."""
+    words = re.sub(r"\s+", " ", words)
+    return words if len(words) <= _KEPT_OF_WORDS else words[:_KEPT_OF_WORDS] + " "
+
+
 def _too_high(number: str) -> str:
     return (
         f"{_shorten(number)} is above the limit of {limits.MAX_VARIABLES:,} variables; "
@@ -237,7 +260,7 @@ def _too_high(number: str) -> str:
 
 def _what_is_wrong(before: str, words: str) -> str:
     for pattern, name in _FOREIGN.items():
-        if re.match(pattern, words, re.IGNORECASE) and (words[0] in "<>" or not before.strip()):
+        if re.match(pattern, words, re.IGNORECASE) and not before.strip():
             return f"this is {name}, which satl0 does not read; encode it as plain CNF"
     if _MATRIX_ROW.fullmatch(before + words):
         return MATRIX_GIVEN

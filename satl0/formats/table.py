@@ -43,7 +43,11 @@ class Format:
 
 
 FORMATS = {
-    "dimacs": Format((".cnf", ".dimacs", ".1in3"), "dimacs:read_dimacs", "write:write_dimacs"),
+    "dimacs": Format(
+        (".cnf", ".dimacs", ".1in3", ".cnf+", ".cnfp", ".knf", ".xnf"),
+        "dimacs:read_dimacs",
+        "write:write_dimacs",
+    ),
 }
 DEFAULT_FORMAT = "dimacs"  # of standard input, and of any name that has no suffix of a format
 

@@ -10,8 +10,13 @@ from satl0.formula.limits import MAX_VARIABLES
 
 
 def write_dimacs(formula: Formula, file: BinaryIO, comments: Iterable[str] = ()) -> None:
-    """Write a formula of one kind: `p 1in3` for exactly-one constraints, else `p cnf`."""
-    clauses, constraints = formula.only(Kind.CLAUSE, Kind.EXACTLY_ONE)
+    """Write a formula so that it reads back the same.
+
+    The header is `p 1in3` with exactly-one constraints, else `p cnf+` with at-most constraints,
+    else `p cnf`. It counts every line, the XORs too.
+    """
+    kinds = (Kind.CLAUSE, Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.XOR)
+    clauses, constraints, bounded, xors = formula.only(*kinds)
     if clauses and constraints:
         raise ValueError("DIMACS can't mix clauses with exactly-one constraints")
     if formula.variables > MAX_VARIABLES:
@@ -19,7 +24,15 @@ def write_dimacs(formula: Formula, file: BinaryIO, comments: Iterable[str] = ())
             f"the file would have {formula.variables:,} variables, above the limit of "
             f"{MAX_VARIABLES:,}; number the variables without gaps"
         )
-    mode, rows = ("1in3", constraints) if constraints else ("cnf", clauses)
+    header = "1in3" if constraints else "cnf+" if bounded else "cnf"
+    rows = constraints or clauses
+    count = len(rows) + len(bounded) + len(xors)
     file.writelines(f"c {comment}\n".encode() for comment in comments)
-    file.write(f"p {mode} {formula.variables} {len(rows)}\n".encode())
-    file.writelines(" ".join(map(str, [*row, "0\n"])).encode() for row in rows)
+    file.write(f"p {header} {formula.variables} {count}\n".encode())
+    file.writelines(_line(*row, 0) for row in rows)
+    file.writelines(_line(*row, "<=", bound) for row, bound in formula.at_most)
+    file.writelines(_line("x", *row, 0) for row in xors)
+
+
+def _line(*words: int | str) -> bytes:
+    return (" ".join(map(str, words)) + "\n").encode()

@@ -18,7 +18,7 @@ _NO_ROWS = Rows.of([])
 _TOO_SPARSE_FOR_A_MASK = 8  # variables for each literal; beyond that, sorting is quicker
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Formula:
     """Literals are signed integers, as in DIMACS. Every occurrence in a row counts.
 
@@ -36,9 +36,9 @@ class Formula:
     exactly_one: Rows
     variables: int
     warnings: tuple[str, ...] = field(compare=False)
-    at_most: Sequence[AtMost] = field(repr=False, compare=False)
-    xor: Rows = field(repr=False)
-    blocks: tuple[Block, ...] = field(init=False, repr=False)
+    at_most: Sequence[AtMost] = field(compare=False)  # `blocks` compares them
+    xor: Rows
+    blocks: tuple[Block, ...] = field(init=False)
 
     def __init__(
         self,
@@ -158,9 +158,20 @@ class Formula:
         counts = (f"{len(block.rows)} {block.kind.value}" for block in self.blocks)
         return f"{self.variables} variables, {', '.join(counts) or 'no constraints'}"
 
-    def packed(self) -> dict[str, Packed]:
-        """The blocks by the name of their kind, for a child process."""
-        return {block.kind.name: block.rows.packed() for block in self.blocks}
+    def __repr__(self) -> str:
+        names = ("clauses", "exactly_one", "variables", "warnings")
+        shown = [f"{name}={getattr(self, name)!r}" for name in names]
+        if bounded := self.rows(Kind.AT_MOST):
+            shown.append(f"at_most={self.at_most if bounded.is_short else bounded!r}")
+        if self.xor:
+            shown.append(f"xor={self.xor!r}")
+        return f"Formula({', '.join(shown)})"
+
+    def packed(self) -> dict[str, tuple[Packed, list[int]]]:
+        """Each block's rows and bounds by the name of its kind, for a child process."""
+        return {
+            block.kind.name: (block.rows.packed(), block.bounds.tolist()) for block in self.blocks
+        }
 
 
 def _as_count(variables: object) -> int:

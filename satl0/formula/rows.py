@@ -13,6 +13,7 @@ from satl0.base.errors import InputError
 from satl0.formula.limits import MAX_VARIABLES
 
 _ROWS_AT_ONCE = 1 << 14
+_LITERALS_SHOWN = 30  # about a line of text
 
 
 def as_literals(values: object, what: str) -> list[int]:
@@ -108,6 +109,11 @@ class Rows:
     def row_of_literal(self) -> Array:
         return np.repeat(np.arange(len(self)), self.widths)
 
+    @property
+    def is_short(self) -> bool:
+        """Whether a repr should spell the rows out."""
+        return len(self.literals) <= _LITERALS_SHOWN
+
     def count(self, marked: Array) -> Array:
         """For each row, how many of its literals are marked."""
         return np.diff(np.concatenate([[0], marked.cumsum()])[self.starts])
@@ -156,4 +162,4 @@ class Rows:
         return same_shape and np.array_equal(self.literals, other.literals)
 
     def __repr__(self) -> str:
-        return repr(list(self)) if len(self.literals) <= 30 else f"<{len(self):,} rows>"
+        return repr(list(self)) if self.is_short else f"<{len(self):,} rows>"

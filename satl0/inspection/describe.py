@@ -13,11 +13,13 @@ from satl0.sparse import diagnostics
 from satl0.student.tree import TreeStudent
 
 _RIP_ORDER = 8
+_ALWAYS_COUNTED = (Kind.CLAUSE, Kind.EXACTLY_ONE)  # other kinds are named where they occur
 
 
 def describe_instance(system: System) -> Iterator[str]:
     formula, n = system.formula, len(system.variables)
-    counts = ", ".join(f"{len(formula.rows(kind)):,} {kind.value}" for kind in Kind)
+    kinds = (kind for kind in Kind if kind in _ALWAYS_COUNTED or formula.rows(kind))
+    counts = ", ".join(f"{len(formula.rows(kind)):,} {kind.value}" for kind in kinds)
     yield f"instance: {formula.variables:,} variables, {counts}"
     yield f"as 1-in-3-SAT: {n:,} variables, {system.A.shape[0] - n:,} constraints"
     yield f"a model is a solution of A x = 1 with {n:,} non-zeros"

@@ -31,7 +31,7 @@ def test_a_new_format_is_found_unpacked_and_read(units_format, tmp_path):
 
 
 def test_an_empty_folder_is_told_every_suffix(units_format, tmp_path):
-    with pytest.raises(InputError, match=r"no \.cnf, \.dimacs, \.1in3 or \.units file"):
+    with pytest.raises(InputError, match=r"no \.cnf, \.dimacs, \.1in3, .* or \.units file"):
         collect([tmp_path])
 
 

@@ -83,10 +83,10 @@ def test_a_path_is_no_formula(path):
 
 
 def test_constraints_that_would_be_lost_are_refused():
-    cardinality, weighted = CNFPlus(), WCNF()
-    cardinality.append([[1, 2, 3], 1], is_atmost=True)
-    weighted.append([1], weight=2)
-    for source in (cardinality, weighted):
+    weighted, soft = CNFPlus(), WCNF()
+    weighted.append([[1, 2, 3], 2, [1, 2, 1]], is_atmost=True)
+    soft.append([1], weight=2)
+    for source in (weighted, soft):
         with pytest.raises(InputError, match="not supported"):
             as_formula(source)
 

@@ -60,9 +60,11 @@ def test_pysat_constraints_are_never_dropped():
     cardinality, weighted = CNFPlus(), WCNF()
     cardinality.append([[1, 2, 3], 1], is_atmost=True)
     weighted.append([1], weight=2)
-    for source in (cardinality, weighted):
+    cardinality.append([1, -4])
+    assert Formula(cardinality) == Formula([[1, -4]], at_most=[([1, 2, 3], 1)])
+    for arguments in ({"clauses": weighted}, {"exactly_one": cardinality}, {"xor": cardinality}):
         with pytest.raises(InputError, match="not supported"):
-            Formula(source)
+            Formula(**arguments)
 
 
 @pytest.mark.parametrize("variables", ["3", None, 2.5, True, [3]])

@@ -1,0 +1,95 @@
+"""The marks that make a DIMACS row something other than a clause: `x`, `k`, `<=` and `>=`.
+
+A mark and its bound are lifted out of the text, which leaves an ordinary row with a closing 0. So
+such rows are scanned, counted and repaired like any other, and sorted into their kinds at the end.
+"""
+
+import re
+from collections.abc import Callable
+from typing import NoReturn
+
+import numpy as np
+
+from satl0.base.arrays import Array
+from satl0.formula.blocks import Block, Kind
+from satl0.formula.limits import MAX_LITERALS
+from satl0.formula.rows import Rows
+
+Fail = Callable[[int, str], NoReturn]  # given a line and a cause
+
+# `sign` is the mark's first character. `place` counts the numbers before it in the file.
+MARK = np.dtype([("sign", "S1"), ("bound", np.int64), ("place", np.int64), ("line", np.int64)])
+
+_MARK = re.compile(
+    rb"x"
+    rb"|k(?:[ \t]*(?P<before>[-+]?[0-9]+)(?!\S))?"
+    rb"|[<>]=(?:[ \t]*(?P<after>[-+]?[0-9]+)(?:[ \t]+0)?[ \t]*$)?",
+    re.MULTILINE,
+)
+_HUGE_BOUND = 2 * MAX_LITERALS  # beyond any row's width, so a larger bound says the same
+
+
+def lift_marks(piece: bytes, first_line: int, fail: Fail) -> tuple[bytes, Array]:
+    """A piece of numbers and marks as numbers alone, and its marks. Their places are in bytes."""
+    found: list[tuple[bytes, float, int]] = []
+
+    def lift(mark: re.Match[bytes]) -> bytes:
+        text, bound = mark.group(), mark["before"] or mark["after"]
+        sign = text[:1]
+        if bound is None and sign != b"x":
+            line = first_line + piece.count(b"\n", 0, mark.start())
+            if sign == b"k":
+                fail(line, "'k' needs a bound; expected 'k BOUND LITERALS 0'")
+            fail(line, f"'{text.decode()}' must be followed by one integer, which ends the line")
+        found.append((sign, float(bound or 0), mark.start()))  # int() refuses very long numbers
+        return (b" 0" if mark["after"] else b"").ljust(len(text))
+
+    numbers = _MARK.sub(lift, piece.lower())
+    marks = np.zeros(len(found), MARK)
+    if found:
+        marks["sign"], bounds, marks["place"] = zip(*found, strict=True)
+        marks["bound"] = np.clip(bounds, -_HUGE_BOUND, _HUGE_BOUND)
+        newlines = np.flatnonzero(np.frombuffer(piece, np.uint8) == ord("\n"))
+        marks["line"] = first_line + np.searchsorted(newlines, marks["place"])
+    return numbers, marks
+
+
+def marked_rows(marks: Array, numbers: Array, open_ends: Array, fail: Fail) -> Array:
+    """The row of each mark. `open_ends` are the places where a line ends inside a row."""
+    if not len(marks):
+        return np.empty(0, np.int64)
+
+    def refuse(wrong: Array, cause: str) -> None:
+        if wrong.any():
+            fail(int(marks["line"][wrong.argmax()]), cause)
+
+    places, opens_row = marks["place"], np.isin(marks["sign"], (b"x", b"k"))
+    zeros = np.flatnonzero(numbers == 0)
+    rows = np.searchsorted(zeros, places)
+    starts = np.append(0, zeros + 1)[rows]
+    refuse(rows == len(zeros), "the constraint has no literals and no 0: the file may be truncated")
+    refuse(opens_row & (places != starts), "'x' or 'k' inside a clause; is a closing 0 missing?")
+    refuse(np.diff(rows, prepend=-1) == 0, "a constraint takes only one of 'x', 'k', '<=' and '>='")
+    earlier_ends, ends_so_far = np.searchsorted(open_ends, (starts, places), "right")
+    refuse(earlier_ends != ends_so_far, "the line before this '<=' or '>=' has no closing 0")
+    return rows
+
+
+def sort_into_blocks(rows: Rows, plain: Kind, marks: Array, marked: Array) -> list[Block]:
+    """`marked` has the row of each mark. The other rows are of the kind `plain`."""
+    if not len(marks):
+        return [Block(plain, rows)]
+    signs = np.zeros(len(rows), "S1")
+    signs[marked] = marks["sign"]
+    bounded = rows.select(np.isin(signs, (b"k", b"<", b">")))
+    limits = marks[marks["sign"] != b"x"]
+
+    # At least b of n literals are true when at most n - b of their negations are.
+    at_least = limits["sign"] != b"<"
+    literals = np.where(at_least[bounded.row_of_literal], -bounded.literals, bounded.literals)
+    bounds = np.where(at_least, bounded.widths - limits["bound"], limits["bound"])
+    return [
+        Block(plain, rows.select(signs == b"")),
+        Block(Kind.XOR, rows.select(signs == b"x")),
+        Block(Kind.AT_MOST, Rows(literals, bounded.starts), bounds.clip(-1, MAX_LITERALS)),
+    ]
