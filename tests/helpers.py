@@ -24,8 +24,15 @@ def run_cli(*args, stdin=None, timeout=60):
 def satisfies(formula, model):
     """Whether the literals of a full assignment are a model."""
     true = set(model)
-    return all(true.intersection(clause) for clause in formula.clauses) and all(
-        sum(literal in true for literal in row) == 1 for row in formula.exactly_one
+
+    def count(row):
+        return sum(literal in true for literal in row)
+
+    return (
+        all(true.intersection(clause) for clause in formula.clauses)
+        and all(count(row) == 1 for row in formula.exactly_one)
+        and all(count(row) <= bound for row, bound in formula.at_most)
+        and all(count(row) % 2 for row in formula.xor)
     )
 
 
@@ -39,11 +46,11 @@ def brute_force(formula):
     return [model for model in assignments(formula.variables) if satisfies(formula, model)]
 
 
-def random_formula(rng, variables=6, clauses=5, exactly_one=2, widest=6):
+def random_formula(rng, variables=6, clauses=5, exactly_one=2, widest=6, at_most=0, xor=0):
     """A formula of at most these sizes, from a NumPy Generator; about half are satisfiable.
 
     Literals are drawn independently, so repeats, tautologies and unused variables all occur.
-    Rows have any width up to `widest`, and now and then none.
+    Rows have any width up to `widest`, and now and then none. Bounds run from -1 to the width.
     """
     n = int(rng.integers(1, variables + 1))
 
@@ -54,7 +61,16 @@ def random_formula(rng, variables=6, clauses=5, exactly_one=2, widest=6):
     def rows(most):
         return [row() for _ in range(rng.integers(most + 1))]
 
-    return Formula(rows(clauses), rows(exactly_one), variables=n)
+    def bound(row):
+        return -1 if rng.random() < 0.03 else int(rng.integers(len(row) + 1))
+
+    return Formula(
+        rows(clauses),
+        rows(exactly_one),
+        variables=n,
+        at_most=[(each, bound(each)) for each in rows(at_most)] if at_most else [],
+        xor=rows(xor) if xor else [],
+    )
 
 
 def planted_3sat(n, m, seed):

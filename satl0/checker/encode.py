@@ -3,49 +3,128 @@
 A child process imports this, so it must not import NumPy, and knows the kinds by their names.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations, count
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import combinations, count, product
 
 from pysat.solvers import Solver
 
 _WIDEST_PAIRWISE = 8  # 28 pairs; wider rows take fewer clauses with commanders
 _COMMANDED = 4  # literals for each commander, which keeps its own pairs few
+# Solvers reason better in unary, but it takes about `bound` clauses for a literal. Binary takes 16.
+_HIGHEST_UNARY_BOUND = 24
 
 Clauses = Iterable[Sequence[int]]
+Circuit = Generator[Sequence[int], None, list[int]]  # yields its clauses, and returns its outputs
 
 
-def load(solver: Solver, kind: str, rows: Iterable[list[int]], fresh: Iterator[int]) -> None:
+def load(
+    solver: Solver,
+    kind: str,
+    rows: Iterable[list[int]],
+    bounds: Iterable[int],
+    fresh: Iterator[int],
+) -> None:
     """Add one block. `fresh` gives the numbers of new variables: see `fresh_variables`."""
-    if kind not in _ENCODINGS:
-        raise NotImplementedError(f"the checker has no encoding of {kind}")
-    solver.append_formula(_ENCODINGS[kind](rows, fresh))
+    clauses: Clauses
+    match kind:
+        case "CLAUSE":
+            clauses = rows
+        case "EXACTLY_ONE":
+            clauses = (clause for row in rows for clause in (row, *_at_most_one(row, fresh)))
+        case "AT_MOST":
+            bounded = zip(rows, bounds, strict=True)
+            clauses = (clause for row, bound in bounded for clause in _at_most(row, bound, fresh))
+        case "XOR":
+            clauses = (clause for row in rows for clause in _odd(row, fresh))
+        case _:
+            raise NotImplementedError(f"the checker has no encoding of {kind}")
+    solver.append_formula(clauses)
 
 
 def fresh_variables(variables: int) -> Iterator[int]:
     return count(variables + 1)
 
 
-def _clauses(rows: Iterable[list[int]], _fresh: Iterator[int]) -> Clauses:
-    return rows
+def _at_most_one(literals: list[int], fresh: Iterator[int]) -> Clauses:
+    """Commander encoding: a fresh variable speaks for each group, until few are left."""
+    while len(literals) > _WIDEST_PAIRWISE:
+        groups = [literals[i : i + _COMMANDED] for i in range(0, len(literals), _COMMANDED)]
+        literals = [next(fresh) for _ in groups]
+        for commander, group in zip(literals, groups, strict=True):
+            yield from _no_two([*group, -commander])
+    yield from _no_two(literals)
 
 
-def _exactly_one(rows: Iterable[list[int]], fresh: Iterator[int]) -> Clauses:
-    for literals in rows:
-        yield literals
-        # Commander encoding: a fresh variable speaks for each group, until few are left.
-        while len(literals) > _WIDEST_PAIRWISE:
-            groups = [literals[i : i + _COMMANDED] for i in range(0, len(literals), _COMMANDED)]
-            literals = [next(fresh) for _ in groups]
-            for commander, group in zip(literals, groups, strict=True):
-                yield from _at_most_one([*group, -commander])
-        yield from _at_most_one(literals)
-
-
-def _at_most_one(literals: list[int]) -> Clauses:
+def _no_two(literals: list[int]) -> Clauses:
     return combinations([-literal for literal in literals], 2)
 
 
-_ENCODINGS: dict[str, Callable[[Iterable[list[int]], Iterator[int]], Clauses]] = {
-    "CLAUSE": _clauses,
-    "EXACTLY_ONE": _exactly_one,
-}
+def _at_most(literals: list[int], bound: int, fresh: Iterator[int]) -> Clauses:
+    if bound >= len(literals):
+        return
+    if bound < 0:
+        yield []
+    elif bound == 1:
+        yield from _at_most_one(literals, fresh)
+    elif bound <= _HIGHEST_UNARY_BOUND:
+        more_than = yield from _unary_sum(literals, bound + 1, fresh)
+        yield [-more_than[bound]]
+    else:
+        bits = yield from _binary_sum(literals, fresh)
+        # A sum is too large if it has a 1 where the bound has a 0, and all the bound's 1s above.
+        ones = [place for place in range(len(bits)) if bound >> place & 1]
+        for place, bit in enumerate(bits):
+            if place not in ones:
+                yield [-bit, *(-bits[one] for one in ones if one > place)]
+
+
+def _unary_sum(literals: list[int], digits: int, fresh: Iterator[int]) -> Circuit:
+    """A totalizer: output i is true if more than i literals are, for each i below `digits`."""
+    if len(literals) == 1:
+        return literals
+    middle = len(literals) // 2
+    left = yield from _unary_sum(literals[:middle], digits, fresh)
+    right = yield from _unary_sum(literals[middle:], digits, fresh)
+    total = [next(fresh) for _ in range(min(digits, len(literals)))]
+    for half in (left, right):
+        yield from ([-digit, total[i]] for i, digit in enumerate(half))
+    for i, digit in enumerate(left):
+        for j, other in enumerate(right[: len(total) - i - 1]):
+            yield [-digit, -other, total[i + j + 1]]
+    return total
+
+
+def _binary_sum(literals: list[int], fresh: Iterator[int]) -> Circuit:
+    """The bits of the number of true literals, lowest first."""
+    bits, column = [], deque(literals)
+    while column:
+        carries: deque[int] = deque()
+        while len(column) > 1:
+            inputs = [column.popleft() for _ in range(min(3, len(column)))]
+            low, high = next(fresh), next(fresh)
+            for true, otherwise in _cases(inputs):
+                yield [*otherwise, low if true % 2 else -low]
+                yield [*otherwise, high if true >= 2 else -high]
+            column.append(low)
+            carries.append(high)
+        bits.append(column[0])
+        column = carries
+    return bits
+
+
+def _odd(literals: list[int], fresh: Iterator[int]) -> Clauses:
+    """A fresh variable takes the place of two literals, as their parity, until three are left."""
+    left = deque(literals)
+    while len(left) > 3:
+        parity = next(fresh)
+        for true, otherwise in _cases([left.popleft(), left.popleft()]):
+            yield [*otherwise, parity if true % 2 else -parity]
+        left.append(parity)
+    yield from (otherwise for true, otherwise in _cases(left) if true % 2 == 0)
+
+
+def _cases(literals: Sequence[int]) -> Iterator[tuple[int, list[int]]]:
+    """For each choice of true literals: how many they are, and the clause that rules it out."""
+    for values in product((False, True), repeat=len(literals)):
+        yield sum(values), [-x if value else x for x, value in zip(literals, values, strict=True)]

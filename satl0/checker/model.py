@@ -19,6 +19,8 @@ CHECKER = f"pysat:{_SOLVER}"
 _VIOLATIONS = {
     Kind.CLAUSE: "clause {number} has no true literal",
     Kind.EXACTLY_ONE: "constraint {number} has {true} true literals, not one",
+    Kind.AT_MOST: "at-most constraint {number} has {true} true literals, more than {bound}",
+    Kind.XOR: "XOR constraint {number} has {true} true literals, not an odd number",
 }
 
 
@@ -73,13 +75,15 @@ def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
         # With the units first, satisfied clauses are dropped as they arrive and take no memory.
         solver.append_formula(_until(deadline, units))
         for block in formula.blocks:
-            rows = block.rows
+            rows, bounds = block.rows, block.bounds
             if not values.all():  # PySAT must not search for the values that the model left out
                 given = values[np.abs(rows.literals) - 1] != 0
-                if block.kind is not Kind.CLAUSE and not given.all():
+                if block.kind is Kind.AT_MOST:  # a literal with no value may be true
+                    bounds = bounds - rows.count(~given)
+                elif block.kind is not Kind.CLAUSE and not given.all():
                     return False
                 rows = rows.filter(given)
-            load(solver, block.kind.name, _until(deadline, rows), fresh)
+            load(solver, block.kind.name, _until(deadline, rows), bounds.tolist(), fresh)
         return solver.solve() is True
 
 
@@ -94,9 +98,14 @@ def _first_violation(formula: Formula, values: Array) -> str:
     for block in formula.dense.blocks:
         literals = block.rows.literals
         truth = values[np.abs(literals) - 1] * np.sign(literals)
-        true = block.rows.count(truth > 0)
-        if len(failed := np.flatnonzero(~block.holds(true))):
-            return _VIOLATIONS[block.kind].format(number=failed[0] + 1, true=true[failed[0]])
-        if block.kind is not Kind.CLAUSE and not truth.all():
-            return f"variable {formula.used[np.abs(literals[truth == 0]).min() - 1]} has no value"
+        true, missing = block.rows.count(truth > 0), block.rows.count(truth == 0)
+        broken = ~block.holds(true)
+        if block.kind is Kind.XOR:  # with a value missing, the parity says nothing
+            broken &= missing == 0
+        for row in np.flatnonzero(broken)[:1]:
+            bound = block.bounds[row] if block.kind is Kind.AT_MOST else None
+            return _VIOLATIONS[block.kind].format(number=row + 1, true=true[row], bound=bound)
+        undecided = ~block.holds(true + missing) | ((block.kind is Kind.XOR) & (missing > 0))
+        if len(unset := literals[(truth == 0) & undecided[block.rows.row_of_literal]]):
+            return f"variable {formula.used[np.abs(unset).min() - 1]} has no value"
     return "PySAT rejects it"

@@ -10,8 +10,8 @@ from satl0.checker.encode import fresh_variables, load
 SOLVER = "glucose4"
 
 
-def satisfiable(blocks: dict[str, Packed], variables: int) -> Iterator[bool]:
+def satisfiable(blocks: dict[str, tuple[Packed, list[int]]], variables: int) -> Iterator[bool]:
     solver, fresh = Solver(name=SOLVER), fresh_variables(variables)
-    for kind, rows in blocks.items():
-        load(solver, kind, unpack(rows), fresh)
+    for kind, (rows, bounds) in blocks.items():
+        load(solver, kind, unpack(rows), bounds, fresh)
     yield solver.solve()

@@ -38,6 +38,9 @@ def cdcl(task: Task) -> Search:
 def each_model(task: Task) -> Generator[Finding, None, None]:
     """All models that differ on the variables in use, from one solver, and then UNSAT."""
     cnf = to_cnf(task.formula)
+    # A bound that can't be passed leaves no clause, but its variables still tell models apart.
+    dropped = task.formula.used[~np.isin(task.formula.used, cnf.used)]
+    cnf = cnf.with_clauses([variable, -variable] for variable in dropped.tolist())
     clauses, variables = cnf.dense.clauses.packed(), len(task.formula.used)
     try:
         with Child(cdcl_worker.each_model, clauses, variables) as child:

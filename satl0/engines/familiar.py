@@ -12,7 +12,7 @@ from satl0.engines.task import SLICE, Search, Task
 from satl0.learning.beliefs import beliefs
 from satl0.learning.mixtures import mixtures
 from satl0.learning.patterns import Patterns
-from satl0.reduction.literal_counts import LiteralCounts
+from satl0.reduction.literal_counts import LiteralCounts, uncounted_kinds
 
 _CONVEX_STEPS = 60  # a familiar member is solved well within these, or needs the repair
 _STEPS_BETWEEN_LOOKS = 3  # counting the violated rows costs as much as a step
@@ -26,6 +26,8 @@ def student_engine(X: Patterns) -> Engine:
 
 
 def familiar(task: Task, X: Patterns) -> Search:
+    if kinds := uncounted_kinds(task.formula):
+        return gave_up(f"a family's student cannot work with {kinds}")
     rows = LiteralCounts(task.formula)
     # Clauses alone give the convex problem no hold: x = 1/2 meets them all.
     if task.structured.exactly_one:

@@ -13,6 +13,7 @@ from satl0.formats.read import read
 from satl0.formula.formula import FormulaLike, as_formula
 from satl0.learning.members import Member
 from satl0.learning.student import FamilyStudent
+from satl0.reduction.literal_counts import uncounted_kinds
 
 Skip = Callable[[str, str], None]  # hears the name of a member that is left out, and the reason
 
@@ -54,6 +55,7 @@ def read_candidates(
 
 def admit(candidates: list[Member], earlier: FamilyStudent | None, skip: Skip) -> list[Member]:
     """The distinct candidates that have the family's number of variables."""
+    candidates = _of_known_kinds(candidates, skip)
     size = earlier.variables if earlier else _commonest_size(candidates)
     if not 0 < size <= _MOST_VARIABLES:
         raise InputError(f"a family can have 1 to {_MOST_VARIABLES:,} variables, not {size:,}")
@@ -67,6 +69,22 @@ def admit(candidates: list[Member], earlier: FamilyStudent | None, skip: Skip) -
             seen.add(member.digest)
             members.append(member)
     return members
+
+
+def _of_known_kinds(candidates: list[Member], skip: Skip) -> list[Member]:
+    kinds = [uncounted_kinds(member.formula) for member in candidates]
+    if kinds and all(kinds):
+        raise InputError(
+            f"a family's student cannot work with {kinds[0]}, only with clauses and exactly-one "
+            "constraints"
+        )
+    known = []
+    for member, unknown in zip(candidates, kinds, strict=True):
+        if unknown:
+            skip(member.name, f"a family's student cannot work with {unknown}")
+        else:
+            known.append(member)
+    return known
 
 
 def _commonest_size(candidates: list[Member]) -> int:

@@ -7,11 +7,12 @@ from satl0.engines.familiar import misfit, student_engine
 from satl0.engines.race import Lane, race
 from satl0.engines.task import Task
 from satl0.learning.student import FamilyStudent
+from satl0.reduction.literal_counts import uncounted_kinds
 
 
 def by_best_student(task: Task, students: Sequence[FamilyStudent]) -> tuple[FamilyStudent, Finding]:
     """The student that fits best has the one try (the paper's fourth open problem)."""
     best = students[0]
-    if len(students) > 1:
+    if len(students) > 1 and not uncounted_kinds(task.formula):
         best = min(students, key=lambda student: misfit(task, student.patterns))
     return best, race([Lane((student_engine(best.patterns),))], task)

@@ -10,7 +10,6 @@ from numpy.random import Generator
 
 from satl0.algebra.equations import Equations
 from satl0.base.arrays import Array
-from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.reduction.propagation import Propagation
 
@@ -40,7 +39,7 @@ class LinearPart:
     def complete(self, x: Array, rng: Generator) -> Array | None:
         """The true variables of a model that agrees with the 0/1 vector x, if easily found."""
         known = self.literals(x)
-        clauses, constraints = self.formula.only(Kind.CLAUSE, Kind.EXACTLY_ONE)
+        clauses, constraints = self.formula.clauses, self.formula.exactly_one
         if (constraints.count(np.isin(constraints.literals, known)) != 1).any():
             return None
         rest = clauses.select(clauses.count(np.isin(clauses.literals, known)) == 0)
@@ -49,8 +48,19 @@ class LinearPart:
             search = Propagation(Formula(rest))
             if search.satisfy_greedily(rng):
                 literals = np.concatenate([known, np.fromiter(search.true, int)])
-                return np.sort(literals[literals > 0])
+                if _is_model(self.formula, true_variables := np.sort(literals[literals > 0])):
+                    return true_variables
         return None
+
+
+def _is_model(formula: Formula, true_variables: Array) -> bool:
+    """The search is blind to at-most and XOR constraints, so it may have broken one."""
+    for block in formula.blocks:
+        literals = block.rows.literals
+        is_true = np.isin(np.abs(literals), true_variables) == (literals > 0)
+        if not block.holds(block.rows.count(is_true)).all():
+            return False
+    return True
 
 
 def linear_part(formula: Formula) -> LinearPart:

@@ -7,11 +7,19 @@ from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 
 
+_KINDS = (Kind.CLAUSE, Kind.EXACTLY_ONE)
+
+
+def uncounted_kinds(formula: Formula) -> str:
+    """In words, the formula's kinds of constraint that LiteralCounts refuses. Empty if none."""
+    return " and ".join(block.kind.value for block in formula.blocks if block.kind not in _KINDS)
+
+
 class LiteralCounts:
     """Rows are the clauses, then the exactly-one constraints. Each literal is an entry."""
 
     def __init__(self, formula: Formula) -> None:
-        clauses, constraints = formula.only(Kind.CLAUSE, Kind.EXACTLY_ONE)
+        clauses, constraints = formula.only(*_KINDS)
         rows = clauses + constraints
         self.variables = formula.variables
         self.row, self.variable = rows.row_of_literal, np.abs(rows.literals).astype(int) - 1

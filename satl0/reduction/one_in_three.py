@@ -4,6 +4,7 @@ Constraints are put in a canonical order first, so that a stored student still f
 whose clauses were reordered. For the same reason, changing a gadget breaks stored students.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -14,6 +15,9 @@ from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.reduction.exactly_one import find_exactly_one
+
+_KINDS = (Kind.CLAUSE, Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.XOR)
+_FRESH_IN_AN_ADDER = 9  # two half adders and their carry; a sum takes one for each literal
 
 
 @dataclass(frozen=True)
@@ -40,13 +44,17 @@ class OneInThree:
 
 
 def to_one_in_three(formula: Formula) -> OneInThree:
-    clauses, constraints = find_exactly_one(formula).only(Kind.CLAUSE, Kind.EXACTLY_ONE)
+    clauses, constraints, _, xor = find_exactly_one(formula).only(*_KINDS)
     gadgets = _Gadgets(formula.variables)
     for literals in _canonical(constraints):
         gadgets.exactly_one(literals)
     for literals in _canonical(set(clause) for clause in clauses):
-        if len({abs(literal) for literal in literals}) == len(literals):  # no tautology
+        if not _is_tautology(literals):
             gadgets.clause(literals)
+    for literals, bound in sorted((_in_order(row), bound) for row, bound in formula.at_most):
+        gadgets.at_most(literals, bound)
+    for literals in _canonical(xor):
+        gadgets.xor(literals)
     if not gadgets.triples:  # a linear system needs at least one row
         gadgets.clause([gadgets.fresh()])
     # As an array, since fresh variables may pass the limit that holds for a user's own.
@@ -57,9 +65,17 @@ def to_one_in_three(formula: Formula) -> OneInThree:
 
 def estimated_variables(formula: Formula) -> int:
     """About how many variables the reduction makes, without running it on the formula."""
-    clauses, constraints = formula.only(Kind.CLAUSE, Kind.EXACTLY_ONE)
-    fresh = _fresh_variables(_Gadgets.clause, clauses.widths)
-    return len(formula.used) + fresh + _fresh_variables(_Gadgets.exactly_one, constraints.widths)
+    clauses, constraints, at_most, xor = formula.only(*_KINDS)
+    widths, bounds = at_most.widths, formula.block(Kind.AT_MOST).bounds
+    is_clause = bounds == widths - 1
+    is_tighter = bounds < widths - 1
+    return (
+        len(formula.used)
+        + _fresh_variables(_Gadgets.clause, np.append(clauses.widths, widths[is_clause]))
+        + _fresh_variables(_Gadgets.exactly_one, constraints.widths)
+        + _fresh_variables(_Gadgets.xor, xor.widths)
+        + int(widths[is_tighter] @ np.where(bounds[is_tighter] > 1, _FRESH_IN_AN_ADDER, 1))
+    )
 
 
 def _fresh_variables(gadget: Callable[["_Gadgets", list[int]], None], widths: Array) -> int:
@@ -74,7 +90,15 @@ def _fresh_variables(gadget: Callable[["_Gadgets", list[int]], None], widths: Ar
 
 
 def _canonical(rows: Iterable[Iterable[int]]) -> list[list[int]]:
-    return sorted(sorted(sorted(row), key=abs) for row in rows)
+    return sorted(map(_in_order, rows))
+
+
+def _in_order(row: Iterable[int]) -> list[int]:
+    return sorted(sorted(row), key=abs)
+
+
+def _is_tautology(distinct_literals: list[int]) -> bool:
+    return len({abs(literal) for literal in distinct_literals}) < len(distinct_literals)
 
 
 class _Gadgets:
@@ -119,6 +143,65 @@ class _Gadgets:
         self.clause(distinct)
         if len(distinct) == 2:
             self.clause([-literal for literal in distinct])
+
+    def xor(self, literals: list[int]) -> None:
+        left = deque(literals)
+        while len(left) > 2:
+            parity, _ = self._half_adder(left.popleft(), left.popleft())
+            left.append(parity)
+        self.exactly_one(list(left))
+
+    def at_most(self, literals: list[int], bound: int) -> None:
+        if bound >= len(literals):
+            return
+        negated = [-literal for literal in literals]
+        if bound < 0:
+            self.clause([])
+        elif bound == 0:
+            for literal in negated:
+                self.clause([literal])
+        elif bound == len(literals) - 1:
+            if not _is_tautology(one_is_false := _in_order(set(negated))):
+                self.clause(one_is_false)
+        elif bound == 1:
+            self.exactly_one([*literals, self.fresh(*negated)])
+        else:
+            bits = self._binary_sum(literals)
+            # A sum is too large if it has a 1 where the bound has a 0, and all its 1s above that.
+            higher_ones: list[int] = []
+            for place, bit in reversed(list(enumerate(bits))):
+                if bound >> place & 1:
+                    higher_ones.append(bit)
+                else:
+                    self.clause([-one for one in (*higher_ones, bit)])
+
+    def _binary_sum(self, literals: list[int]) -> list[int]:
+        """The bits of the number of true literals, lowest first."""
+        bits, column = [], deque(literals)
+        while column:
+            carries: deque[int] = deque()
+            while len(column) > 1:
+                low, carry = self._half_adder(column.popleft(), column.popleft())
+                if column:
+                    low, other_carry = self._half_adder(low, column.popleft())
+                    carry = self._one_of(carry, other_carry)
+                column.append(low)
+                carries.append(carry)
+            bits.append(column[0])
+            column = carries
+        return bits
+
+    def _half_adder(self, x: int, y: int) -> tuple[int, int]:
+        """The low and the high bit of x + y."""
+        both, only_x, only_y = self.fresh(x, y), self.fresh(x, -y), self.fresh(-x, y)
+        self.triples += [(-x, both, only_x), (-y, both, only_y)]
+        return self._one_of(only_x, only_y), both
+
+    def _one_of(self, x: int, y: int) -> int:
+        """A literal for x + y. They can't both be true."""
+        neither = self.fresh(-x, -y)
+        self.triples.append((x, y, neither))
+        return -neither
 
     def _chain(self, literals: list[int]) -> list[list[int]]:
         """(a b t) (-t c u) (-u d e), where a link is true when nothing before it is."""

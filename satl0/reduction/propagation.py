@@ -4,18 +4,18 @@ from collections import defaultdict
 
 from numpy.random import Generator
 
-from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 
 
 class Propagation:
     """`trail` lists each implied literal with the row that implies it. The literal 0 is a conflict.
 
-    Rows are numbered through the clauses, then the exactly-one constraints.
+    Rows are numbered through the clauses, then the exactly-one constraints. Other kinds are left
+    out, so the trail and a conflict hold for the formula, but a greedy assignment may not.
     """
 
     def __init__(self, formula: Formula) -> None:
-        clauses, constraints = formula.only(Kind.CLAUSE, Kind.EXACTLY_ONE)
+        clauses, constraints = formula.clauses, formula.exactly_one
         self.rows = [*clauses, *constraints]
         self.clauses = len(clauses)
         self.true: set[int] = set()
