@@ -1,0 +1,129 @@
+"""Inequalities A x <= b over 0 <= x <= 1, and weights on their rows that prove something.
+
+Add the rows up with weights y >= 0. The room is y b less the least that y A x can be. Negative
+room refutes the system, and a row that weighs more than the room is tight in all 0/1 solutions.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from satl0.base.arrays import Array
+
+TOLERANCE = 1e-6  # ten times HiGHS's own
+_MARGIN = 1e-4  # small enough that all rows which can be slack can have this much at once
+_SMALL_SCALES = range(1, 13)  # of the lightest row: such weights are easy to read
+_LARGE_SCALES = (2**10, 2**20, 2**30)  # of the heaviest row
+
+
+@dataclass(frozen=True, eq=False)
+class Inequalities:
+    """A has integer entries, by rows, with no column twice in a row. `is_equation` marks the rows
+    that also hold the other way, and so may have a negative weight."""
+
+    starts: Array
+    columns: Array
+    values: Array
+    bounds: Array
+    is_equation: Array
+    unknowns: int
+
+    def weighted(self, weights: Array) -> tuple[Array, int]:
+        """The coefficients y A and the room, exactly."""
+        coefficients = np.zeros(self.unknowns, np.int64)
+        np.add.at(coefficients, self.columns, self.values * weights.repeat(np.diff(self.starts)))
+        return coefficients, int(weights @ self.bounds - np.minimum(coefficients, 0).sum())
+
+    def integer_weights(self, duals: Array) -> Array | None:
+        """The smallest rounding that refutes, or shows that its rows are tight, if one does."""
+        duals = np.where(np.abs(duals) > TOLERANCE, duals, 0)
+        duals = np.where(self.is_equation, duals, np.maximum(duals, 0))
+        if not len(sizes := np.abs(duals[duals != 0])):
+            return None
+        scales = [n / sizes.min() for n in _SMALL_SCALES] + [n / sizes.max() for n in _LARGE_SCALES]
+        tight = None
+        for scale in scales:
+            if scale * sizes.max() > 2 * _LARGE_SCALES[-1]:
+                continue
+            weights = np.rint(duals * scale).astype(np.int64)
+            room = self.weighted(weights)[1]
+            if room < 0:
+                return weights
+            if tight is None and room < np.abs(weights[duals != 0]).min():
+                tight = weights
+        return tight
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """The least sum of violations, a point that has it, and the dual: a weight for each row."""
+
+    violation: float
+    point: Array
+    duals: Array
+
+
+class ViolationProgram:
+    """Minimise the l1 norm of the violations, by HiGHS's dual simplex method.
+
+    The iterations are for each solve, and the seconds for all.
+    """
+
+    def __init__(self, system: Inequalities, iterations: int, seconds: float) -> None:
+        import highspy
+
+        self._system, self._highs = system, highspy.Highs()
+        self._optimal = highspy.HighsModelStatus.kOptimal
+        options = {"output_flag": False, "threads": 1, "presolve": "off", "solver": "simplex"}
+        limits = {"simplex_iteration_limit": iterations, "time_limit": seconds}
+        for name, value in (options | limits).items():
+            self._highs.setOptionValue(name, value)  # type: ignore[call-overload]
+        n, rows = system.unknowns, len(system.bounds)
+        upper = system.bounds.astype(float)
+        self._highs.addVars(n, np.zeros(n), np.ones(n))
+        self._highs.addRows(
+            rows,
+            np.where(system.is_equation, upper, -np.inf),
+            upper,
+            len(system.columns),
+            system.starts[:-1].astype(np.int32),
+            system.columns.astype(np.int32),
+            system.values.astype(float),
+        )
+        # A column for each row's excess, then one for each equation's shortfall.
+        row_of = np.append(np.arange(rows), np.flatnonzero(system.is_equation)).astype(np.int32)
+        count = len(row_of)
+        self._violations = np.arange(n, n + count, dtype=np.int32)
+        self._of_equation = system.is_equation[row_of]
+        self._highs.addCols(
+            count,
+            np.ones(count),
+            np.zeros(count),
+            np.full(count, np.inf),
+            count,
+            np.arange(count, dtype=np.int32),
+            row_of,
+            np.where(np.arange(count) < rows, -1.0, 1.0),
+        )
+
+    def least_violation(self) -> Optimum | None:
+        """None if it met a limit, or was cancelled."""
+        self._highs.run()
+        if self._highs.getModelStatus() != self._optimal:
+            return None
+        solution, n = self._highs.getSolution(), self._system.unknowns
+        values = np.array(solution.col_value)
+        return Optimum(float(values[n:].sum()), values[:n], -np.array(solution.row_dual))
+
+    def most_slack(self) -> Optimum | None:
+        """For a system with solutions: reward a small margin in each row. The dual then has weight
+        on just the rows that can have none."""
+        count = len(self._violations)
+        lower = np.where(self._of_equation, 0.0, -_MARGIN)
+        self._highs.changeColsBounds(count, self._violations, lower, np.zeros(count))
+        return self.least_violation()
+
+    def cancel(self) -> None:
+        """From another thread. HiGHS reads this limit in each iteration; its callback for
+        interrupts would wait for the GIL as often."""
+        self._highs.setOptionValue("time_limit", 0.0)

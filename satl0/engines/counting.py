@@ -1,0 +1,196 @@
+"""Refute by counting: minimise the l1 norm of the violations, and round the dual to integers.
+
+Every constraint but an XOR is a row "at most so many of these literals". If the rows can all be
+met in fractions, those that are tight in every solution go on to later engines as equations.
+"""
+
+from collections import Counter
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from satl0.algebra.violations import TOLERANCE, Inequalities, ViolationProgram
+from satl0.base.arrays import Array
+from satl0.checker.certificate import Certificate
+from satl0.checker.evidence import Finding, Lemmas, found_model, gave_up, refuted
+from satl0.checker.facts import Step
+from satl0.engines.background import in_background
+from satl0.engines.task import SLICE, Search, Task
+from satl0.formula.blocks import Block, Kind, at_most_block
+from satl0.formula.formula import Formula
+from satl0.formula.rows import Rows
+from satl0.reduction.direct_groups import find_direct_groups
+from satl0.reduction.encoded_groups import EncodedGroups, find_encoded_groups
+from satl0.reduction.inequalities import NO_ROW, OpenRows, clauses_as_at_most, worth_counting
+
+_MOST_ENTRIES = 2_000_000  # in a linear program; more would take seconds just to set up
+_ITERATIONS_FOR_A_ROW = 10  # refutations take 1 to 3
+_LEAST_ITERATIONS = 1000
+_SECONDS = 3.0  # a backstop, since an iteration's cost varies a hundredfold
+_MOST_KINDS_TOLD = 3  # of row, in the sentence
+
+_NOTHING = "counting found no contradiction"
+
+
+def counting(task: Task) -> Search:
+    direct, covered = yield from find_direct_groups(task.formula)
+    encoded = find_encoded_groups(task.formula)
+    yield SLICE
+    exact = task.structured.exactly_one
+    stated = task.formula.block(Kind.AT_MOST)
+    if not (direct.rows or encoded.groups.rows or stated.rows or (exact.widths > 2).any()):
+        return gave_up("counting found no groups")
+    clauses = task.formula.clauses
+    is_encoding = clauses.count(np.isin(np.abs(clauses.literals), encoded.auxiliary)) > 0
+    blocks = (
+        encoded.groups,  # first, so that they keep their numbers
+        Block(Kind.AT_MOST, exact, np.ones(len(exact), np.int64)),
+        stated,
+        direct,
+        clauses_as_at_most(exact),
+        clauses_as_at_most(clauses.select(~covered & ~is_encoding & (clauses.widths > 0))),
+    )
+    given = _Given(reduce(Block.joined, blocks), encoded)
+    rows = OpenRows.of(given.block, encoded.units)
+    yield SLICE
+    outcome = yield from _solve(task.formula, given, rows.select(worth_counting(rows)))
+    if isinstance(outcome, Finding):
+        return outcome
+    return _with_equations(task, given, rows, outcome)
+
+
+@dataclass(frozen=True, eq=False)
+class _Given:
+    """All rows in the formula's own literals, as the checker can derive them."""
+
+    block: Block
+    encoded: EncodedGroups
+
+    def row(self, number: int) -> tuple[list[int], int]:
+        return self.block.rows[number], int(self.block.bounds[number])
+
+    def steps(self, *sums: dict[int, int]) -> list[Step]:
+        """A counting step for each sum of rows, after the steps that derive its encoded groups."""
+        behind = {n for weights in sums for n in weights if n < len(self.encoded.groups.rows)}
+        return self.encoded.steps_for(sorted(behind)) + [
+            {"rule": "counting", "rows": [[weight, *self.row(n)] for n, weight in weights.items()]}
+            for weights in sums
+            if weights
+        ]
+
+
+@dataclass(frozen=True)
+class _Unrefuted:
+    """A sum that leaves no room: `weights` by row, and the rows and literals that it pins down."""
+
+    reason: str = _NOTHING
+    weights: tuple[tuple[int, int], ...] = ()
+    tight: tuple[int, ...] = ()
+    fixed: tuple[int, ...] = ()
+
+
+def _solve(
+    formula: Formula, given: _Given, rows: OpenRows
+) -> Generator[None, None, Finding | _Unrefuted]:
+    if not rows.block.rows:
+        return _Unrefuted()
+    if len(rows.block.rows.literals) > _MOST_ENTRIES:
+        return _Unrefuted("the formula is too large for counting")
+    system = rows.inequalities()
+    try:
+        program = ViolationProgram(system, _iterations_for(system), _SECONDS)
+    except ImportError as error:
+        return _Unrefuted(f"counting could not load highspy: {error}")
+    optimum = yield from in_background(program.least_violation, program.cancel)
+    if optimum and optimum.violation < TOLERANCE:
+        units = given.encoded.units
+        true = np.append(rows.variables[optimum.point > 0.5], units[units > 0])
+        if _is_model(formula, true):
+            return found_model(np.sort(true))
+        if system.is_equation.all():
+            return _Unrefuted()
+        optimum = yield from in_background(program.most_slack, program.cancel)
+    if optimum is None:
+        return _Unrefuted("counting reached its work limit")
+    if (weights := system.integer_weights(optimum.duals)) is None:
+        return _Unrefuted()
+    coefficients, room = system.weighted(weights)
+    by_row = rows.weights_by_row(weights)
+    summed = dict(zip(rows.source[by_row > 0].tolist(), by_row[by_row > 0].tolist(), strict=True))
+    if room < 0:
+        certificate = Certificate(given.steps(summed))
+        return replace(refuted(certificate), seen=(_sentence(given, summed),))
+    tight = rows.source[(by_row > room) & (rows.opposite == NO_ROW)]
+    fixed = (rows.variables * -np.sign(coefficients))[np.abs(coefficients) > room]
+    return _Unrefuted(_NOTHING, tuple(summed.items()), tuple(tight.tolist()), tuple(fixed.tolist()))
+
+
+def _iterations_for(system: Inequalities) -> int:
+    return _LEAST_ITERATIONS + _ITERATIONS_FOR_A_ROW * len(system.bounds)
+
+
+def _is_model(formula: Formula, true_variables: Array) -> bool:
+    def holds(block: Block) -> bool:
+        literals = block.rows.literals
+        is_true = np.isin(np.abs(literals), true_variables) == (literals > 0)
+        return bool(block.holds(block.rows.count(is_true)).all())
+
+    return all(map(holds, formula.blocks))
+
+
+def _with_equations(task: Task, given: _Given, rows: OpenRows, outcome: _Unrefuted) -> Finding:
+    """Give up, and hand on the rows that hold with equality, unless the formula shows as much."""
+    known = task.structured.exactly_one
+    start = len(given.encoded.groups.rows)
+    is_known = (rows.source >= start) & (rows.source < start + len(known))
+    # Two literals say "exactly one" in two clauses, which needs no lemma.
+    is_new = (rows.opposite != NO_ROW) & rows.is_leading & (rows.block.rows.widths > 2)
+    is_new &= ~is_known & ~is_known[rows.opposite]
+    pairs = [*rows.source[is_new].tolist(), *rows.source[rows.opposite[is_new]].tolist()]
+    exactly_one, counts = [], []
+    for literals, bound in map(given.row, [*rows.source[is_new].tolist(), *outcome.tight]):
+        negations, false = [-x for x in literals], len(literals) - bound
+        if 1 in (bound, false):
+            exactly_one.append(literals if bound == 1 else negations)
+        elif bound and false:
+            counts += [(literals, bound), (negations, false)]
+    if not (exactly_one or counts or outcome.fixed):
+        return gave_up(outcome.reason)
+    units = Rows.of([x] for x in (*given.encoded.units.tolist(), *outcome.fixed))
+    blocks = (
+        Block(Kind.EXACTLY_ONE, Rows.of(exactly_one)),
+        at_most_block(counts),
+        Block(Kind.CLAUSE, units),
+    )
+    steps = given.steps(dict.fromkeys(pairs, 1), dict(outcome.weights))
+    equations = _counted(len(exactly_one) + len(counts) // 2, "group has", "groups have")
+    seen = f"{equations} an exact number of true literals"
+    if outcome.fixed:
+        seen += f"; counting fixes {_counted(len(outcome.fixed), 'variable', 'variables')}"
+    lemmas = Lemmas(tuple(block for block in blocks if block.rows), steps)
+    return replace(gave_up(outcome.reason), lemmas=lemmas, seen=(seen,))
+
+
+def _sentence(given: _Given, weights: dict[int, int]) -> str:
+    """Such as "31 clauses each need one of these literals; 30 groups allow one each"."""
+    rows = [given.row(number) for number in weights]
+    bounds = Counter(bound for literals, bound in rows if bound != len(literals) - 1)
+    parts = []
+    if clauses := len(rows) - bounds.total():
+        parts.append(
+            f"{_counted(clauses, 'clause needs', 'clauses each need')} one of these literals"
+        )
+    if len(bounds) > _MOST_KINDS_TOLD:
+        parts.append(f"{bounds.total():,} groups allow from {min(bounds)} to {max(bounds)} each")
+    else:
+        for bound, groups in sorted(bounds.items()):
+            allowed = {0: "none", 1: "one", 2: "two", 3: "three"}.get(max(bound, 0), bound)
+            each = " each" if groups > 1 and bound > 0 else ""
+            parts.append(f"{_counted(groups, 'group allows', 'groups allow')} {allowed}{each}")
+    return "; ".join(parts)
+
+
+def _counted(count: int, one: str, many: str) -> str:
+    return f"{count:,} {one if count == 1 else many}"
