@@ -1,0 +1,92 @@
+"""Look among the solutions of a system modulo 2 for one that meets the other constraints too.
+
+Candidates go side by side: a variable's mask has a bit for each, set where the variable is true.
+"""
+
+from collections.abc import Callable, Generator
+from functools import cache, reduce
+from operator import or_, xor
+
+from satl0.algebra.gf2 import set_bits
+from satl0.formula.blocks import Kind, UnknownKind
+from satl0.formula.formula import Formula
+
+_DIMENSIONS_AT_ONCE = 14  # 2 kB for a mask, against which Python's own work is small
+_MOST_DIMENSIONS = 26  # take a few seconds to list; of a larger kernel one batch is tried
+_OPERATIONS_FOR_A_MASK = 15
+
+
+def search_kernel(values: dict[int, int], rest: Formula) -> Generator[int, None, list[int] | None]:
+    """`values` is from `Gf2System.solutions`. Yields operations, and gives the true variables."""
+    directions = _directions_that_matter([values[v] for v in rest.used.tolist()])
+    low, high = directions[:_DIMENSIONS_AT_ONCE], directions[_DIMENSIONS_AT_ONCE:]
+    if len(directions) > _MOST_DIMENSIONS:
+        high = []
+    everyone = (1 << 2 ** len(low)) - 1
+    # Candidate c goes along low[i] if it has bit i.
+    takers = [everyone // (2**2**i + 1) << 2**i for i in range(len(low))]
+
+    @cache
+    def varying(variable: int) -> int:
+        along = zip(low, takers, strict=True)
+        return reduce(xor, (mask for direction, mask in along if values[variable] & direction), 0)
+
+    for batch in range(2 ** len(high)):
+        start = 1 + sum(high[i] for i in set_bits(batch))
+
+        def mask_of(literal: int, start: int = start) -> int:
+            is_flipped = (values[abs(literal)] & start).bit_count() % 2 != (literal < 0)
+            return varying(abs(literal)) ^ everyone if is_flipped else varying(abs(literal))
+
+        if alive := (yield from _survivors(rest, mask_of, everyone)):
+            choice = start + sum(low[i] for i in set_bits(alive.bit_length() - 1))
+            return [v for v, value in values.items() if (value & choice).bit_count() % 2]
+    return None
+
+
+def _directions_that_matter(values: list[int]) -> list[int]:
+    """Single bits: vectors of the kernel that reach all choices of these values, or too many."""
+    basis: dict[int, int] = {}
+    for value in values:
+        while pivot := basis.get(value.bit_length()):
+            value ^= pivot
+        if value > 1:
+            basis[value.bit_length()] = value
+            if len(basis) > _MOST_DIMENSIONS:
+                break
+    return [1 << length - 1 for length in basis]
+
+
+def _survivors(
+    rest: Formula, mask_of: Callable[[int], int], alive: int
+) -> Generator[int, None, int]:
+    for block in rest.blocks:
+        for number in range(len(block.rows)):
+            masks, passes = list(map(mask_of, block.rows[number])), 1
+            match block.kind:
+                case Kind.CLAUSE:
+                    alive &= reduce(or_, masks, 0)
+                case Kind.EXACTLY_ONE:
+                    alive &= reduce(or_, masks, 0) & ~_more_than(1, masks)
+                case Kind.AT_MOST:
+                    alive &= ~_more_than(int(block.bounds[number]), masks)
+                    passes = len(masks).bit_length()
+                case _:
+                    raise UnknownKind(block.kind)
+            yield _OPERATIONS_FOR_A_MASK * (1 + passes * len(masks))
+            if not alive:
+                return 0
+    return alive
+
+
+def _more_than(bound: int, masks: list[int]) -> int:
+    """A binary counter, started so that it overflows at `bound + 1`. A mask of -1 means all."""
+    if bound < 0:
+        return -1
+    digits = [0 if bound >> place & 1 else -1 for place in range(bound.bit_length())]
+    overflow = 0
+    for carry in masks:
+        for place, digit in enumerate(digits):
+            digits[place], carry = digit ^ carry, digit & carry
+        overflow |= carry
+    return overflow
