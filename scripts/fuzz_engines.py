@@ -1,62 +1,94 @@
 """Give every engine small random formulas of all kinds, and compare with brute force.
 
-The engines' own findings are judged, before the checks that would hide a wrong one.
+The engines' own findings and lemmas are judged, before the checks that would hide a wrong one.
 
-Usage: python scripts/fuzz_engines.py [FORMULAS [SEED]]
+Usage: python -m scripts.fuzz_engines [FORMULAS [SEED]]
 """
 
 import sys
 from collections import Counter
+from time import sleep
 
 import numpy as np
+from pysat.solvers import Solver
 
 from satl0 import Formula
-from satl0.checker.certificate import certificate_error
+from satl0.checker.certificate import certificate_error, lemma_error
+from satl0.checker.evidence import Finding
 from satl0.engines.race import Lane, race
 from satl0.engines.table import ENGINES
-from satl0.engines.task import Task
-from satl0.generate.ksat import ksat
-from satl0.generate.one_in_three import one_in_three
+from satl0.engines.task import WAITING, Task
 from satl0.reduction.cnf import to_cnf
 from satl0.solving.answer import Status
+from scripts.fuzz_formulas import any_formula, any_spelling
+
+# Seconds of work for the engines that go on for long when there is no model.
+_MOST_WORK = {"walk": 0.01, "projection": 0.05}
+_NAP = 0.002  # seconds, while an engine waits for its process
+_MOST_EXTENDED = 64  # models that are extended to an encoding's variables, to try lemmas on
 
 
 def fuzz(formulas: int, seed: int, engines: tuple[str, ...] = tuple(ENGINES)) -> Counter[str]:
     rng, outcomes = np.random.default_rng(seed), Counter()
     for number in range(formulas):
-        formula = _any_formula(rng)
-        every = (np.arange(2**formula.variables)[:, None] >> np.arange(formula.variables)) & 1
-        models = _satisfied(formula, every == 1)
-        for name in engines:
-            finding = race([Lane((name,))], Task(formula, number))
-            context = (name, list(formula.clauses), list(formula.exactly_one))
+        source = any_formula(rng)
+        formula = any_spelling(rng, source)
+        every = (np.arange(2**source.variables)[:, None] >> np.arange(source.variables)) & 1 == 1
+        models = every[_satisfied(source, every)]
+        task = Task(formula, number)
+        findings = {name: _finding(name, task) for name in engines if not ENGINES[name].missing}
+        for first in [name for name, finding in findings.items() if finding.lemmas]:
+            # The other engines build on the lemmas, and the lane joins their steps.
+            others = [name for name in findings if name != first and _certifies(name)]
+            findings[f"lane after {first}"] = race([Lane((first, *others))], task)
+        for name, finding in findings.items():
+            context = (name, number, [(b.kind, list(b.rows), b.bounds) for b in formula.blocks])
             if finding.status == Status.SAT:
-                assert models[(2 ** (finding.evidence.true_variables - 1)).sum()], context
+                model = np.isin(np.arange(formula.variables) + 1, finding.evidence.true_variables)
+                assert len(models) and _satisfied(formula, model[None]).all(), context
             elif finding.status == Status.UNSAT:
-                assert ENGINES[name].refutes and not models.any(), context
-                if ENGINES[name].proof == "certificate":
+                finder = finding.found_by or name
+                assert ENGINES[finder].refutes and not len(models), context
+                if _certifies(finder):
                     assert certificate_error(formula, finding.evidence) is None, context
+            if lemmas := finding.lemmas:
+                assert lemma_error(formula, lemmas.steps, lemmas.blocks) is None, context
+                implied = Formula.of_blocks(lemmas.blocks)
+                assert _satisfied(implied, _extended(models, formula, number)).all(), context
+                outcomes[f"{name} lemmas"] += 1
             outcomes[f"{name} {finding.status}"] += 1
     return outcomes
 
 
-def _any_formula(rng: np.random.Generator) -> Formula:
-    n = int(rng.integers(4, 13))
+def _certifies(name: str) -> bool:
+    return ENGINES[name].proof == "certificate"
 
-    def untidy(most: int) -> list[np.ndarray]:
-        """With empty rows, units, repeats and tautologies."""
-        widths = rng.choice(7, rng.integers(most + 1), p=[0.01, 0.09, 0.25, 0.35, 0.1, 0.1, 0.1])
-        return [rng.integers(1, n + 1, width) * rng.choice([-1, 1], width) for width in widths]
 
-    match rng.integers(4):
-        case 0:
-            return ksat(rng, n, rng.uniform(1, 7), int(rng.integers(2, 5)))
-        case 1:
-            formula = Formula(untidy(10), untidy(5), n)
-        case kind:
-            formula = one_in_three(rng, n, rng.uniform(0.3, 1.5), *(rng.random(3) < 0.5))
-            formula = formula.with_clauses(untidy(4) if kind == 2 else [])
-    return to_cnf(formula) if rng.random() < 0.5 else formula
+def _finding(name: str, task: Task) -> Finding:
+    search, work = ENGINES[name].start(task), 0.0
+    try:
+        while work < _MOST_WORK.get(name, np.inf):
+            if (seconds := next(search)) is WAITING:
+                sleep(_NAP)
+            else:
+                work += seconds
+    except StopIteration as end:
+        return end.value
+    return Finding(Status.UNKNOWN)
+
+
+def _extended(models: np.ndarray, formula: Formula, seed: int) -> np.ndarray:
+    """All the models; or, if the formula has an encoding's variables, some with values for them."""
+    if models.shape[1] == formula.variables:
+        return models
+    rng, variables = np.random.default_rng(seed), np.arange(formula.variables) + 1
+    extended = []
+    with Solver(name="minisat22", bootstrap_with=to_cnf(formula).clauses) as solver:
+        for model in rng.permutation(models)[:_MOST_EXTENDED]:
+            solver.set_phases((variables * rng.choice([-1, 1], len(variables))).tolist())
+            assert solver.solve((variables[: len(model)] * np.where(model, 1, -1)).tolist())
+            extended.append(np.isin(variables, solver.get_model()))
+    return np.array(extended, bool).reshape(-1, formula.variables)
 
 
 def _satisfied(formula: Formula, assignments: np.ndarray) -> np.ndarray:
@@ -68,6 +100,10 @@ def _satisfied(formula: Formula, assignments: np.ndarray) -> np.ndarray:
         result &= true(clause) >= 1
     for constraint in formula.exactly_one:
         result &= true(constraint) == 1
+    for row, bound in formula.at_most:
+        result &= true(row) <= bound
+    for row in formula.xor:
+        result &= true(row) % 2 == 1
     return result
 
 

@@ -6,7 +6,6 @@ from satl0.base.arrays import Array
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 
-
 _KINDS = (Kind.CLAUSE, Kind.EXACTLY_ONE)
 
 

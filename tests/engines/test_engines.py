@@ -25,8 +25,10 @@ def regular(variables, ratio, planted, seed=0):
 def test_no_engine_is_wrong_on_small_formulas():
     own = tuple(name for name in ENGINES if name != "cdcl")  # CDCL starts a process for each
     outcomes = fuzz(250, 0, own) + fuzz(20, 1, ("cdcl",))
-    assert min(outcomes["elimination SATISFIABLE"], outcomes["elimination UNSATISFIABLE"]) > 50
+    assert min(outcomes["elimination SATISFIABLE"], outcomes["elimination UNSATISFIABLE"]) > 30
     assert outcomes["projection SATISFIABLE"] > 30
+    for name in ("parity", "counting"):
+        assert outcomes[f"{name} UNSATISFIABLE"] > 15 and outcomes[f"{name} lemmas"]
     assert outcomes["cdcl UNSATISFIABLE"] > 2
 
 

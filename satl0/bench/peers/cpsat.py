@@ -10,10 +10,19 @@ def solve(
 ) -> list[int] | None:
     model = cp_model.CpModel()
     booleans = [model.new_bool_var("") for _ in range(variables)]
-    add = {"or": model.add_bool_or, "exactly-one": model.add_exactly_one}
+
+    def literals(row: list[int]) -> list[cp_model.LiteralT]:
+        return [booleans[x - 1] if x > 0 else ~booleans[-x - 1] for x in row]
+
+    add = {"or": model.add_bool_or, "exactly-one": model.add_exactly_one, "xor": model.add_bool_xor}
     for word, rows in sections.items():
         for row in rows:
-            add[word]([booleans[x - 1] if x > 0 else ~booleans[-x - 1] for x in row])
+            if word != "at-most":
+                add[word](literals(row))
+            elif row[0] == 1:
+                model.add_at_most_one(literals(row[1:]))
+            else:
+                model.add(cp_model.LinearExpr.sum(literals(row[1:])) <= row[0])
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = _WORKERS
     solver.parameters.random_seed = seed

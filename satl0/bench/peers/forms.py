@@ -1,7 +1,7 @@
 """Write a formula in the form that suits a peer, and translate its answer back.
 
 The text starts with the number of variables. Each section is a line `WORD COUNT`, and then that
-many rows of integers, one to a line.
+many rows of integers, one to a line. A row of `at-most` starts with its bound.
 """
 
 from collections import defaultdict
@@ -12,7 +12,7 @@ import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.bench.peers.table import Form
-from satl0.formula.blocks import Kind, UnknownKind
+from satl0.formula.blocks import Block, Kind, UnknownKind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.reduction.cnf import to_cnf
@@ -20,11 +20,36 @@ from satl0.reduction.cnf import to_cnf
 _ENCODED = "encoded"  # no section of its own: the rows become clauses
 # For each form and kind, the sections that get its rows. With none, the form can't hold the kind.
 _SECTIONS: dict[Form, dict[Kind, tuple[str, ...]]] = {
-    "clauses": {Kind.CLAUSE: ("or",), Kind.EXACTLY_ONE: (_ENCODED,)},
-    "cardinality": {Kind.CLAUSE: ("or",), Kind.EXACTLY_ONE: ("or", "at-most-one")},
-    "parity": {Kind.CLAUSE: ("or",), Kind.EXACTLY_ONE: (_ENCODED, "xor")},
-    "native": {Kind.CLAUSE: ("or",), Kind.EXACTLY_ONE: ("exactly-one",)},
-    "exact cover": {Kind.CLAUSE: (), Kind.EXACTLY_ONE: ("exactly-one",)},
+    "clauses": {
+        Kind.CLAUSE: ("or",),
+        Kind.EXACTLY_ONE: (_ENCODED,),
+        Kind.AT_MOST: (_ENCODED,),
+        Kind.XOR: (_ENCODED,),
+    },
+    "cardinality": {
+        Kind.CLAUSE: ("or",),
+        Kind.EXACTLY_ONE: ("or", "at-most-one"),
+        Kind.AT_MOST: ("at-most",),
+        Kind.XOR: (_ENCODED,),
+    },
+    "parity": {
+        Kind.CLAUSE: ("or",),
+        Kind.EXACTLY_ONE: (_ENCODED, "xor"),
+        Kind.AT_MOST: (_ENCODED,),
+        Kind.XOR: ("xor",),
+    },
+    "native": {
+        Kind.CLAUSE: ("or",),
+        Kind.EXACTLY_ONE: ("exactly-one",),
+        Kind.AT_MOST: ("at-most",),
+        Kind.XOR: ("xor",),
+    },
+    "exact cover": {
+        Kind.CLAUSE: (),
+        Kind.EXACTLY_ONE: ("exactly-one",),
+        Kind.AT_MOST: ("at-most",),
+        Kind.XOR: (),
+    },
 }
 
 
@@ -51,7 +76,7 @@ def prepare(formula: Formula, form: Form, shuffle_seed: int = 0) -> Prepared:
         random = np.random.default_rng(shuffle_seed)
         sections = {word: _shuffled(rows, random) for word, rows in sections.items()}
     if form == "exact cover":
-        items, options = _exact_cover(sections.get("exactly-one", Rows.of([])))
+        items, options = _exact_cover(sections.get("exactly-one", ()), sections.get("at-most", ()))
         literals = np.array(list(options), int)
         meanings = np.where(literals > 0, formula.used[np.abs(literals) - 1], 0)
         return Prepared(_text(items, {"option": list(options.values())}), meanings)
@@ -72,11 +97,17 @@ def _sections(formula: Formula, form: Form) -> tuple[dict[str, Rows], int]:
             if word == _ENCODED:
                 to_encode.append(block)
             else:
-                sections[word] += block.rows
+                sections[word] += _with_bounds(block) if word == "at-most" else block.rows
     encoded = to_cnf(Formula.of_blocks(to_encode, formula.variables))
     if encoded.clauses:
         sections["or"] += encoded.clauses
     return dict(sections), encoded.variables
+
+
+def _with_bounds(block: Block) -> Rows:
+    rows = block.rows
+    bounds = np.minimum(block.bounds, rows.widths)
+    return Rows.from_widths(np.insert(rows.literals, rows.starts[:-1], bounds), rows.widths + 1)
 
 
 def _shuffled(rows: Rows, random: np.random.Generator) -> Rows:
@@ -85,19 +116,34 @@ def _shuffled(rows: Rows, random: np.random.Generator) -> Rows:
     return Rows.from_widths(rows.literals[order], rows.widths[np.argsort(new_place)])
 
 
-def _exact_cover(rows: Rows) -> tuple[int, dict[int, list[int]]]:
-    """The number of items, and for each literal its option: the items that it covers.
+def _exact_cover(
+    exactly_one: Iterable[list[int]], at_most: Iterable[list[int]]
+) -> tuple[int, dict[int, list[int]]]:
+    """The number of primary items, and for each literal its option: the items that it covers.
 
-    Each row is an item. So is each variable that occurs negated, to choose one of its two literals.
+    Each exactly-one row is a primary item. So is each variable that occurs negated, to choose one
+    of its two literals. At-most rows are secondary items, which have the higher numbers.
     """
+    primary, secondary = list(exactly_one), []
+    for bound, *row in at_most:
+        if bound < 0:
+            primary.append([])
+        elif bound <= 1:
+            secondary.append(row if bound else row + row)
+        elif bound < len(row):
+            raise Inexpressible("exact cover cannot express a bound above 1")
+    negated = sorted({literal for row in primary + secondary for literal in row if literal < 0})
+    primary += [[literal, -literal] for literal in negated]
     options: dict[int, list[int]] = defaultdict(list)
-    negated = sorted(set(rows.literals[rows.literals < 0].tolist()))
-    items = [*rows, *([literal, -literal] for literal in negated)]
-    for item, row in enumerate(items, 1):
+    for item, row in enumerate(primary + secondary, 1):
         for literal in row:
             options[literal].append(item)
-    # A literal that stands twice in a row can't be true.
-    return len(items), {x: each for x, each in options.items() if len(set(each)) == len(each)}
+    # A literal that stands twice in a row can't be true, and one in no primary item needn't be.
+    return len(primary), {
+        literal: items
+        for literal, items in options.items()
+        if len(set(items)) == len(items) and items[0] <= len(primary)
+    }
 
 
 def _text(variables: int, sections: dict[str, Rows] | dict[str, list[list[int]]]) -> bytes:

@@ -1,10 +1,18 @@
-"""HiGHS, on an integer program with a 0/1 column for each variable and no objective."""
+"""HiGHS, on an integer program with a 0/1 column for each variable and no objective.
+
+An XOR has one more integer column, for the pairs among its true literals, which leave one over.
+"""
 
 from collections import Counter
 
 from highspy import Highs, HighsLp, HighsModelStatus, HighsVarType, MatrixFormat, kHighsInf
 
-_TRUE_LITERALS = {"or": (1, kHighsInf), "exactly-one": (1, 1)}  # at least, and at most
+# Of a row, at least and at most.
+_TRUE_LITERALS: dict[str, tuple[float, float]] = {
+    "or": (1, kHighsInf),
+    "exactly-one": (1, 1),
+    "xor": (1, 1),
+}
 
 
 def solve(
@@ -22,7 +30,8 @@ def solve(
         return None
     if status != HighsModelStatus.kOptimal:
         raise RuntimeError(f"HiGHS ended with {solver.modelStatusToString(status)}")
-    return [number for number, x in enumerate(solver.getSolution().col_value, 1) if round(x)]
+    values = solver.getSolution().col_value[:variables]
+    return [number for number, x in enumerate(values, 1) if round(x)]
 
 
 def _program(variables: int, sections: dict[str, list[list[int]]]) -> HighsLp:
@@ -31,9 +40,11 @@ def _program(variables: int, sections: dict[str, list[list[int]]]) -> HighsLp:
     upper: list[float] = []
     columns: list[int] = []
     weights: list[float] = []
+    highest = [1.0] * variables  # of each column
     for word, rows in sections.items():
-        least, most = _TRUE_LITERALS[word]
-        for row in rows:
+        for numbers in rows:
+            least, most = _TRUE_LITERALS.get(word) or (-kHighsInf, numbers[0])
+            row = numbers[1:] if word == "at-most" else numbers
             # A negated variable is 1 - x, and its 1 moves into the bounds.
             negations = sum(literal < 0 for literal in row)
             lower.append(least - negations)
@@ -41,15 +52,18 @@ def _program(variables: int, sections: dict[str, list[list[int]]]) -> HighsLp:
             weight_of: Counter[int] = Counter()
             for literal in row:
                 weight_of[abs(literal) - 1] += 1 if literal > 0 else -1
+            if word == "xor":
+                weight_of[len(highest)] = -2
+                highest.append(len(row) // 2)
             columns += weight_of
             weights += weight_of.values()
             starts.append(len(columns))
     program = HighsLp()
-    program.num_col_, program.num_row_ = variables, len(lower)
-    program.col_cost_ = [0.0] * variables
-    program.col_lower_ = [0.0] * variables
-    program.col_upper_ = [1.0] * variables
-    program.integrality_ = [HighsVarType.kInteger] * variables
+    program.num_col_, program.num_row_ = len(highest), len(lower)
+    program.col_cost_ = [0.0] * len(highest)
+    program.col_lower_ = [0.0] * len(highest)
+    program.col_upper_ = highest
+    program.integrality_ = [HighsVarType.kInteger] * len(highest)
     program.row_lower_, program.row_upper_ = lower, upper
     matrix = program.a_matrix_
     matrix.format_ = MatrixFormat.kRowwise

@@ -1,4 +1,4 @@
-"""miniexact: exact cover by dancing links (Algorithm X). Its variables are the items."""
+"""miniexact: exact cover by dancing links (Algorithm X). Its variables are the primary items."""
 
 from miniexact import miniexacts_x
 
@@ -9,12 +9,14 @@ def solve(
     variables: int, sections: dict[str, list[list[int]]], seed: int, variant: str
 ) -> list[int] | None:
     options = sections["option"]
-    if len(set().union(*options)) < variables:  # to it, an item in no option is an error
+    items, primary = set().union(*options), range(1, variables + 1)
+    if not items.issuperset(primary):  # to it, an item in no option is an error
         return None
     solver = miniexacts_x()
-    handles = [solver.primary(str(item)) for item in range(1, variables + 1)]
+    handles = {item: solver.primary(str(item)) for item in primary}
+    handles |= {item: solver.secondary(str(item)) for item in sorted(items.difference(primary))}
     number_of = {
-        solver.add([handles[item - 1] for item in option]): number
+        solver.add([handles[item] for item in option]): number
         for number, option in enumerate(options, 1)
     }
     status = solver.solve()

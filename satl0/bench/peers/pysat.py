@@ -7,7 +7,11 @@ def solve(
     variables: int, sections: dict[str, list[list[int]]], seed: int, variant: str
 ) -> list[int] | None:
     solver = Solver(name=variant)
-    add = {"or": solver.add_clause, "at-most-one": lambda row: solver.add_atmost(row, 1)}
+    add = {
+        "or": solver.add_clause,
+        "at-most-one": lambda row: solver.add_atmost(row, 1),
+        "at-most": lambda row: solver.add_atmost(row[1:], row[0]),
+    }
     for word, rows in sections.items():
         for row in rows:
             add[word](row)

@@ -1,4 +1,4 @@
-"""xcover: exact cover by dancing cells. Its variables are the items."""
+"""xcover: exact cover by dancing cells. Its variables are the primary items."""
 
 from xcover import covers
 
@@ -7,7 +7,9 @@ def solve(
     variables: int, sections: dict[str, list[list[int]]], seed: int, variant: str
 ) -> list[int] | None:
     options = sections["option"]
+    secondary = sorted({item for option in options for item in option if item > variables})
     # It fails without options, and overlooks an item that is the only one. So add one of each.
-    spare = variables + 1
-    cover = next(covers([*options, [spare]], primary=list(range(1, spare + 1)), secondary=[]), None)
+    spare = max(secondary, default=variables) + 1
+    primary = [*range(1, variables + 1), spare]
+    cover = next(covers([*options, [spare]], primary=primary, secondary=secondary), None)
     return None if cover is None else [int(index) + 1 for index in cover if index < len(options)]

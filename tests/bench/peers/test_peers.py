@@ -21,6 +21,7 @@ from satl0.formats.collection import collect
 from satl0.formula.blocks import Kind, UnknownKind
 from satl0.formula.formula import Formula
 from tests.bench.fakes import SAT, write_files
+from tests.helpers import satisfies
 
 # The driver on many files in one process, since starting a peer takes longer than these solves.
 DRIVE_ALL = """
@@ -52,13 +53,20 @@ def small_formulas(with_clauses):
     yield Formula(exactly_one=[range(1, 15), [14, 15]])
     for _ in range(60):
         yield Formula(rows(3) if with_clauses else [], rows(4))
+    yield from (Formula(at_most=[(row, bound)]) for row in ([], [1]) for bound in (-1, 0, 2**40))
+    if with_clauses:
+        yield from (Formula(xor=[row]) for row in ([], [1, 1], [1, -1], range(1, 9)))
+    for _ in range(60):
+        if with_clauses:
+            at_most = [(row + more, draw.randint(0, 4)) for row in rows(2) for more in rows(2)]
+            yield Formula(rows(4), rows(1), at_most=at_most, xor=rows(2))
+        else:
+            yield Formula([], rows(2), at_most=[(row, draw.choice([0, 1, 1])) for row in rows(3)])
 
 
 def has_model(formula):
     return any(
-        all(any(x in true for x in row) for row in formula.clauses)
-        and all(sum(x in true for x in row) == 1 for row in formula.exactly_one)
-        for true in product(*([x, -x] for x in formula.used.tolist()))
+        satisfies(formula, true) for true in product(*([x, -x] for x in formula.used.tolist()))
     )
 
 
@@ -102,6 +110,11 @@ def test_an_exact_cover_program_is_not_run_on_clauses(tmp_path):
         Outcome.UNKNOWN,
         "not run: exact cover cannot express OR clauses",
     )
+
+
+def test_exact_cover_refuses_a_bound_above_one():
+    with pytest.raises(forms.Inexpressible, match="bound above 1"):
+        prepare(Formula(at_most=[([1, 2, 3], 2)]), "exact cover")
 
 
 def test_a_seed_shuffles_the_rows_and_zero_does_not():
