@@ -95,10 +95,10 @@ def _decide(parities: Parities, seed: int, kernel_work: float) -> Generator[int,
     yield from system.eliminate()
     seen = _describe(parities, len(variables))
     if system.contradiction is not None:
-        seen += f"; {len(system.contradiction):,} of them add up to 0 = 1"
+        seen += f"; the sum of {len(system.contradiction):,} of these equations is 0 = 1"
         return replace(refuted(Certificate([parities.step(system.contradiction)])), seen=(seen,))
 
-    seen += f" leave {len(variables) - system.rank:,} of those free"
+    seen += f", with {len(variables) - system.rank:,} left free"
     rng = Random(seed)  # loads sooner than NumPy's
     is_searched = parities.rest.size <= _MOST_LITERALS_TO_SEARCH
     if is_searched:
@@ -109,10 +109,10 @@ def _decide(parities: Parities, seed: int, kernel_work: float) -> Generator[int,
         if true is not None:
             return _model(true, seen)
     if steps := (yield from refute_clause(parities, system, values)):
-        return replace(refuted(Certificate(steps)), seen=(f"{seen}, and make a clause false",))
+        return replace(refuted(Certificate(steps)), seen=(f"{seen}; that makes a clause false",))
     failure = gave_up("elimination modulo 2 found no solution that meets the other constraints")
     if lemmas := (yield from find_lemmas(parities, system, values)):
-        seen += f", and give {len(lemmas.steps):,} units and equivalences"
+        seen += f"; units and equivalences that follow: {len(lemmas.steps):,}"
         return replace(failure, lemmas=lemmas, seen=(seen,))
     return failure
 
@@ -148,6 +148,10 @@ def _model(true: list[int], seen: str) -> Finding:
 
 
 def _describe(parities: Parities, variables: int) -> str:
-    kinds = {"XORs": len(parities.xors), "exact counts": len(parities.counted)}
-    found = " and ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
-    return f"{found or 'no XORs'} on {variables:,} variables"
+    kinds = {"XOR": len(parities.xors), "exact count": len(parities.counted)}
+    found = " and ".join(_counted(count, kind) for kind, count in kinds.items() if count)
+    return f"{found or 'no XORs'} on {_counted(variables, 'variable')}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
