@@ -25,7 +25,7 @@ _WIDEST_IN_ENCODING = 3  # once the units are propagated
 _NO_DEMAND, _POSSIBLE_DEMAND, _LIKELY_DEMAND, _SURE_DEMAND = range(4)
 
 # Work is in clause visits, and budgets are for each literal of the clauses that are probed.
-_WORK_ON_TRUST = 2  # all that a formula without groups costs: about one more pass over it
+_WORK_ON_TRUST = 1  # for each of two searches: all that a formula without groups costs
 _LEAST_WORK = 100_000  # under a millisecond, in which a small formula is searched in full
 _REWARD = 100  # times k^2 for a group of k, whose 2 k probes each cross a few encodings of its size
 _MOST_WORK = 1000  # a group costs a few visits per literal for each member: this allows hundreds
@@ -141,21 +141,19 @@ def _search(clauses: Rows, rank: Array) -> tuple[Any, Array]:
     is_probed = demand < _LIKELY_DEMAND
     probed = clauses.select(is_probed)
     size = len(probed.literals)
-    budgets = _LEAST_WORK + _WORK_ON_TRUST * size, _REWARD, _LEAST_WORK + _MOST_WORK * size
-    finder = GroupFinder(probed.literals, probed.starts, len(rank), *budgets)
-    is_in_proof = np.asarray(finder.is_in_proof).view(bool)  # follows the search
+    on_trust, most_work = (_LEAST_WORK + work * size for work in (_WORK_ON_TRUST, _MOST_WORK))
+    finder = GroupFinder(probed.literals, probed.starts, len(rank), _REWARD, most_work)
+    levels = _SURE_DEMAND, _LIKELY_DEMAND, _POSSIBLE_DEMAND
 
     # A clause that is a group as it stands is an exactly-one constraint. Those come first, so
     # that no greedy choice can split or extend them.
-    may_be_group = all_imply & (widths > 2)
-    for level in (_SURE_DEMAND, _LIKELY_DEMAND, _POSSIBLE_DEMAND, _NO_DEMAND):
-        rows = clauses.select(may_be_group & (demand == level))
+    finder.allow(on_trust)
+    for level in (*levels, _NO_DEMAND):
+        rows = clauses.select(all_imply & (widths > 2) & (demand == level))
         finder.try_rows(rows.literals, rows.starts)
-        if level != _NO_DEMAND:
-            seeds = np.flatnonzero(rank == level).astype(np.int32)
-            if level == _POSSIBLE_DEMAND:
-                seeds = seeds[~is_in_proof[seeds >> 1]]
-            finder.grow_from(seeds, rank)
+    finder.allow(on_trust)
+    for level in levels:
+        finder.grow_from(np.flatnonzero(rank == level).astype(np.int32), rank)
     return finder, is_probed
 
 
@@ -166,8 +164,18 @@ def _demands(clauses: Rows, in_binaries: Array, all_imply: Array) -> Array:
     demand = np.full(len(clauses), _NO_DEMAND, np.uint8)
     demand[all_imply & (clauses.count(implied_by > 1) == 0)] = _POSSIBLE_DEMAND
     demand[all_imply & (clauses.count(implied_by > 0) == 0)] = _LIKELY_DEMAND
+    demand[clauses.count(_is_alias(clauses, len(in_binaries))[clauses.literals]) > 0] = _NO_DEMAND
     demand[clauses.widths > _WIDEST_IN_ENCODING] = _SURE_DEMAND
     return demand
+
+
+def _is_alias(clauses: Rows, code_count: int) -> Array:
+    """Marks the literals whose variable only renames another, as at the end of a ladder."""
+    pairs, negation = clauses.table(2), np.arange(code_count) ^ 1
+    partner = np.full(code_count, -1)
+    partner[pairs] = pairs[:, ::-1]
+    occurs_once = np.bincount(clauses.literals, minlength=code_count) == 1
+    return occurs_once & occurs_once[negation] & (partner[negation] == partner ^ 1)
 
 
 def _claims_of_other_constraints(dense: Formula, code_count: int) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ import numpy as np
 
 cdef enum:
     SMALLEST_GROUP = 3  # a pair says no more than the clauses between its literals
+    LOWEST_RANK = 1  # of literals that may yet turn out to be auxiliary
 
 
 cdef class Clauses:
@@ -137,11 +138,11 @@ cdef class GroupFinder(Clauses):
     cdef int32_t[::1] last_proof  # for each place in a clause, the last group to list it
     # The groups of a literal, as a chain through the places in `members`.
     cdef int32_t[::1] last_place, earlier_place, group_at
-    cdef int32_t[::1] known_rival_of, pool, rivals, partners
+    cdef int32_t[::1] known_rival_of, pool, rivals, is_hidden
 
-    def __init__(self, codes, starts, code_count, allowance, reward, most_work):
+    def __init__(self, codes, starts, code_count, reward, most_work):
         super().__init__(codes, starts, code_count)
-        self.allowance, self.reward, self.most_work = allowance, reward, most_work
+        self.reward, self.most_work = reward, most_work
         room = len(codes) + 1
         self.members, self.earlier_place, self.group_at = np.empty((3, room), np.int32)
         self.member_starts, self.proof_starts = np.zeros((2, room), np.int32)
@@ -151,7 +152,11 @@ cdef class GroupFinder(Clauses):
         self.is_needed = np.zeros(code_count, np.uint8)
         self.last_proof = np.full(room, -1, np.int32)
         self.last_place, self.known_rival_of = np.full((2, code_count), -1, np.int32)
-        self.pool, self.rivals, self.partners = np.empty((3, code_count), np.int32)
+        self.pool, self.rivals, self.is_hidden = np.empty((3, code_count), np.int32)
+
+    def allow(self, int64_t work):
+        """Let the search go on for at least this much more work."""
+        self.allowance = min(max(self.allowance, self.work + work), self.most_work)
 
     def try_rows(self, const int32_t[::1] codes, const int64_t[::1] starts):
         """Keep each row that is a group as it stands. No row may repeat a literal."""
@@ -181,18 +186,22 @@ cdef class GroupFinder(Clauses):
         with nogil:
             for number in range(seeds.shape[0]):
                 seed = seeds[number]
-                if self.work > self.allowance or self.is_explained(seed):
+                if self.work > self.allowance:
+                    break
+                if self.is_explained(seed) or self.is_auxiliary(seed, rank):
                     continue
                 rival_count = self.list_rivals(seed, rank, best)
                 for at in range(rival_count):
                     partner = self.rivals[at]
-                    if not self.partners[at] or self.known_rival_of[partner] == seed:
+                    if not self.is_hidden[at] or self.known_rival_of[partner] == seed:
+                        continue
+                    if self.is_auxiliary(partner, rank):
                         continue
                     if self.work > self.allowance:
                         break
                     self.pool[0], size = partner, 1
                     for other in range(rival_count):
-                        if other != at:
+                        if other != at and not self.is_auxiliary(self.rivals[other], rank):
                             self.pool[size] = self.rivals[other]
                             size += 1
                     self.keep(self.grow(seed, size))
@@ -211,6 +220,10 @@ cdef class GroupFinder(Clauses):
             for at in range(self.occurrence_starts[false], self.occurrence_starts[false + 1]):
                 self.assign_if_unit(self.occurrences[at])
 
+    cdef inline bint is_auxiliary(self, int32_t code, const uint8_t[::1] rank) noexcept nogil:
+        cdef bint is_member = self.last_place[code] >= 0
+        return rank[code] == LOWEST_RANK and self.is_in_proof[code >> 1] and not is_member
+
     cdef bint is_explained(self, int32_t seed) noexcept nogil:
         """Whether every clause that a probe would start with is in a proof already."""
         cdef int32_t at
@@ -221,7 +234,7 @@ cdef class GroupFinder(Clauses):
 
     cdef int32_t list_rivals(self, int32_t seed, const uint8_t[::1] rank,
                              uint8_t best) noexcept nogil:
-        """Fill `rivals` by rank, and mark the hidden ones in `partners`."""
+        """Fill `rivals` by rank, and mark the hidden ones in `is_hidden`."""
         cdef int32_t at, rival, level, count = 0
         self.probe(seed)
         self.mark_known_rivals(seed)
@@ -230,7 +243,7 @@ cdef class GroupFinder(Clauses):
                 rival = self.trail[at] ^ 1
                 if rank[rival] == level:
                     self.rivals[count] = rival
-                    self.partners[count] = self.is_hidden_rival(rival, seed)
+                    self.is_hidden[count] = self.is_hidden_rival(rival, seed)
                     count += 1
         return count
 
@@ -286,7 +299,7 @@ cdef class GroupFinder(Clauses):
         if first + size > self.members.shape[0] or (
             end > self.proof_rows.shape[0] - self.codes.shape[0]
         ):
-            self.allowance = -1
+            self.allowance = self.most_work = -1
             return
         for at in range(size):
             code = self.pool[at]
