@@ -39,7 +39,7 @@ def fuzz(formulas: int, seed: int, engines: tuple[str, ...] = tuple(ENGINES)) ->
         findings = {name: _finding(name, task) for name in engines if not ENGINES[name].missing}
         for first in [name for name, finding in findings.items() if finding.lemmas]:
             # The other engines build on the lemmas, and the lane joins their steps.
-            others = [name for name in findings if name != first and _certifies(name)]
+            others = [name for name in engines if name != first and _certifies(name)]
             findings[f"lane after {first}"] = race([Lane((first, *others))], task)
         for name, finding in findings.items():
             context = (name, number, [(b.kind, list(b.rows), b.bounds) for b in formula.blocks])
