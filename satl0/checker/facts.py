@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import combinations, product
+from itertools import combinations
 from math import comb
 from typing import Any
 
@@ -76,16 +76,20 @@ class Facts:
         variables, odd = parity = parity_of(literals, 1)
         if parity in self._parities:
             return True
-        choices = product(*((v, -v) for v in sorted(variables)))
+        if len(variables) > len(self._clauses).bit_length():
+            return False  # there are too few clauses to spell it out
+        # All clauses on these variables, sorted, by whether they have an odd number of negations.
+        even_clauses: list[Row] = [()]
+        odd_clauses: list[Row] = []
+        for v in sorted(variables):
+            even_clauses, odd_clauses = (
+                [(*c, v) for c in even_clauses] + [(-v, *c) for c in odd_clauses],
+                [(*c, v) for c in odd_clauses] + [(-v, *c) for c in even_clauses],
+            )
         # A clause rules out the choice in which just its negated variables are true.
-        wrong = (clause for clause in choices if sum(x < 0 for x in clause) % 2 != odd)
-        if all(map(self._has_plain_clause, wrong)):
+        if follows := self._clauses.issuperset(even_clauses if odd else odd_clauses):
             self.add_parity(parity)
-            return True
-        return False
-
-    def _has_plain_clause(self, literals: Iterable[int]) -> bool:
-        return tuple(sorted(set(literals))) in self._clauses
+        return follows
 
 
 def _clause_set(formula: Formula) -> set[Row]:
