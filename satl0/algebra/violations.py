@@ -74,10 +74,16 @@ class ViolationProgram:
 
         self._system, self._highs = system, highspy.Highs()
         self._optimal = highspy.HighsModelStatus.kOptimal
-        options = {"output_flag": False, "threads": 1, "presolve": "off", "solver": "simplex"}
-        limits = {"simplex_iteration_limit": iterations, "time_limit": seconds}
-        for name, value in (options | limits).items():
-            self._highs.setOptionValue(name, value)  # type: ignore[call-overload]
+        options: dict[str, bool | float | str] = {
+            "output_flag": False,
+            "threads": 1,
+            "presolve": "off",  # the second solve starts from the first one's basis
+            "solver": "simplex",
+            "simplex_iteration_limit": iterations,
+            "time_limit": seconds,
+        }
+        for name, value in options.items():
+            self._highs.setOptionValue(name, value)
         n, rows = system.unknowns, len(system.bounds)
         upper = system.bounds.astype(float)
         self._highs.addVars(n, np.zeros(n), np.ones(n))

@@ -11,7 +11,7 @@ from functools import reduce
 
 import numpy as np
 
-from satl0.algebra.violations import TOLERANCE, Inequalities, ViolationProgram
+from satl0.algebra.violations import TOLERANCE, ViolationProgram
 from satl0.base.arrays import Array
 from satl0.checker.certificate import Certificate
 from satl0.checker.evidence import Finding, Lemmas, found_model, gave_up, refuted
@@ -25,10 +25,16 @@ from satl0.reduction.direct_groups import find_direct_groups
 from satl0.reduction.encoded_groups import EncodedGroups, find_encoded_groups
 from satl0.reduction.inequalities import NO_ROW, OpenRows, clauses_as_at_most, worth_counting
 
-_MOST_ENTRIES = 2_000_000  # in a linear program; more would take seconds just to set up
+# Where a variable is in two rows, as in pigeonholes, routing and dominoes, the linear program is a
+# network and iterations are cheap. Latin squares have three rows, and circuits six or more.
+_NETWORK_ENTRIES_FOR_A_VARIABLE = 2.75
+_MOST_NETWORK_ENTRIES = 2_000_000  # more would take seconds just to set up
+_MOST_OTHER_ENTRIES = 100_000
+_OTHER_WORK = 25_000_000  # iterations times entries: about a third of a second
 _ITERATIONS_FOR_A_ROW = 10  # refutations take 1 to 3
 _LEAST_ITERATIONS = 1000
-_SECONDS = 3.0  # a backstop, since an iteration's cost varies a hundredfold
+_SECONDS = 10.0  # a backstop, since an iteration's cost varies a hundredfold
+_LEAST_SHARE_IN_EQUATIONS = 1 / 3  # of the literals; fewer don't repay starting engines again
 _MOST_KINDS_TOLD = 3  # of row, in the sentence
 
 _NOTHING = "counting found no contradiction"
@@ -55,9 +61,12 @@ def counting(task: Task) -> Search:
     given = _Given(reduce(Block.joined, blocks), encoded)
     rows = OpenRows.of(given.block, encoded.units)
     yield SLICE
-    outcome = yield from _solve(task.formula, given, rows.select(worth_counting(rows)))
-    if isinstance(outcome, Finding):
-        return outcome
+    outcome = _Unrefuted()
+    for mask in worth_counting(rows):
+        result = yield from _solve(task.formula, given, rows.select(mask), _literals(rows))
+        if isinstance(result, Finding):
+            return result
+        outcome = outcome if outcome.weights and not result.weights else result
     return _with_equations(task, given, rows, outcome)
 
 
@@ -92,15 +101,15 @@ class _Unrefuted:
 
 
 def _solve(
-    formula: Formula, given: _Given, rows: OpenRows
+    formula: Formula, given: _Given, rows: OpenRows, all_literals: int
 ) -> Generator[None, None, Finding | _Unrefuted]:
     if not rows.block.rows:
         return _Unrefuted()
-    if len(rows.block.rows.literals) > _MOST_ENTRIES:
+    if not (iterations := _iterations_for(rows)):
         return _Unrefuted("the formula is too large for counting")
     system = rows.inequalities()
     try:
-        program = ViolationProgram(system, _iterations_for(system), _SECONDS)
+        program = ViolationProgram(system, iterations, _SECONDS)
     except ImportError as error:
         return _Unrefuted(f"counting could not load highspy: {error}")
     optimum = yield from in_background(program.least_violation, program.cancel)
@@ -109,7 +118,7 @@ def _solve(
         true = np.append(rows.variables[optimum.point > 0.5], units[units > 0])
         if _is_model(formula, true):
             return found_model(np.sort(true))
-        if system.is_equation.all():
+        if system.is_equation.all() or _literals(rows) < _LEAST_SHARE_IN_EQUATIONS * all_literals:
             return _Unrefuted()
         optimum = yield from in_background(program.most_slack, program.cancel)
     if optimum is None:
@@ -127,8 +136,22 @@ def _solve(
     return _Unrefuted(_NOTHING, tuple(summed.items()), tuple(tight.tolist()), tuple(fixed.tolist()))
 
 
-def _iterations_for(system: Inequalities) -> int:
-    return _LEAST_ITERATIONS + _ITERATIONS_FOR_A_ROW * len(system.bounds)
+def _literals(rows: OpenRows) -> int:
+    """A pair of opposites counts once."""
+    return int(rows.block.rows.widths[rows.is_leading].sum())
+
+
+def _iterations_for(rows: OpenRows) -> int:
+    """The work limit, or 0 if it would end before half the rows have had an iteration."""
+    entries, count = _literals(rows), int(rows.is_leading.sum())
+    variables = np.count_nonzero(np.bincount(np.abs(rows.block.rows.literals)))
+    enough = _LEAST_ITERATIONS + _ITERATIONS_FOR_A_ROW * count
+    if entries <= _NETWORK_ENTRIES_FOR_A_VARIABLE * variables:
+        return enough if entries <= _MOST_NETWORK_ENTRIES else 0
+    affordable = _OTHER_WORK // entries
+    return (
+        min(enough, affordable) if entries <= _MOST_OTHER_ENTRIES and 2 * affordable >= count else 0
+    )
 
 
 def _is_model(formula: Formula, true_variables: Array) -> bool:
@@ -156,7 +179,12 @@ def _with_equations(task: Task, given: _Given, rows: OpenRows, outcome: _Unrefut
             exactly_one.append(literals if bound == 1 else negations)
         elif bound and false:
             counts += [(literals, bound), (negations, false)]
-    if not (exactly_one or counts or outcome.fixed):
+    is_equation = (rows.opposite != NO_ROW) | np.isin(rows.source, outcome.tight)
+    widths = rows.block.rows.widths
+    in_equations = widths[is_equation & rows.is_leading & (widths > 2)].sum()
+    matters = in_equations >= _LEAST_SHARE_IN_EQUATIONS * _literals(rows)
+    # Exact counts above one are rare, and the parity engine has no other way to see them.
+    if not (counts or (matters and (exactly_one or outcome.fixed))):
         return gave_up(outcome.reason)
     units = Rows.of([x] for x in (*given.encoded.units.tolist(), *outcome.fixed))
     blocks = (

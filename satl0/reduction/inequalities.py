@@ -11,6 +11,7 @@ from satl0.formula.rows import Rows
 from satl0.reduction.direct_groups import random_keys
 
 NO_ROW = -1
+_SMALL_CORE = 0.75  # of the literals; a larger core is no quicker to solve than the whole
 
 
 def clauses_as_at_most(clauses: Rows) -> Block:
@@ -93,11 +94,12 @@ class OpenRows:
         return by_row
 
 
-def worth_counting(open_rows: OpenRows) -> Array:
-    """A mask of the rows to solve for, which is empty unless the groups press on some row.
+def worth_counting(open_rows: OpenRows) -> list[Array]:
+    """Masks of the rows to solve for, in turn. There are none unless the groups press on some row.
 
     Let each group share its bound evenly among its literals. If that leaves every row room to
-    spare, then counting has nothing to show.
+    spare, then counting has nothing to show. Where rows with room abound, the first try is
+    without them.
     """
     rows, bounds, is_group = open_rows.block.rows, open_rows.block.bounds, open_rows.is_group
     literals, widths = rows.literals, rows.widths
@@ -121,11 +123,13 @@ def worth_counting(open_rows: OpenRows) -> Array:
     # Tight rows alone promise only equations, which help if they reach most of the variables.
     reach = len(distinct(np.abs(literals[is_tight[row_of]])))
     if not is_overloaded.any() and 2 * reach <= len(open_rows.variables):
-        return np.zeros(len(rows), bool)
+        return []
     takes_part = np.zeros(size, bool)
     takes_part[np.abs(literals[(is_group | (~is_pair & (spare < 1)))[row_of]])] = True
     takes_part[np.abs(literals[share[literals] < 0.5])] = True
-    return rows.count(~takes_part[np.abs(literals)]) == 0
+    near = rows.count(~takes_part[np.abs(literals)]) == 0
+    core = near & (is_group | (open_rows.opposite != NO_ROW) | (widths == 1) | (spare < TOLERANCE))
+    return [core, near] if widths[core].sum() < _SMALL_CORE * widths[near].sum() else [near]
 
 
 def _renumbered(values: Array) -> tuple[Array, Array]:
