@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import combinations
+from itertools import combinations, filterfalse
 from math import comb
 from typing import Any
 
@@ -12,7 +12,7 @@ from satl0.base.stored_fields import items
 from satl0.formula.formula import Formula
 
 MOST_BITS = 64  # in a certificate's numbers, which keeps a check quick
-_MOST_CHOICES_WITH_REPEATS = 10_000  # without repeats, the number of clauses bounds the work
+_MOST_IMPLIED_CLAUSES = 10_000  # in one constraint, beside those stated; keeps a check quick
 
 Step = dict[str, Any]
 Row = tuple[int, ...]  # literals, sorted
@@ -58,12 +58,9 @@ class Facts:
         if bound < 0:
             return False
         against = sorted(negated(literals))
-        clauses: Iterable[Row] = combinations(against, bound + 1)
-        if len(set(against)) < len(against):
-            if comb(len(against), bound + 1) > _MOST_CHOICES_WITH_REPEATS:
-                return False
-            clauses = (tuple(sorted(set(clause))) for clause in clauses)
-        if follows := all(map(self._clauses.__contains__, clauses)):
+        if not self._could_have(len(against), bound + 1):
+            return False
+        if follows := self._has_clauses(combinations(against, bound + 1)):
             self.add_at_most(literals, bound)  # so that naming it again costs nothing
         return follows
 
@@ -76,7 +73,7 @@ class Facts:
         variables, odd = parity = parity_of(literals, 1)
         if parity in self._parities:
             return True
-        if len(variables) > len(self._clauses).bit_length():
+        if len(variables) > self._most_clauses.bit_length():
             return False  # there are too few clauses to spell it out
         # All clauses on these variables, sorted, by whether they have an odd number of negations.
         even_clauses: list[Row] = [()]
@@ -87,9 +84,23 @@ class Facts:
                 [(*c, v) for c in odd_clauses] + [(-v, *c) for c in even_clauses],
             )
         # A clause rules out the choice in which just its negated variables are true.
-        if follows := self._clauses.issuperset(even_clauses if odd else odd_clauses):
+        if follows := self._has_clauses(even_clauses if odd else odd_clauses):
             self.add_parity(parity)
         return follows
+
+    @property
+    def _most_clauses(self) -> int:
+        return len(self._clauses) + _MOST_IMPLIED_CLAUSES
+
+    def _could_have(self, literals: int, width: int) -> bool:
+        """Whether there are enough clauses for every choice of `width` of these literals."""
+        if min(width, literals - width) > self._most_clauses.bit_length():
+            return False  # the number of choices would be slow even to work out
+        return comb(literals, width) <= self._most_clauses
+
+    def _has_clauses(self, rows: Iterable[Row]) -> bool:
+        unstated = filterfalse(self._clauses.__contains__, rows)
+        return all(self.has_clause(list(row)) for row in unstated)
 
 
 def _clause_set(formula: Formula) -> set[Row]:

@@ -39,4 +39,4 @@ class Features:
 
     @property
     def looks_random(self) -> bool:
-        return not self.equations and self.long_clauses >= _MOSTLY * self.clauses
+        return not self.equations and self.long_clauses >= _MOSTLY * max(self.clauses, 1)

@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 import satl0
+from satl0.base.deadline import NEVER
 from satl0.base.status import Status
 from satl0.checker.evidence import Finding, Lemmas, Model, gave_up
+from satl0.checker.verify import verify
 from satl0.engines.features import Features
 from satl0.engines.plan import plan
 from satl0.engines.race import Lane, race
@@ -84,3 +86,11 @@ def test_only_true_lemmas_reach_the_next_engine(lemma, passed_on):
     lane = Lane((Engine("first", leaves_a_lemma), Engine("second", listens)))
     race([lane], Task(formula, warn=warnings.append))
     assert (received, bool(warnings)) == ([lemma] * passed_on, not passed_on)
+
+
+def test_a_certificate_may_rest_on_the_lemmas_of_an_earlier_engine():
+    formula = satl0.Formula(
+        [[1, 2], [5, 6]], at_most=[([1, 2, 3, 4, 5, 6], 2)], xor=[[1, 3, 5], [2, 4, -6]]
+    )
+    finding = race([Lane(("counting", "parity"))], Task(formula))
+    assert verify(formula, finding, NEVER).checked_by == ("certificate",)
