@@ -25,7 +25,7 @@ _WIDEST_IN_ENCODING = 3  # once the units are propagated
 _NO_DEMAND, _POSSIBLE_DEMAND, _LIKELY_DEMAND, _SURE_DEMAND = range(4)
 
 # Work is in clause visits, and budgets are for each literal of the clauses that are probed.
-_WORK_ON_TRUST = 1  # for each of two searches: all that a formula without groups costs
+_WORK_ON_TRUST = 0.25  # for each of two searches: all that a formula without groups costs
 _LEAST_WORK = 100_000  # under a millisecond, in which a small formula is searched in full
 _REWARD = 100  # times k^2 for a group of k, whose 2 k probes each cross a few encodings of its size
 _MOST_WORK = 1000  # a group costs a few visits per literal for each member: this allows hundreds
@@ -80,10 +80,12 @@ def find_encoded_groups(formula: Formula) -> EncodedGroups:
         return EncodedGroups()
     from satl0.reduction.probing_kernel import Simplifier
 
-    dense = formula.dense
+    # Renaming is slow, and is needed only to keep the arrays within the formula's size.
+    has_wide_gaps = formula.variables > formula.size
+    dense = formula.dense if has_wide_gaps else formula
     code_count = 2 * dense.variables + 2
-    names = np.concatenate([[0], formula.used]).astype(np.int32)
-    literal_of = np.stack([names, -names], axis=1).ravel()
+    names = np.append(0, formula.used) if has_wide_gaps else np.arange(dense.variables + 1)
+    literal_of = np.stack([names, -names], axis=1).ravel().astype(np.int32)
 
     rank, frozen = _claims_of_other_constraints(dense, code_count)
     simplifier = Simplifier(_codes(dense.clauses.literals), dense.clauses.starts, code_count)
@@ -97,14 +99,17 @@ def find_encoded_groups(formula: Formula) -> EncodedGroups:
         clauses = clauses.filter(~is_fixed[clauses.literals >> 1])
 
     finder, is_probed = _search(clauses, rank)
-    members = _rows(finder.members, finder.member_starts, finder.groups)
-    implied = _rows(finder.proof_codes, finder.proof_starts, finder.groups)
+    # Pairs complete a system of groups, but alone they say no more than their clauses.
+    has_groups = finder.member_starts[finder.groups] > 2 * finder.groups
+    count = finder.groups if has_groups else 0
+    members = _rows(finder.members, finder.member_starts, count)
+    implied = _rows(finder.proof_codes, finder.proof_starts, count)
     reasons = np.asarray(finder.proof_rows)[: len(implied.literals)]
 
     is_auxiliary = np.zeros(len(frozen), bool)
-    if members:
+    if has_groups:
         # Variables that are in no open clause are the unused outputs of counters and sorters.
-        is_auxiliary[1:] = True
+        is_auxiliary[dense.used] = True
         is_auxiliary[clauses.literals >> 1] = False
         is_auxiliary |= np.asarray(finder.is_in_proof).view(bool)
         is_auxiliary &= ~(frozen | is_fixed)
@@ -141,7 +146,7 @@ def _search(clauses: Rows, rank: Array) -> tuple[Any, Array]:
     is_probed = demand < _LIKELY_DEMAND
     probed = clauses.select(is_probed)
     size = len(probed.literals)
-    on_trust, most_work = (_LEAST_WORK + work * size for work in (_WORK_ON_TRUST, _MOST_WORK))
+    on_trust, most_work = (_LEAST_WORK + int(work * size) for work in (_WORK_ON_TRUST, _MOST_WORK))
     finder = GroupFinder(probed.literals, probed.starts, len(rank), _REWARD, most_work)
     levels = _SURE_DEMAND, _LIKELY_DEMAND, _POSSIBLE_DEMAND
 

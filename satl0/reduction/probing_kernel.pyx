@@ -9,7 +9,6 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 import numpy as np
 
 cdef enum:
-    SMALLEST_GROUP = 3  # a pair says no more than the clauses between its literals
     LOWEST_RANK = 1  # of literals that may yet turn out to be auxiliary
 
 
@@ -204,7 +203,9 @@ cdef class GroupFinder(Clauses):
                         if other != at and not self.is_auxiliary(self.rivals[other], rank):
                             self.pool[size] = self.rivals[other]
                             size += 1
-                    self.keep(self.grow(seed, size))
+                    size = self.grow(seed, size)
+                    if size > 2 or (size == 2 and min(rank[seed], rank[partner]) > LOWEST_RANK):
+                        self.keep(size)
                     self.mark_known_rivals(seed)
 
     cdef void probe(self, int32_t code) noexcept nogil:
@@ -293,8 +294,6 @@ cdef class GroupFinder(Clauses):
         """Store the group at the start of `pool`, with its proof."""
         cdef int32_t at, code, first = self.member_starts[self.groups]
         cdef int32_t end = self.proof_starts[self.groups]
-        if size < SMALLEST_GROUP:
-            return
         # One proof lists each place in a clause once at most.
         if first + size > self.members.shape[0] or (
             end > self.proof_rows.shape[0] - self.codes.shape[0]
@@ -309,7 +308,8 @@ cdef class GroupFinder(Clauses):
             self.last_place[code] = first + at
         self.groups += 1
         self.member_starts[self.groups], self.proof_starts[self.groups] = first + size, end
-        self.allowance = min(self.allowance + self.reward * size * size, self.most_work)
+        if size > 2:  # any chain of implications makes a pair
+            self.allowance = min(self.allowance + self.reward * size * size, self.most_work)
 
     cdef int32_t extend_proof(self, int32_t member, int32_t size, int32_t end) noexcept nogil:
         """Add the clauses by which this member makes the others false."""

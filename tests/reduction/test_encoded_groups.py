@@ -154,6 +154,13 @@ def test_native_constraints_can_demand_the_literals():
     assert groups_of(checked(formula)[0]) == set(map(frozenset, holes))
 
 
+def test_variables_may_have_huge_numbers():
+    pigeons, holes = pigeons_and_holes(6)
+    clauses = [[x * 10**5 for x in clause] for clause in encode("totalizer", pigeons, holes)]
+    wanted = {frozenset(x * 10**5 for x in hole) for hole in holes}
+    assert groups_of(checked(Formula(clauses))[0]) == wanted
+
+
 def test_pairwise_groups_are_left_out():
     pigeons, holes = pigeons_and_holes(6)
     found, _ = checked(Formula(pigeons + [pair for hole in holes for pair in pairwise(hole)]))
