@@ -10,6 +10,7 @@ import numpy as np
 
 from satl0.base.stored_fields import items
 from satl0.formula.formula import Formula
+from satl0.formula.limits import MAX_VARIABLES
 
 MOST_BITS = 64  # in a certificate's numbers, which keeps a check quick
 _MOST_IMPLIED_CLAUSES = 10_000  # in one constraint, beside those stated; keeps a check quick
@@ -28,6 +29,8 @@ class Facts:
     def __init__(self, formula: Formula) -> None:
         self.proven: set[int] = set()
         self._clauses = _clause_set(formula)
+        # Binary clauses may be millions, and as integers they are several times quicker.
+        self._pairs = set(_pair_key(*np.sort(formula.clauses.table(2)).T.astype(np.int64)).tolist())
         self._bounds: dict[Row, float] = defaultdict(lambda: float("inf"))
         self._parities = {parity_of(row, 1) for row in formula.xor}
         for literals, bound in formula.at_most:
@@ -47,7 +50,10 @@ class Facts:
         self._clauses.add(tuple(sorted(set(literals))))
 
     def has_clause(self, literals: list[int]) -> bool:
-        if tuple(sorted(set(literals))) in self._clauses or not self.proven.isdisjoint(literals):
+        row = tuple(sorted(set(literals)))
+        if row in self._clauses or not self.proven.isdisjoint(row):
+            return True
+        if 0 < len(row) <= 2 and _pair_key(row[0], row[-1]) in self._pairs:
             return True
         return self._bounds[tuple(sorted(negated(literals)))] < len(literals)
 
@@ -60,7 +66,8 @@ class Facts:
         against = sorted(negated(literals))
         if not self._could_have(len(against), bound + 1):
             return False
-        if follows := self._has_clauses(combinations(against, bound + 1)):
+        all_pairs_stated = bound == 1 and self._pairs.issuperset(_pair_keys(against))
+        if follows := all_pairs_stated or self._has_clauses(combinations(against, bound + 1)):
             self.add_at_most(literals, bound)  # so that naming it again costs nothing
         return follows
 
@@ -90,7 +97,7 @@ class Facts:
 
     @property
     def _most_clauses(self) -> int:
-        return len(self._clauses) + _MOST_IMPLIED_CLAUSES
+        return len(self._clauses) + len(self._pairs) + _MOST_IMPLIED_CLAUSES
 
     def _could_have(self, literals: int, width: int) -> bool:
         """Whether there are enough clauses for every choice of `width` of these literals."""
@@ -103,9 +110,21 @@ class Facts:
         return all(self.has_clause(list(row)) for row in unstated)
 
 
+def _pair_key(lower: Any, higher: Any) -> Any:
+    """One integer for two literals, or for two arrays of them."""
+    return (lower << 32) + higher
+
+
+def _pair_keys(ordered: list[int]) -> list[int]:
+    literals = np.array(ordered, np.int64)
+    lower, higher = np.triu_indices(len(literals), 1)
+    return _pair_key(literals[lower], literals[higher]).tolist()
+
+
 def _clause_set(formula: Formula) -> set[Row]:
+    """All but the binary clauses, without their repeated literals."""
     clauses: set[Row] = set()
-    for width in np.flatnonzero(np.bincount(formula.clauses.widths)).tolist():
+    for width in set(np.flatnonzero(np.bincount(formula.clauses.widths)).tolist()) - {2}:
         table = np.sort(formula.clauses.table(width))
         repeats = (np.diff(table) == 0).any(axis=1)
         clauses.update(zip(*table[~repeats].T.tolist(), strict=True) if width else [()])
@@ -136,6 +155,6 @@ def integer(value: Any) -> int:
 
 def literals_in(row: Any) -> list[int]:
     literals = [integer(literal) for literal in items(row)]
-    if not all(literals):
-        raise ValueError("0 is no literal")
+    if not all(0 < abs(literal) <= MAX_VARIABLES for literal in literals):
+        raise ValueError("this is no literal")  # and might share its key with a true pair
     return literals

@@ -2,5 +2,5 @@
 
 `table` lists them, and `forms` writes their input, untimed. The timed process is `driver` with one
 of the files named after a solver. Those never import satl0, whose start-up is not theirs to pay,
-and the harness never imports them: OR-Tools and highspy can't share a process.
+and the harness never imports them: some versions of OR-Tools and highspy can't share a process.
 """

@@ -1,0 +1,34 @@
+"""Copy CNF instances with their variables renamed and negated, and their clauses shuffled.
+
+Usage: python scripts/disguise.py OUT FOLDER...
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+import satl0
+from satl0.formats import manifest
+from satl0.formats.collection import collect
+from satl0.formats.write import write_dimacs
+from satl0.formula.blocks import Kind
+
+
+def disguised(formula: satl0.Formula, rng: np.random.Generator) -> satl0.Formula:
+    n = formula.variables
+    names = np.append(0, (rng.permutation(n) + 1) * rng.choice([-1, 1], n))
+    (clauses,) = formula.only(Kind.CLAUSE)
+    rows = [rng.permutation(np.sign(row) * names[np.abs(row)]) if row else [] for row in clauses]
+    return satl0.Formula([rows[i] for i in rng.permutation(len(rows))], variables=n)
+
+
+if __name__ == "__main__":
+    out, rng, known = Path(sys.argv[1]), np.random.default_rng(0), {}
+    for instance in collect(sys.argv[2:]):
+        name = f"{instance.path.parent.name}-disguised/{instance.path.name.split('.cnf')[0]}.cnf"
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        with open(out / name, "wb") as file:
+            write_dimacs(disguised(satl0.read(instance.path, instance.mode), rng), file)
+        known[name] = manifest.Entry(expected=instance.expected)
+    manifest.update(out, known)
