@@ -24,7 +24,7 @@ PARAMETERS = {
     "learn": "instances * time jobs seed student mode strict relaxed progress on_skip on_note",
     "read": "path mode * strict relaxed deadline",
     "solve": "formula * time seed method fast no_cdcl student assume models proof no_confirm "
-    "curriculum fill depth samples factor l1 witness save_student proof_format columns",
+    "curriculum fill depth samples factor l1 witness save_student proof_format columns jobs",
     "to_system": "formula",
     "train": "lessons * l1 factor scale accuracy brute_force seed deadline on_lesson jobs",
 }

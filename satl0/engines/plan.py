@@ -3,7 +3,6 @@
 Budgets are in seconds of work, as the engines reckon them: see `Search`.
 """
 
-from satl0.base.cores import available_cores
 from satl0.engines.features import Features
 from satl0.engines.race import Lane
 from satl0.engines.table import ENGINES
@@ -29,7 +28,7 @@ def plan_for(task: Task, method: str | None = None, with_cdcl: bool = True) -> t
     """The lanes for a task on this machine. A `method` that names an engine runs alone."""
     if method in ENGINES:
         return (Lane((method,)),)
-    return plan(task.features, available_cores(), with_cdcl)
+    return plan(task.features, task.cores, with_cdcl)
 
 
 def plan(features: Features, cores: int, with_cdcl: bool) -> tuple[Lane, ...]:

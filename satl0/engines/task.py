@@ -1,12 +1,13 @@
 """The one signature that all engines share: from a Task to a Search."""
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from satl0.base.cores import available_cores
 from satl0.base.deadline import NEVER, Deadline
 from satl0.checker.evidence import Finding
 from satl0.engines.features import Features
@@ -26,6 +27,7 @@ class Task:
     deadline: Deadline = NEVER
     wants_drat: bool = False
     warn: Callable[[str], None] = lambda _: None
+    cores: int = field(default_factory=available_cores)
 
     @cached_property
     def structured(self) -> Formula:

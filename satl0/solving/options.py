@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from satl0.base.deadline import require_seconds
 from satl0.base.errors import OptionError
 from satl0.base.files import FilePath, require_writable
-from satl0.base.limits import MAX_COLUMNS, MAX_DEPTH, MAX_SAMPLES, require_count
+from satl0.base.limits import MAX_COLUMNS, MAX_DEPTH, MAX_JOBS, MAX_SAMPLES, require_count
 from satl0.engines.table import ENGINES
 from satl0.solving.answer import Answer
 
@@ -136,6 +136,10 @@ class Options:
         metadata=_flag(
             "Columns in a block of the curriculum.", "N", most=MAX_COLUMNS, teaching=True
         ),
+    )
+    jobs: int | None = field(
+        default=None,
+        metadata=_flag("Cores to use. Default: all, up to what helps.", "N", most=MAX_JOBS),
     )
 
     def __post_init__(self) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from time import perf_counter
 
+from satl0.base.cores import available_cores
 from satl0.base.deadline import Deadline
 from satl0.base.progress import Progress, no_progress
 from satl0.base.seeds import as_integer
@@ -64,7 +65,8 @@ class Request:
     def task(self) -> Task:
         options = self.options
         wants_drat = options.proof is not None and options.wanted_proof != "certificate"
-        return Task(self.formula, as_integer(options.seed), self.deadline, wants_drat, self.warn)
+        seed, cores = as_integer(options.seed), options.jobs or available_cores()
+        return Task(self.formula, seed, self.deadline, wants_drat, self.warn, cores)
 
     def checked(
         self, finding: Finding, witness_from: str | None = None, formula: Formula | None = None

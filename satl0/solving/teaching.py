@@ -168,6 +168,7 @@ def _train(request: Request, curriculum: Curriculum, rng: Generator) -> TreeStud
         factor=request.options.factor,
         seed=rng,
         deadline=request.deadline,
+        jobs=request.task.cores,
         on_lesson=lambda: request.progress("training the student", next(done), lessons.size),
     )
 
