@@ -69,6 +69,8 @@ def lemma_error(formula: Formula, steps: list[Step], lemmas: Iterable[Block]) ->
                 follows = all(map(facts.has_at_most, block.rows, block.bounds.tolist()))
             case Kind.XOR:
                 follows = all(map(facts.has_xor, block.rows))
+            case _:  # no rule derives the other kinds
+                follows = False
         if not follows:
             return f"its {block.kind.value} do not follow from its steps"
     return None

@@ -5,7 +5,7 @@ A child process imports this, so it must not import NumPy, and knows the kinds b
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from itertools import combinations, count, product
+from itertools import combinations, count, islice, product
 
 from pysat.solvers import Solver
 
@@ -22,10 +22,13 @@ def load(
     solver: Solver,
     kind: str,
     rows: Iterable[list[int]],
-    bounds: Iterable[int],
+    parameters: Iterable[int],
     fresh: Iterator[int],
 ) -> None:
-    """Add one block. `fresh` gives the numbers of new variables: see `fresh_variables`."""
+    """Add one block. `parameters` are a bound for each row, or a colour for each literal.
+
+    `fresh` gives the numbers of new variables: see `fresh_variables`.
+    """
     clauses: Clauses
     match kind:
         case "CLAUSE":
@@ -33,10 +36,13 @@ def load(
         case "EXACTLY_ONE":
             clauses = (clause for row in rows for clause in (row, *_at_most_one(row, fresh)))
         case "AT_MOST":
-            bounded = zip(rows, bounds, strict=True)
+            bounded = zip(rows, parameters, strict=True)
             clauses = (clause for row, bound in bounded for clause in _at_most(row, bound, fresh))
         case "XOR":
             clauses = (clause for row in rows for clause in _odd(row, fresh))
+        case "COLOURED":
+            colours = iter(parameters)
+            clauses = (clause for row in rows for clause in _one_colour(row, colours, fresh))
         case _:
             raise NotImplementedError(f"the checker has no encoding of {kind}")
     solver.append_formula(clauses)
@@ -54,6 +60,20 @@ def _at_most_one(literals: list[int], fresh: Iterator[int]) -> Clauses:
         for commander, group in zip(literals, groups, strict=True):
             yield from _no_two([*group, -commander])
     yield from _no_two(literals)
+
+
+def _one_colour(literals: list[int], colours: Iterator[int], fresh: Iterator[int]) -> Clauses:
+    """A fresh variable speaks for each colour, and a literal without a colour for itself."""
+    speakers: dict[int, int] = {}
+    plain = []
+    for literal, colour in zip(literals, islice(colours, len(literals)), strict=True):
+        if not colour:
+            plain.append(literal)
+            continue
+        if colour not in speakers:
+            speakers[colour] = next(fresh)
+        yield [-literal, speakers[colour]]
+    yield from _at_most_one([*plain, *speakers.values()], fresh)
 
 
 def _no_two(literals: list[int]) -> Clauses:

@@ -21,6 +21,7 @@ _VIOLATIONS = {
     Kind.EXACTLY_ONE: "constraint {number} has {true} true literals, not one",
     Kind.AT_MOST: "at-most constraint {number} has {true} true literals, more than {bound}",
     Kind.XOR: "XOR constraint {number} has {true} true literals, not an odd number",
+    Kind.COLOURED: "coloured constraint {number} has {true} true literals, not of one colour",
 }
 
 
@@ -75,15 +76,19 @@ def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
         # With the units first, satisfied clauses are dropped as they arrive and take no memory.
         solver.append_formula(_until(deadline, units))
         for block in formula.blocks:
-            rows, bounds = block.rows, block.bounds
+            rows, parameters = block.rows, block.parameters
             if not values.all():  # PySAT must not search for the values that the model left out
                 given = values[np.abs(rows.literals) - 1] != 0
                 if block.kind is Kind.AT_MOST:  # a literal with no value may be true
-                    bounds = bounds - rows.count(~given)
+                    parameters = parameters - rows.count(~given)
+                elif block.kind is Kind.COLOURED:  # here too, so a true one takes its place
+                    solver.add_clause([true := next(fresh)])
+                    rows = Rows(np.where(given, rows.literals, true), rows.starts)
+                    given[:] = True
                 elif block.kind is not Kind.CLAUSE and not given.all():
                     return False
                 rows = rows.filter(given)
-            load(solver, block.kind.name, _until(deadline, rows), bounds.tolist(), fresh)
+            load(solver, block.kind.name, _until(deadline, rows), parameters.tolist(), fresh)
         return solver.solve() is True
 
 
@@ -99,13 +104,13 @@ def _first_violation(formula: Formula, values: Array) -> str:
         literals = block.rows.literals
         truth = values[np.abs(literals) - 1] * np.sign(literals)
         true, missing = block.rows.count(truth > 0), block.rows.count(truth == 0)
-        broken = ~block.holds(true)
+        broken = ~block.holds(truth > 0)
         if block.kind is Kind.XOR:  # with a value missing, the parity says nothing
             broken &= missing == 0
         for row in np.flatnonzero(broken)[:1]:
             bound = block.bounds[row] if block.kind is Kind.AT_MOST else None
             return _VIOLATIONS[block.kind].format(number=row + 1, true=true[row], bound=bound)
-        undecided = ~block.holds(true + missing) | ((block.kind is Kind.XOR) & (missing > 0))
+        undecided = ~block.holds(truth >= 0) | ((block.kind is Kind.XOR) & (missing > 0))
         if len(unset := literals[(truth == 0) & undecided[block.rows.row_of_literal]]):
             return f"variable {formula.used[np.abs(unset).min() - 1]} has no value"
     return "PySAT rejects it"

@@ -12,6 +12,6 @@ SOLVER = "glucose4"
 
 def satisfiable(blocks: dict[str, tuple[Packed, list[int]]], variables: int) -> Iterator[bool]:
     solver, fresh = Solver(name=SOLVER), fresh_variables(variables)
-    for kind, (rows, bounds) in blocks.items():
-        load(solver, kind, unpack(rows), bounds, fresh)
+    for kind, (rows, parameters) in blocks.items():
+        load(solver, kind, unpack(rows), parameters, fresh)
     yield solver.solve()

@@ -158,7 +158,7 @@ def _is_model(formula: Formula, true_variables: Array) -> bool:
     def holds(block: Block) -> bool:
         literals = block.rows.literals
         is_true = np.isin(np.abs(literals), true_variables) == (literals > 0)
-        return bool(block.holds(block.rows.count(is_true)).all())
+        return bool(block.holds(is_true).all())
 
     return all(map(holds, formula.blocks))
 

@@ -1,4 +1,4 @@
-"""The kinds of constraint. Each is a rule on how many of a row's literals are true."""
+"""The kinds of constraint. Each is a rule on which of a row's literals may be true."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,6 +14,7 @@ from satl0.formula.limits import MAX_LITERALS
 from satl0.formula.rows import Rows
 
 AtMost = tuple[Iterable[int], int]  # literals, and how many of them may be true
+Coloured = tuple[Iterable[int], Iterable[int]]  # literals, and a colour for each
 
 
 class Kind(Enum):
@@ -23,6 +24,7 @@ class Kind(Enum):
     EXACTLY_ONE = "exactly-one constraints"
     AT_MOST = "at-most constraints"  # no more true literals than the row's bound
     XOR = "XOR constraints"  # an odd number of true literals
+    COLOURED = "coloured constraints"  # one true literal at most, or all true ones of one colour
 
 
 class UnknownKind(NotImplementedError):
@@ -37,14 +39,22 @@ class Block:
     """Constraints of one kind, a row each. Every occurrence of a literal counts.
 
     Only at-most constraints have `bounds`, one for each row. A negative bound can't be met.
+    Only coloured constraints have `colours`, one for each literal: positive, or 0 for none.
     """
 
     kind: Kind
     rows: Rows
     bounds: Array = field(default_factory=lambda: np.empty(0, np.int64))
+    colours: Array = field(default_factory=lambda: np.empty(0, np.int32))
 
-    def holds(self, true_literals: Array) -> Array:
-        """Which rows are met, given how many true literals each has."""
+    @property
+    def parameters(self) -> Array:
+        """What the kind needs besides its rows: the bounds, the colours or nothing."""
+        return self.colours if self.kind is Kind.COLOURED else self.bounds
+
+    def holds(self, is_true: Array) -> Array:
+        """Which rows are met, given the truth of each entry of `rows.literals`."""
+        true_literals = self.rows.count(is_true)
         match self.kind:
             case Kind.CLAUSE:
                 return true_literals >= 1
@@ -54,12 +64,21 @@ class Block:
                 return true_literals <= self.bounds
             case Kind.XOR:
                 return true_literals % 2 == 1
+            case Kind.COLOURED:
+                rows, colours = self.rows.row_of_literal[is_true], self.colours[is_true]
+                # Each true literal is compared with the next one of its row.
+                differ = (colours[1:] != colours[:-1]) | (colours[1:] == 0)
+                clashes = rows[1:][differ & (rows[1:] == rows[:-1])]
+                return np.bincount(clashes, minlength=len(self.rows)) == 0
         raise UnknownKind(self.kind)
 
     def select(self, keep: Array) -> "Block":
         """The rows that a mask keeps."""
         bounds = self.bounds[keep] if len(self.bounds) else self.bounds
-        return Block(self.kind, self.rows.select(keep), bounds)
+        colours = self.colours
+        if len(colours):
+            colours = colours[np.repeat(keep, self.rows.widths)]
+        return Block(self.kind, self.rows.select(keep), bounds, colours)
 
     def with_literals(self, literals: Array) -> "Block":
         """The same rows, with another literal in each place."""
@@ -67,13 +86,15 @@ class Block:
 
     def joined(self, other: "Block") -> "Block":
         """These rows, then those of another block of the same kind."""
-        return Block(self.kind, self.rows + other.rows, np.append(self.bounds, other.bounds))
+        bounds = np.append(self.bounds, other.bounds)
+        colours = np.append(self.colours, other.colours)
+        return Block(self.kind, self.rows + other.rows, bounds, colours)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Block):
             return NotImplemented
         same_rows = self.kind is other.kind and self.rows == other.rows
-        return same_rows and np.array_equal(self.bounds, other.bounds)
+        return same_rows and np.array_equal(self.parameters, other.parameters)
 
 
 def at_most_block(constraints: Iterable[AtMost]) -> Block:
@@ -91,6 +112,24 @@ def at_most_block(constraints: Iterable[AtMost]) -> Block:
     # Beyond these two values a bound says the same, and might not fit an array.
     bounds = [max(-1, min(int(entry[1]), MAX_LITERALS)) for entry in entries]
     return Block(Kind.AT_MOST, rows, np.array(bounds, np.int64))
+
+
+def coloured_block(constraints: Iterable[Coloured]) -> Block:
+    """From pairs of literals and their colours."""
+    wanted = (
+        "coloured must hold pairs of literals and a colour for each, such as [([1, 2], [5, 0])];"
+        f" a colour is an integer from 0, for none, to {MAX_LITERALS:,}"
+    )
+    try:
+        entries = [(literals, list(colours)) for literals, colours in constraints]
+    except (TypeError, ValueError):
+        raise InputError(wanted) from None
+    rows = Rows.of([literals for literals, _ in entries], "coloured")
+    flat = [colour for _, colours in entries for colour in colours]
+    one_each = rows.widths.tolist() == [len(colours) for _, colours in entries]
+    if not (one_each and all(isinstance(c, Integral) and 0 <= c <= MAX_LITERALS for c in flat)):
+        raise InputError(wanted)
+    return Block(Kind.COLOURED, rows, colours=np.array(flat, np.int32))
 
 
 def _is_at_most(entry: tuple[object, ...]) -> bool:

@@ -10,8 +10,17 @@ import numpy as np
 from satl0.base.arrays import Array, distinct
 from satl0.base.errors import InputError
 from satl0.base.packing import Packed
-from satl0.formula.blocks import AtMost, Block, Kind, UnknownKind, at_most_block
+from satl0.formula.blocks import (
+    AtMost,
+    Block,
+    Coloured,
+    Kind,
+    UnknownKind,
+    at_most_block,
+    coloured_block,
+)
 from satl0.formula.limits import MAX_VARIABLES
+from satl0.formula.names import Names
 from satl0.formula.rows import Rows, as_literals
 
 _NO_ROWS = Rows.of([])
@@ -23,10 +32,14 @@ class Formula:
     """Literals are signed integers, as in DIMACS. Every occurrence in a row counts.
 
     `at_most` has pairs of literals and a bound. A row of `xor` has an odd number of true literals.
+    `coloured` has pairs of literals and their colours, where 0 is none: two literals of a row may
+    both be true only if they have the same colour.
     A PySAT CNFPlus as `clauses` brings its own at-most constraints.
 
     `variables` is raised to the highest one in use, and to the `nv` of a PySAT CNF.
     `warnings` are the reader's. `blocks` has the kinds that occur, ordered by name.
+    `names` are the labels of an exact cover problem, and `shown` the variables on which a file
+    wants its models projected. Like the warnings, they don't count in equality.
 
     Code that must account for every constraint goes through `blocks` or `only`. `clauses` and
     `exactly_one` are for code that is right whatever else the formula holds.
@@ -38,6 +51,9 @@ class Formula:
     warnings: tuple[str, ...] = field(compare=False)
     at_most: Sequence[AtMost] = field(compare=False)  # `blocks` compares them
     xor: Rows
+    coloured: Sequence[Coloured] = field(compare=False)
+    names: Names | None = field(compare=False)
+    shown: tuple[int, ...] | None = field(compare=False)
     blocks: tuple[Block, ...] = field(init=False)
 
     def __init__(
@@ -49,6 +65,9 @@ class Formula:
         *,
         at_most: Iterable[AtMost] = (),
         xor: Iterable[Iterable[int]] = (),
+        coloured: Iterable[Coloured] = (),
+        names: Names | None = None,
+        shown: tuple[int, ...] | None = None,
     ) -> None:
         counts = (variables, getattr(clauses, "nv", 0), getattr(exactly_one, "nv", 0))
         own_at_most = getattr(clauses, "atmosts", ())
@@ -60,19 +79,33 @@ class Formula:
             at_most_block(own_at_most),
             at_most_block(at_most),
             Block(Kind.XOR, Rows.of(xor, "xor")),
+            coloured_block(coloured),
         )
-        self._fill(blocks, max(map(_as_count, counts)), warnings)
+        self._fill(blocks, max(map(_as_count, counts)), warnings, names, shown)
 
     @classmethod
     def of_blocks(
-        cls, blocks: Iterable[Block], variables: int = 0, warnings: tuple[str, ...] = ()
+        cls,
+        blocks: Iterable[Block],
+        variables: int = 0,
+        warnings: tuple[str, ...] = (),
+        *,
+        names: Names | None = None,
+        shown: tuple[int, ...] | None = None,
     ) -> "Formula":
         """Blocks of the same kind are joined, in the order given."""
         formula = cls.__new__(cls)
-        formula._fill(blocks, variables, warnings)
+        formula._fill(blocks, variables, warnings, names, shown)
         return formula
 
-    def _fill(self, blocks: Iterable[Block], variables: int, warnings: tuple[str, ...]) -> None:
+    def _fill(
+        self,
+        blocks: Iterable[Block],
+        variables: int,
+        warnings: tuple[str, ...],
+        names: Names | None,
+        shown: tuple[int, ...] | None,
+    ) -> None:
         by_kind: dict[Kind, Block] = {}
         for block in blocks:
             if len(literals := block.rows.literals):
@@ -89,6 +122,11 @@ class Formula:
         object.__setattr__(
             self, "at_most", list(zip(bounded.rows, bounded.bounds.tolist(), strict=True))
         )
+        coloured = self.block(Kind.COLOURED)
+        colours = Rows(coloured.colours, coloured.rows.starts)
+        object.__setattr__(self, "coloured", list(zip(coloured.rows, colours, strict=True)))
+        object.__setattr__(self, "names", names)
+        object.__setattr__(self, "shown", shown)
         object.__setattr__(self, "variables", variables)
         object.__setattr__(self, "warnings", warnings)
 
@@ -108,12 +146,14 @@ class Formula:
     def with_blocks(self, *blocks: Block, instead_of: Kind | None = None) -> "Formula":
         """The formula with these constraints too, and without its own of the kind `instead_of`."""
         kept = [block for block in self.blocks if block.kind is not instead_of]
-        return Formula.of_blocks([*kept, *blocks], self.variables)
+        names = self.names and self.names.without(instead_of)
+        return Formula.of_blocks([*kept, *blocks], self.variables, names=names, shown=self.shown)
 
     def with_clauses(self, extra: Iterable[Iterable[int]]) -> "Formula":
         added = Formula(extra)
         variables = max(self.variables, added.variables)
-        return Formula.of_blocks([*self.blocks, *added.blocks], variables)
+        blocks = [*self.blocks, *added.blocks]
+        return Formula.of_blocks(blocks, variables, names=self.names, shown=self.shown)
 
     def assuming(self, literals: Iterable[int]) -> "Formula":
         """The formula with a unit clause for each literal."""
@@ -165,12 +205,15 @@ class Formula:
             shown.append(f"at_most={self.at_most if bounded.is_short else bounded!r}")
         if self.xor:
             shown.append(f"xor={self.xor!r}")
+        if coloured := self.rows(Kind.COLOURED):
+            shown.append(f"coloured={self.coloured if coloured.is_short else coloured!r}")
         return f"Formula({', '.join(shown)})"
 
     def packed(self) -> dict[str, tuple[Packed, list[int]]]:
-        """Each block's rows and bounds by the name of its kind, for a child process."""
+        """Each block's rows and parameters by the name of its kind, for a child process."""
         return {
-            block.kind.name: (block.rows.packed(), block.bounds.tolist()) for block in self.blocks
+            block.kind.name: (block.rows.packed(), block.parameters.tolist())
+            for block in self.blocks
         }
 
 

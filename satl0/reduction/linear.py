@@ -54,11 +54,11 @@ class LinearPart:
 
 
 def _is_model(formula: Formula, true_variables: Array) -> bool:
-    """The search is blind to at-most and XOR constraints, so it may have broken one."""
+    """The search is blind to the other kinds of constraint, so it may have broken one."""
     for block in formula.blocks:
         literals = block.rows.literals
         is_true = np.isin(np.abs(literals), true_variables) == (literals > 0)
-        if not block.holds(block.rows.count(is_true)).all():
+        if not block.holds(is_true).all():
             return False
     return True
 

@@ -4,6 +4,7 @@ import io
 from itertools import product
 from random import Random
 
+import numpy as np
 import pytest
 from pysat.formula import CNFPlus
 
@@ -80,7 +81,7 @@ def test_xor_lines_mean_what_they_do_to_cryptominisat():
         solver.add_xor_clause([abs(x) for x in row], sum(x < 0 for x in row) % 2 == 0)
         (block,) = read(f"p cnf 3 1\nx{spelt(row)} 0\n").blocks
         for model in product((1, -1), (2, -2), (3, -3)):
-            assert block.holds(sum(x in model for x in block.rows[0])) == solver.solve(model)[0]
+            assert block.holds(np.isin(block.rows.literals, model)) == solver.solve(model)[0]
 
 
 @pytest.mark.parametrize("plain", ["clauses", "exactly_one"])

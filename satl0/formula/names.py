@@ -1,0 +1,22 @@
+"""What the user calls the variables and constraints of an exact cover problem."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from satl0.formula.blocks import Kind
+
+
+@dataclass(frozen=True)
+class Names:
+    """`options[i]` is the label of variable i + 1, and `items[kind][i]` that of the kind's row i.
+
+    Variables and rows that were added later come after these, and have no label.
+    """
+
+    options: Sequence[Hashable]
+    items: Mapping[Kind, Sequence[Hashable]] = field(default_factory=dict)
+
+    def without(self, dropped: Kind | None) -> "Names":
+        """For a formula whose rows of that kind were replaced."""
+        kept = {kind: labels for kind, labels in self.items.items() if kind is not dropped}
+        return replace(self, items=kept)
