@@ -35,6 +35,14 @@ def gone(process):
         return True
 
 
+@pytest.fixture(scope="module")
+def too_hard(tmp_path_factory):
+    """Large random 3SAT above the threshold, which no engine can settle."""
+    path = tmp_path_factory.mktemp("hard") / "f.cnf"
+    run_cli("generate", "ksat", "-n", 600, "--ratio", 5, "-o", path)
+    return path
+
+
 @pytest.fixture
 def searching():
     """A solve that won't finish, and its CDCL child once that is at work."""
@@ -46,8 +54,8 @@ def searching():
             parent.kill()
 
 
-def test_the_time_limit_gives_unknown():
-    result = run_cli("solve", PIGEONS, "--time", 0.7, "-q")
+def test_the_time_limit_gives_unknown(too_hard):
+    result = run_cli("solve", too_hard, "--time", 0.7, "-q")
     assert (result.returncode, result.stdout, result.stderr) == (0, "s UNKNOWN\n", "")
 
 
@@ -57,9 +65,9 @@ def test_the_time_limit_covers_input_that_never_comes():
         assert process.stdout.read() == "s UNKNOWN\n"
 
 
-def test_the_library_keeps_the_limit_and_leaves_no_child():
+def test_the_library_keeps_the_limit_and_leaves_no_child(too_hard):
     before = psutil.Process().children()
-    answer = satl0.solve(satl0.read(PIGEONS), time=0.3)
+    answer = satl0.solve(satl0.read(too_hard), time=0.3)
     assert (answer.status, answer.reason) == ("UNKNOWN", "the time limit was reached")
     assert psutil.Process().children() == before
 
@@ -108,9 +116,8 @@ def test_a_foreign_student_file_gets_a_clear_error():
 
 
 @posix
-def test_a_crashed_child_is_reported_at_once_while_other_engines_go_on(tmp_path):
-    run_cli("generate", "ksat", "-n", 600, "--ratio", 5, "-o", tmp_path / "f.cnf")
-    with start("solve", tmp_path / "f.cnf", "--json", "--time", 60) as parent:
+def test_a_crashed_child_is_reported_at_once_while_other_engines_go_on(too_hard):
+    with start("solve", too_hard, "--json", "--time", 60) as parent:
         (child,) = eventually(parent.children)
         child.send_signal(signal.SIGKILL)
         first_words = parent.stderr.readline()

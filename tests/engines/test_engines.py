@@ -1,4 +1,4 @@
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -98,11 +98,8 @@ def test_an_incomplete_method_never_refutes(method):
 
 
 def test_elimination_joins_in_where_cdcl_is_stuck():
-    """Dominoes can't cover a board that lacks two opposite corners."""
-    cells = {cell: [] for cell in list(product(range(34), repeat=2))[1:-1]}
-    pairs = [(a, b) for a in cells for b in [(a[0] + 1, a[1]), (a[0], a[1] + 1)] if b in cells]
-    for domino, pair in enumerate(pairs, 1):
-        for cell in pair:
-            cells[cell].append(domino)
-    answer = satl0.solve(satl0.Formula(exactly_one=cells.values()), fast=True, time=60)
+    """Disjoint triples can't cover 22 points, though fractions of them can, and so can parities."""
+    triples = list(combinations(range(22), 3))
+    cover = [[i for i, triple in enumerate(triples, 1) if point in triple] for point in range(22)]
+    answer = satl0.solve(satl0.Formula(exactly_one=cover), fast=True, time=60)
     assert (answer.found_by, answer.checked_by) == ("elimination", ("certificate",))
