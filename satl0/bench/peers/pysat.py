@@ -6,6 +6,8 @@ from pysat.solvers import Solver
 def solve(
     variables: int, sections: dict[str, list[list[int]]], seed: int, variant: str
 ) -> list[int] | None:
+    if not any(sections.values()):  # Maplesat would crash
+        return []
     solver = Solver(name=variant)
     add = {
         "or": solver.add_clause,
