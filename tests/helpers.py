@@ -33,7 +33,13 @@ def satisfies(formula, model):
         and all(count(row) == 1 for row in formula.exactly_one)
         and all(count(row) <= bound for row, bound in formula.at_most)
         and all(count(row) % 2 for row in formula.xor)
+        and all(_is_of_one_colour(*pair, true) for pair in formula.coloured)
     )
+
+
+def _is_of_one_colour(row, colours, true):
+    seen = [colour for literal, colour in zip(row, colours, strict=True) if literal in true]
+    return len(seen) <= 1 or (len(set(seen)) == 1 and seen[0] != 0)
 
 
 def assignments(variables):
@@ -46,7 +52,9 @@ def brute_force(formula):
     return [model for model in assignments(formula.variables) if satisfies(formula, model)]
 
 
-def random_formula(rng, variables=6, clauses=5, exactly_one=2, widest=6, at_most=0, xor=0):
+def random_formula(
+    rng, variables=6, clauses=5, exactly_one=2, widest=6, at_most=0, xor=0, coloured=0
+):
     """A formula of at most these sizes, from a NumPy Generator; about half are satisfiable.
 
     Literals are drawn independently, so repeats, tautologies and unused variables all occur.
@@ -70,6 +78,9 @@ def random_formula(rng, variables=6, clauses=5, exactly_one=2, widest=6, at_most
         variables=n,
         at_most=[(each, bound(each)) for each in rows(at_most)] if at_most else [],
         xor=rows(xor) if xor else [],
+        coloured=[(each, rng.integers(3, size=len(each))) for each in rows(coloured)]
+        if coloured
+        else [],
     )
 
 

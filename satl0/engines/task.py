@@ -12,9 +12,10 @@ from satl0.base.deadline import NEVER, Deadline
 from satl0.checker.evidence import Finding
 from satl0.engines.features import Features
 from satl0.formula.formula import Formula
-from satl0.reduction.exactly_one import find_exactly_one
+from satl0.reduction.exactly_one import find_exactly_one, without_implied_clauses
 
 if TYPE_CHECKING:
+    from satl0.reduction.cover import CoverForm
     from satl0.reduction.linear import LinearPart
 
 
@@ -31,8 +32,17 @@ class Task:
 
     @cached_property
     def structured(self) -> Formula:
-        """The formula, with the exactly-one constraints that its clauses spell out."""
-        return find_exactly_one(self.formula)
+        """The formula, with the exactly-one constraints that its clauses spell out, and without the
+        clauses that stated ones imply. The same variables occur in it."""
+        found = find_exactly_one(self.formula)
+        has_both = self.formula.exactly_one and found.clauses
+        return without_implied_clauses(found) if has_both else found
+
+    @cached_property
+    def cover(self) -> "CoverForm | None":
+        from satl0.reduction.cover import to_cover
+
+        return to_cover(self.structured)
 
     @cached_property
     def linear(self) -> "LinearPart":
