@@ -7,6 +7,7 @@ Usage: python -m scripts.fuzz_engines [FORMULAS [SEED]]
 
 import sys
 from collections import Counter
+from itertools import combinations
 from time import sleep
 
 import numpy as np
@@ -42,7 +43,7 @@ def fuzz(formulas: int, seed: int, engines: tuple[str, ...] = tuple(ENGINES)) ->
             others = [name for name in engines if name != first and _certifies(name)]
             findings[f"lane after {first}"] = race([Lane((first, *others))], task)
         for name, finding in findings.items():
-            context = (name, number, [(b.kind, list(b.rows), b.bounds) for b in formula.blocks])
+            context = (name, number, [(b.kind, list(b.rows), b.parameters) for b in formula.blocks])
             if finding.status == Status.SAT:
                 model = np.isin(np.arange(formula.variables) + 1, finding.evidence.true_variables)
                 assert len(models) and _satisfied(formula, model[None]).all(), context
@@ -104,6 +105,10 @@ def _satisfied(formula: Formula, assignments: np.ndarray) -> np.ndarray:
         result &= true(row) <= bound
     for row in formula.xor:
         result &= true(row) % 2 == 1
+    for row, colours in formula.coloured:
+        for (x, first), (y, second) in combinations(zip(row, colours, strict=True), 2):
+            if not first or first != second:
+                result &= true([x, y]) < 2
     return result
 
 

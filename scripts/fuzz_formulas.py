@@ -25,6 +25,7 @@ _MOST_VARIABLES = 12
 
 def any_formula(rng: Generator) -> Formula:
     makers = [_ksat, _untidy, _one_in_three, _untidy_of_all_kinds, _pigeons, _tseitin, _tight]
+    makers += [_cover, _untidy_cover]
     return makers[rng.integers(len(makers))](rng, int(rng.integers(4, _MOST_VARIABLES + 1)))
 
 
@@ -52,6 +53,9 @@ def _spelt_out(rng: Generator, formula: Formula, through_pysat: bool) -> Formula
     for row in formula.xor:
         even = (signs for signs in product((1, -1), repeat=len(row)) if signs.count(-1) % 2 == 0)
         clauses += ([sign * x for sign, x in zip(signs, row, strict=True)] for signs in even)
+    for row, colours in formula.coloured:
+        pairs = combinations(zip(row, colours, strict=True), 2)
+        clauses += ([-x, -y] for (x, first), (y, second) in pairs if not first or first != second)
     return Formula([clauses[i] for i in rng.permutation(len(clauses))], variables=highest)
 
 
@@ -84,6 +88,29 @@ def _untidy_of_all_kinds(rng: Generator, n: int) -> Formula:
     at_most = [(row, -1 if rng.random() < 0.02 else rng.integers(len(row) + 1)) for row in rows]
     clauses, exactly_one, xor = (_untidy_rows(rng, n, most) for most in (5, 2, 6))
     return Formula(clauses, exactly_one, n, at_most=at_most, xor=xor)
+
+
+def _cover(rng: Generator, n: int) -> Formula:
+    """As a DLX file gives it: each variable is an option, with primary and secondary items."""
+    owner = rng.integers(rng.integers(2, n // 2 + 1), size=n)
+
+    def item(share: float) -> np.ndarray:
+        return np.flatnonzero(rng.random(n) < share) + 1
+
+    primary = [np.union1d(np.flatnonzero(owner == i) + 1, item(0.1)) for i in np.unique(owner)]
+    at_most = [(item(0.3), 1) for _ in range(rng.integers(4))]
+    rows = [item(0.5) for _ in range(rng.integers(4))]
+    coloured = [(row, rng.integers(3, size=len(row))) for row in rows]
+    return Formula([], primary, n, at_most=at_most, coloured=coloured)
+
+
+def _untidy_cover(rng: Generator, n: int) -> Formula:
+    """Items of signed literals, with clauses beside them, and now and then an XOR."""
+    clauses, exactly_one, rows = (_untidy_rows(rng, n, most) for most in (6, 3, 4))
+    at_most = [(row, 1) for row in _untidy_rows(rng, n, 2)]
+    coloured = [(row, rng.integers(3, size=len(row))) for row in rows]
+    xor = _untidy_rows(rng, n, 4) if rng.random() < 0.3 else []
+    return Formula(clauses, exactly_one, n, at_most=at_most, xor=xor, coloured=coloured)
 
 
 def _pigeons(rng: Generator, _: int) -> Formula:

@@ -1,7 +1,8 @@
 """Refute by counting: minimise the l1 norm of the violations, and round the dual to integers.
 
-Every constraint but an XOR is a row "at most so many of these literals". If the rows can all be
-met in fractions, those that are tight in every solution go on to later engines as equations.
+Every constraint but an XOR or a coloured one is a row "at most so many of these literals". If the
+rows can all be met in fractions, those that are tight in every solution go on to later engines as
+equations.
 """
 
 from collections import Counter

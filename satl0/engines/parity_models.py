@@ -71,12 +71,25 @@ def _survivors(
                 case Kind.AT_MOST:
                     alive &= ~_more_than(int(block.bounds[number]), masks)
                     passes = len(masks).bit_length()
+                case Kind.COLOURED:
+                    start, end = block.rows.starts[number : number + 2]
+                    alive &= ~_more_than(1, _by_colour(masks, block.colours[start:end].tolist()))
                 case _:
                     raise UnknownKind(block.kind)
             yield _OPERATIONS_FOR_A_MASK * (1 + passes * len(masks))
             if not alive:
                 return 0
     return alive
+
+
+def _by_colour(masks: list[int], colours: list[int]) -> list[int]:
+    """A mask for each colour, set where any of its literals is true, and those with no colour."""
+    joined: dict[int, int] = {}
+    for mask, colour in zip(masks, colours, strict=True):
+        if colour:
+            joined[colour] = joined.get(colour, 0) | mask
+    plain = [mask for mask, colour in zip(masks, colours, strict=True) if not colour]
+    return [*joined.values(), *plain]
 
 
 def _more_than(bound: int, masks: list[int]) -> int:

@@ -10,6 +10,7 @@ from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.reduction.at_most_clauses import at_most_clauses
+from satl0.reduction.colours import without_colours
 from satl0.reduction.encoding import FreshVariables, clause_table
 
 _WIDEST_PAIRWISE = 12  # 66 pairs against a counter's 32 clauses, but solvers do better with pairs
@@ -22,6 +23,7 @@ def to_cnf(formula: Formula) -> Formula:
 
     The models are the source's, but each may have several extensions to the fresh variables.
     """
+    formula = without_colours(formula)
     clauses, exactly_one, _, xor = formula.only(
         Kind.CLAUSE, Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.XOR
     )
@@ -38,7 +40,8 @@ def to_cnf(formula: Formula) -> Formula:
         np.concatenate([table.ravel() for table in tables]),
         np.concatenate([np.full(len(table), table.shape[1]) for table in tables]),
     )
-    return Formula.of_blocks([Block(Kind.CLAUSE, clauses + exactly_one + encoded)], fresh.highest)
+    block = Block(Kind.CLAUSE, clauses + exactly_one + encoded)
+    return Formula.of_blocks([block], fresh.highest, shown=formula.shown)
 
 
 def _tables(rows: Rows) -> Iterator[Array]:

@@ -4,7 +4,7 @@ Constraints are put in a canonical order first, so that a stored student still f
 whose clauses were reordered. For the same reason, changing a gadget breaks stored students.
 """
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -14,6 +14,7 @@ from satl0.base.arrays import Array
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.reduction.colours import without_colours
 from satl0.reduction.exactly_one import find_exactly_one
 
 _KINDS = (Kind.CLAUSE, Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.XOR)
@@ -44,7 +45,7 @@ class OneInThree:
 
 
 def to_one_in_three(formula: Formula) -> OneInThree:
-    clauses, constraints, _, xor = find_exactly_one(formula).only(*_KINDS)
+    clauses, constraints, _, xor, _ = find_exactly_one(formula).only(*_KINDS, Kind.COLOURED)
     gadgets = _Gadgets(formula.variables)
     for literals in _canonical(constraints):
         gadgets.exactly_one(literals)
@@ -55,6 +56,8 @@ def to_one_in_three(formula: Formula) -> OneInThree:
         gadgets.at_most(literals, bound)
     for literals in _canonical(xor):
         gadgets.xor(literals)
+    for groups in sorted(_by_colour(*pair) for pair in formula.coloured):
+        gadgets.one_group(groups)
     if not gadgets.triples:  # a linear system needs at least one row
         gadgets.clause([gadgets.fresh()])
     # As an array, since fresh variables may pass the limit that holds for a user's own.
@@ -65,6 +68,7 @@ def to_one_in_three(formula: Formula) -> OneInThree:
 
 def estimated_variables(formula: Formula) -> int:
     """About how many variables the reduction makes, without running it on the formula."""
+    formula = without_colours(formula)
     clauses, constraints, at_most, xor = formula.only(*_KINDS)
     widths, bounds = at_most.widths, formula.block(Kind.AT_MOST).bounds
     is_clause = bounds == widths - 1
@@ -95,6 +99,15 @@ def _canonical(rows: Iterable[Iterable[int]]) -> list[list[int]]:
 
 def _in_order(row: Iterable[int]) -> list[int]:
     return sorted(sorted(row), key=abs)
+
+
+def _by_colour(literals: Iterable[int], colours: Iterable[int]) -> list[list[int]]:
+    """The groups of literals that may be true together. The colours' numbers don't matter."""
+    groups = defaultdict(list)
+    for literal, colour in zip(literals, colours, strict=True):
+        groups[colour].append(literal)
+    alone = [[literal] for literal in groups.pop(0, [])]
+    return _canonical([*alone, *groups.values()])
 
 
 def _is_tautology(distinct_literals: list[int]) -> bool:
@@ -174,6 +187,19 @@ class _Gadgets:
                     higher_ones.append(bit)
                 else:
                     self.clause([-one for one in (*higher_ones, bit)])
+
+    def one_group(self, groups: list[list[int]]) -> None:
+        """At most one of the groups has a true literal."""
+        self.at_most([self._any_of(group) for group in groups], 1)
+
+    def _any_of(self, literals: list[int]) -> int:
+        """A literal that each of these implies, and that is false in `extend` if they all are."""
+        if len(literals) == 1:
+            return literals[0]
+        none = self.fresh(*(-literal for literal in literals))
+        for literal in literals:
+            self.clause([-literal, -none])
+        return -none
 
     def _binary_sum(self, literals: list[int]) -> list[int]:
         """The bits of the number of true literals, lowest first."""
