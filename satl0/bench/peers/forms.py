@@ -1,7 +1,8 @@
 """Write a formula in the form that suits a peer, and translate its answer back.
 
 The text starts with the number of variables. Each section is a line `WORD COUNT`, and then that
-many rows of integers, one to a line. A row of `at-most` starts with its bound.
+many rows of integers, one to a line. A row of `at-most` starts with its bound. A row of
+`colours`, if there is that section, has a colour or 0 for each item of the `option` of its number.
 """
 
 from collections import defaultdict
@@ -16,9 +17,11 @@ from satl0.formula.blocks import Block, Kind, UnknownKind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.reduction.cnf import to_cnf
+from satl0.reduction.colours import without_colours
 
 _ENCODED = "encoded"  # no section of its own: the rows become clauses
 # For each form and kind, the sections that get its rows. With none, the form can't hold the kind.
+# Only exact cover has colours. For the others, they first become clauses and at-most constraints.
 _SECTIONS: dict[Form, dict[Kind, tuple[str, ...]]] = {
     "clauses": {
         Kind.CLAUSE: ("or",),
@@ -49,8 +52,10 @@ _SECTIONS: dict[Form, dict[Kind, tuple[str, ...]]] = {
         Kind.EXACTLY_ONE: ("exactly-one",),
         Kind.AT_MOST: ("at-most",),
         Kind.XOR: (),
+        Kind.COLOURED: ("coloured",),
     },
 }
+Option = list[tuple[int, int]]  # items, each with its colour or 0
 
 
 class Inexpressible(Exception):
@@ -76,10 +81,14 @@ def prepare(formula: Formula, form: Form, shuffle_seed: int = 0) -> Prepared:
         random = np.random.default_rng(shuffle_seed)
         sections = {word: _shuffled(rows, random) for word, rows in sections.items()}
     if form == "exact cover":
-        items, options = _exact_cover(sections.get("exactly-one", ()), sections.get("at-most", ()))
+        words = ("exactly-one", "at-most", "coloured")
+        items, options = _exact_cover(*(sections.get(word, ()) for word in words))
         literals = np.array(list(options), int)
         meanings = np.where(literals > 0, formula.used[np.abs(literals) - 1], 0)
-        return Prepared(_text(items, {"option": list(options.values())}), meanings)
+        lines = {"option": [[item for item, _ in option] for option in options.values()]}
+        if "coloured" in sections:
+            lines["colours"] = [[colour for _, colour in option] for option in options.values()]
+        return Prepared(_text(items, lines), meanings)
     meanings = np.pad(formula.used, (0, variables - len(formula.used)))
     return Prepared(_text(variables, sections), meanings)
 
@@ -88,6 +97,8 @@ def _sections(formula: Formula, form: Form) -> tuple[dict[str, Rows], int]:
     """The rows by section, and the number of variables, with those that an encoding adds."""
     sections: dict[str, Rows] = defaultdict(lambda: Rows.of([]))
     to_encode = []
+    if Kind.COLOURED not in _SECTIONS[form]:
+        formula = without_colours(formula)
     for block in formula.blocks:
         if block.kind not in _SECTIONS[form]:
             raise UnknownKind(block.kind)
@@ -96,6 +107,8 @@ def _sections(formula: Formula, form: Form) -> tuple[dict[str, Rows], int]:
         for word in words:
             if word == _ENCODED:
                 to_encode.append(block)
+            elif word == "coloured":
+                sections[word] += _with_colours(block)
             else:
                 sections[word] += _with_bounds(block) if word == "at-most" else block.rows
     encoded = to_cnf(Formula.of_blocks(to_encode, formula.variables))
@@ -110,6 +123,12 @@ def _with_bounds(block: Block) -> Rows:
     return Rows.from_widths(np.insert(rows.literals, rows.starts[:-1], bounds), rows.widths + 1)
 
 
+def _with_colours(block: Block) -> Rows:
+    """Each literal is followed by its colour."""
+    pairs = np.column_stack([block.rows.literals, block.colours])
+    return Rows(pairs.ravel(), 2 * block.rows.starts)
+
+
 def _shuffled(rows: Rows, random: np.random.Generator) -> Rows:
     new_place = random.permutation(len(rows))
     order = np.argsort(new_place[rows.row_of_literal], kind="stable")
@@ -117,12 +136,12 @@ def _shuffled(rows: Rows, random: np.random.Generator) -> Rows:
 
 
 def _exact_cover(
-    exactly_one: Iterable[list[int]], at_most: Iterable[list[int]]
-) -> tuple[int, dict[int, list[int]]]:
+    exactly_one: Iterable[list[int]], at_most: Iterable[list[int]], coloured: Iterable[list[int]]
+) -> tuple[int, dict[int, Option]]:
     """The number of primary items, and for each literal its option: the items that it covers.
 
     Each exactly-one row is a primary item. So is each variable that occurs negated, to choose one
-    of its two literals. At-most rows are secondary items, which have the higher numbers.
+    of its two literals. At-most and coloured rows are secondary items, with the higher numbers.
     """
     primary, secondary = list(exactly_one), []
     for bound, *row in at_most:
@@ -132,17 +151,23 @@ def _exact_cover(
             secondary.append(row if bound else row + row)
         elif bound < len(row):
             raise Inexpressible("exact cover cannot express a bound above 1")
+    colours = [[0] * len(row) for row in secondary]
+    for row in coloured:
+        secondary.append(row[::2])
+        colours.append(row[1::2])
     negated = sorted({literal for row in primary + secondary for literal in row if literal < 0})
     primary += [[literal, -literal] for literal in negated]
-    options: dict[int, list[int]] = defaultdict(list)
-    for item, row in enumerate(primary + secondary, 1):
-        for literal in row:
-            options[literal].append(item)
-    # A literal that stands twice in a row can't be true, and one in no primary item needn't be.
+    colours = [[0] * len(row) for row in primary] + colours
+    options: dict[int, Option] = defaultdict(list)
+    for item, (row, row_colours) in enumerate(zip(primary + secondary, colours, strict=True), 1):
+        for literal, colour in zip(row, row_colours, strict=True):
+            if not colour or (item, colour) not in options[literal][-1:]:
+                options[literal].append((item, colour))
+    # A literal that clashes with itself can't be true, and one in no primary item needn't be.
     return len(primary), {
-        literal: items
-        for literal, items in options.items()
-        if len(set(items)) == len(items) and items[0] <= len(primary)
+        literal: option
+        for literal, option in options.items()
+        if len(dict(option)) == len(option) and option[0][0] <= len(primary)
     }
 
 

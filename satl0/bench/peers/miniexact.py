@@ -1,6 +1,9 @@
-"""miniexact: exact cover by dancing links (Algorithm X). Its variables are the primary items."""
+"""miniexact: exact cover by dancing links: Algorithm X, or with colours Algorithm C.
 
-from miniexact import miniexacts_x
+Its variables are the primary items.
+"""
+
+from miniexact import miniexacts_c, miniexacts_x
 
 _FOUND, _NONE_EXISTS = 10, 20
 
@@ -12,13 +15,20 @@ def solve(
     items, primary = set().union(*options), range(1, variables + 1)
     if not items.issuperset(primary):  # to it, an item in no option is an error
         return None
-    solver = miniexacts_x()
+    colours = sections.get("colours")
+    solver = miniexacts_c() if colours else miniexacts_x()
     handles = {item: solver.primary(str(item)) for item in primary}
     handles |= {item: solver.secondary(str(item)) for item in sorted(items.difference(primary))}
-    number_of = {
-        solver.add([handles[item] for item in option]): number
-        for number, option in enumerate(options, 1)
-    }
+    shades = {colour: solver.color(str(colour)) for colour in set().union(*colours or ()) - {0}}
+
+    def add(number: int) -> int:
+        if not colours:
+            return solver.add([handles[item] for item in options[number]])
+        for item, colour in zip(options[number], colours[number], strict=True):
+            solver.add(handles[item], shades.get(colour, 0))
+        return solver.add(0)
+
+    number_of = {add(number): number + 1 for number in range(len(options))}
     status = solver.solve()
     if status == _NONE_EXISTS:
         return None

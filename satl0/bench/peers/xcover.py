@@ -11,5 +11,17 @@ def solve(
     # It fails without options, and overlooks an item that is the only one. So add one of each.
     spare = max(secondary, default=variables) + 1
     primary = [*range(1, variables + 1), spare]
-    cover = next(covers([*options, [spare]], primary=primary, secondary=secondary), None)
+    if "colours" in sections:  # then it wants text, as in "item:colour"
+        written = [
+            [
+                f"{item}:{colour}" if colour else str(item)
+                for item, colour in zip(*pair, strict=True)
+            ]
+            for pair in zip(options, sections["colours"], strict=True)
+        ]
+        names = list(map(str, primary)), list(map(str, secondary))
+        search = covers([*written, [str(spare)]], *names, colored=True)
+    else:
+        search = covers([*options, [spare]], primary=primary, secondary=secondary)
+    cover = next(search, None)
     return None if cover is None else [int(index) + 1 for index in cover if index < len(options)]

@@ -62,6 +62,9 @@ def small_formulas(with_clauses):
             yield Formula(rows(4), rows(1), at_most=at_most, xor=rows(2))
         else:
             yield Formula([], rows(2), at_most=[(row, draw.choice([0, 1, 1])) for row in rows(3)])
+    for _ in range(40):
+        coloured = [(row, draw.choices([0, 1, 1, 2], k=len(row))) for row in rows(4)]
+        yield Formula([], rows(3), coloured=coloured)
 
 
 def has_model(formula):
