@@ -20,7 +20,7 @@ from satl0.bench.record import Record
 from satl0.bench.suite import sha256
 
 SETTINGS_VERSION = 2
-_MUST_AGREE = ("time", "memory", "cores", "seed", "strict", "relaxed")
+_MUST_AGREE = ("time", "memory", "cores", "seed", "format", "strict", "relaxed")
 
 
 def describe(jobs: Sequence[Job]) -> dict[str, Any]:
@@ -43,6 +43,7 @@ def of_finished_runs(description: dict[str, Any], records: Sequence[Record]) -> 
     settings = dict(description.get("settings", {}))
     if settings:
         settings.setdefault("cores", None)  # version 1 pinned no run
+        settings.setdefault("format", None)
     solvers, versions = dict(settings.get("solvers", {})), dict(settings.get("versions", {}))
     for name in solvers.keys() - {record.solver for record in records}:
         del solvers[name]
@@ -166,6 +167,7 @@ _SETTING_CHECKS: dict[str, Callable[[Any], object]] = {
     "seed": lambda seed: count(seed, most=math.inf),
     "repeat": lambda repeat: count(repeat, least=1),
     "cores": lambda cores: cores is None or count(cores, least=1),
+    "format": lambda name: name is None or text(name),
     "strict": flag,
     "relaxed": flag,
     "students": lambda digests: [digest is None or text(digest) for digest in items(digests)],

@@ -40,6 +40,7 @@ class Settings:
     relaxed: bool = False
     students: tuple[str, ...] = ()
     cores: int | None = None  # how many each run is pinned to
+    format: str | None = None  # of every instance, whatever its suffix
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,7 @@ class _Source(NamedTuple):
 
     path: Path
     sha256: str | None
+    format: str | None
     mode: str | None
     strict: bool
     relaxed: bool
@@ -87,7 +89,9 @@ class _Source(NamedTuple):
 def execute(job: Job, cpus: Sequence[int] | None = None) -> Record:
     """Whatever the solver does, the result is a record. The run is pinned to `cpus`, if given."""
     instance, settings, peer = job.instance, job.settings, job.solver.peer
-    source = _Source(instance.path, job.sha256, instance.mode, settings.strict, settings.relaxed)
+    source = _Source(
+        instance.path, job.sha256, settings.format, instance.mode, settings.strict, settings.relaxed
+    )
     prepared, text = None, None
     try:
         formula = _read(source)
@@ -135,7 +139,13 @@ def _run(job: Job, text: bytes | None, cpus: Sequence[int] | None) -> tuple[Meas
             path.write_bytes(text)
         result, mode = folder / "result", job.instance.mode or ""
         command = solver.command(
-            str(path), mode, settings.time, job.seed, settings.students, str(result)
+            str(path),
+            mode,
+            settings.time,
+            job.seed,
+            settings.students,
+            str(result),
+            settings.format,
         )
         warning = solver.warning_seconds(settings.time)
         run = measure(
@@ -153,7 +163,9 @@ def _import_once(package: str) -> None:
 
 @lru_cache(maxsize=2)  # the jobs of one instance follow each other
 def _read(source: _Source) -> Formula:
-    return read(source.path, source.mode, strict=source.strict, relaxed=source.relaxed)
+    return read(
+        source.path, source.mode, format=source.format, strict=source.strict, relaxed=source.relaxed
+    )
 
 
 @lru_cache(maxsize=_FORMS_KEPT)

@@ -58,6 +58,7 @@ class Solver:
         seed: int,
         students: Sequence[str],
         result: str = "",
+        format: str | None = None,
     ) -> list[str]:
         if self.peer:
             return self.peer.command(path, seed)
@@ -68,6 +69,8 @@ class Solver:
                 for word in words
             ]
         flags = ["--json", "--relaxed", f"--seed={seed}", *self.words]
+        if format:
+            flags.append(f"--format={format}")
         if mode:
             flags.append(f"--mode={mode}")
         if self.takes_students:

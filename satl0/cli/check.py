@@ -13,7 +13,13 @@ from satl0.cli import shared
 @shared.assume_flag
 @shared.reading_flags
 def command(
-    file: str, solution: str, assume: list[int], mode: str | None, strict: bool, relaxed: bool
+    file: str,
+    solution: str,
+    assume: list[int],
+    format: str | None,
+    mode: str | None,
+    strict: bool,
+    relaxed: bool,
 ) -> None:
     """Check a solver's model of FILE with PySAT, or a certificate. Exit code: 0 valid, 1 not.
 
@@ -29,7 +35,7 @@ def command(
     from satl0.checker.model import CHECKER, first_model_error
     from satl0.formats.solution import parse_models, read_text
 
-    formula = shared.read_instance(file, mode, strict, relaxed).assuming(assume)
+    formula = shared.read_instance(file, mode, strict, relaxed, format=format).assuming(assume)
     text = read_text(solution)
     if text.lstrip().startswith("{") and f'"{FORMAT}"' in text:
         problem = certificate_error(formula, Certificate.parse(text, solution))

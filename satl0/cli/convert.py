@@ -16,7 +16,7 @@ _OTHER_FORMATS = [name for name in FORMATS if name != DEFAULT_FORMAT]
     "stage",
     required=True,
     type=click.Choice(["cnf", "1in3", "npz", "mtx", *_OTHER_FORMATS]),
-    help="Plain CNF, 1-in-3-SAT, or the linear system for SciPy or as Matrix Market.",
+    help="Plain CNF, 1-in-3-SAT, the linear system for SciPy or as Matrix Market, or Knuth's DLX.",
 )
 @click.option("-o", "--out", default="-", metavar="OUT", help="Default: standard output.")
 @shared.assume_flag
@@ -26,6 +26,7 @@ def command(
     stage: str,
     out: str,
     assume: list[int],
+    format: str | None,
     mode: str | None,
     strict: bool,
     relaxed: bool,
@@ -43,6 +44,6 @@ def command(
 
     if out != "-":
         require_writable(out, file)
-    formula = shared.read_instance(file, mode, strict, relaxed).assuming(assume)
+    formula = shared.read_instance(file, mode, strict, relaxed, format=format).assuming(assume)
     with file_or_stdout(out) as target:
         export(formula, stage, target)

@@ -22,6 +22,7 @@ def command(
     file: str,
     out: str,
     time: float | None,
+    format: str | None,
     mode: str | None,
     strict: bool,
     relaxed: bool,
@@ -41,7 +42,7 @@ def command(
 
     options = Options(witness=shared.read_witness(witness), **flags)
     require_writable(out, file, witness)
-    formula = shared.read_instance(file, mode, strict, relaxed)
+    formula = shared.read_instance(file, mode, strict, relaxed, format=format)
     request = Request(formula, options, supervisor.deadline_for(time), shared.warn)
     try:
         found = request.checked(search(request, "witness"))

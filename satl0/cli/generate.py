@@ -1,9 +1,10 @@
 """satl0 generate"""
 
 import os
+from collections.abc import Callable, Sequence
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,8 +12,13 @@ from satl0.base import limits
 from satl0.base.errors import OptionError
 from satl0.cli import shared
 
+if TYPE_CHECKING:
+    from satl0.generate.output import Recipe
+
 _ABOVE_ZERO_TO_ONE = shared.Real(0, 1, min_open=True)
 _LITERALS_AS_CNF = 13  # a clause of three and three of two, each with its closing zero
+_ENTRIES_PER_CELL = 5  # bounds the entries of queens and Langford pairs, by the size squared
+_ENTRIES_PER_SYMBOL = 3  # an option of a Latin square names a hole, a row and a column
 
 
 class _Several(click.ParamType):
@@ -32,12 +38,21 @@ class _Several(click.ParamType):
 
 @click.group("generate")
 def command() -> None:
-    """Make random instances. Each file's header holds the command that gives the same bytes again.
+    """Make instances. Each file's header holds the command that gives the same bytes again.
 
     \b
     Example:
       satl0 generate 1in3 --planted --regular -n 2400 --ratio 0.95 --count 10 -o regular
     """
+
+
+_output_flags = shared.flags(
+    shared.seed_flag,
+    click.option(
+        "--count", type=shared.Count(limits.MAX_COUNT), help="Fill a folder, a seed a file."
+    ),
+    click.option("-o", "--out", default="-", help="File or folder. Default: standard output."),
+)
 
 
 def _common_flags(variables: int, ratio: float) -> shared.Decorator:
@@ -59,11 +74,7 @@ def _common_flags(variables: int, ratio: float) -> shared.Decorator:
             show_default=True,
             help="Constraints for each variable. A list fills a folder for each ratio.",
         ),
-        shared.seed_flag,
-        click.option(
-            "--count", type=shared.Count(limits.MAX_COUNT), help="Fill a folder, a seed a file."
-        ),
-        click.option("-o", "--out", default="-", help="File or folder. Default: standard output."),
+        _output_flags,
     )
 
 
@@ -179,6 +190,96 @@ def family_3sat_command(**flags: Any) -> None:
     _write("family-3sat", family_3sat, True, **flags)
 
 
+def _size_flag(default: int, most: int, meaning: str) -> shared.Decorator:
+    return click.option(
+        "-n",
+        "--size",
+        "sizes",
+        type=_Several(shared.Count(most)),
+        default=default,
+        metavar="N[,N...]",
+        help=f"{meaning} A list fills a folder for each size.",
+        show_default=True,
+    )
+
+
+@command.command("queens")
+@_size_flag(8, limits.MAX_PUZZLE_SIZE, "The side of the board.")
+@_output_flags
+def queens_command(**flags: Any) -> None:
+    """Queens that don't attack each other, as DLX. Any seed but 0 shuffles the options.
+
+    \b
+    Example:
+      satl0 generate queens -n 12 -o queens.dlx
+    """
+    from satl0.generate.puzzles import has_queens, queens
+
+    _write_fixed_puzzle("queens", queens, has_queens, **flags)
+
+
+@command.command("langford")
+@_size_flag(7, limits.MAX_PUZZLE_SIZE, "The number of pairs.")
+@_output_flags
+def langford_command(**flags: Any) -> None:
+    """Langford pairs, as DLX. Any seed but 0 shuffles the options.
+
+    Each number k stands twice in a row, with k others between. A row and its reverse are two
+    covers.
+
+    \b
+    Example:
+      satl0 generate langford -n 11 -o langford.dlx
+    """
+    from satl0.generate.puzzles import has_langford, langford
+
+    _write_fixed_puzzle("langford", langford, has_langford, **flags)
+
+
+@command.command("latin")
+@_size_flag(30, limits.MAX_LATIN_SIZE, "The side of the square.")
+@click.option(
+    "--holes",
+    type=_Several(_ABOVE_ZERO_TO_ONE),
+    default=0.35,
+    metavar="SHARE[,SHARE...]",
+    show_default=True,
+    help="The share of the cells that are empty. A list fills a folder for each share.",
+)
+@click.option("--balanced", is_flag=True, help="Spread the holes evenly over rows and columns.")
+@_output_flags
+def latin_command(
+    sizes: tuple[int, ...], holes: tuple[float, ...], balanced: bool, **output: Any
+) -> None:
+    """A random Latin square with holes to fill (QWH), as DLX.
+
+    \b
+    Example:
+      satl0 generate latin -n 50 --holes 0.3 --count 10 -o squares
+    """
+    from satl0.generate.latin import latin
+    from satl0.generate.output import PuzzleRecipe
+
+    _require_few_files(len(sizes) * len(holes), output["count"])
+    points = list(product(sizes, holes))
+    recipes = [
+        PuzzleRecipe("latin", latin, {"size": size, "holes": share, "balanced": balanced}, True)
+        for size, share in points
+    ]
+    entries = sum(_ENTRIES_PER_SYMBOL * share * size**3 for size, share in points)
+    _write_files(recipes, entries, **output)
+
+
+def _write_fixed_puzzle(
+    family: str, make: Any, has_cover: Callable[[int], bool], sizes: tuple[int, ...], **output: Any
+) -> None:
+    from satl0.generate.output import FixedPuzzleRecipe
+
+    _require_few_files(len(sizes), output["count"])
+    recipes = [FixedPuzzleRecipe(family, make, {"size": size}, has_cover(size)) for size in sizes]
+    _write_files(recipes, sum(_ENTRIES_PER_CELL * size**2 for size in sizes), **output)
+
+
 def _write(
     family: str,
     make: Any,
@@ -191,16 +292,30 @@ def _write(
     as_cnf: bool = False,
     **others: Any,
 ) -> None:
-    from satl0.generate.output import Recipe, write_folder, write_one
+    from satl0.generate.output import FormulaRecipe
+
+    _require_few_files(len(variables) * len(ratio), count)
+    points = [others | {"variables": n, "ratio": r} for n, r in product(variables, ratio)]
+    literals = sum(_size_within_limits(point, as_cnf) for point in points)
+    recipes = [FormulaRecipe(family, make, point, satisfiable or None, as_cnf) for point in points]
+    _write_files(recipes, literals, seed, count, out)
+
+
+def _require_few_files(recipes: int, count: int | None) -> None:
+    files = recipes * (count or 1)
+    limits.require_at_most("files", files, limits.MAX_COUNT, "--count, or list fewer values")
+
+
+def _write_files(
+    recipes: Sequence["Recipe"], literals: float, seed: int, count: int | None, out: str
+) -> None:
+    """`literals` is the size of one file of each recipe, together."""
+    from satl0.generate.output import write_folder, write_one
 
     seeds = range(seed, seed + (count or 1))
-    files = len(variables) * len(ratio) * len(seeds)
-    limits.require_at_most("files", files, limits.MAX_COUNT, "--count, or list fewer values")
-    points = [others | {"variables": n, "ratio": r} for n, r in product(variables, ratio)]
-    in_all = sum(_size_within_limits(point, as_cnf) for point in points) * len(seeds)
+    in_all = literals * len(seeds)
     limits.require_at_most("literals in all files", in_all, limits.MAX_FOLDER_LITERALS, "--count")
     limits.require_at_most("as the last seed", seeds[-1], limits.MAX_SEED, "--seed")
-    recipes = [Recipe(family, make, point, satisfiable, as_cnf) for point in points]
     if len(recipes) > 1 and out == "-":
         raise OptionError("a list of sizes or ratios needs a folder: add -o FOLDER")
     if len(recipes) == 1 and count is None and not os.path.isdir(out):

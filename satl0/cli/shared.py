@@ -15,6 +15,7 @@ from satl0.base.limits import MAX_JOBS, MAX_SEED
 from satl0.base.progress import Progress, no_progress
 from satl0.cli.supervisor import clean_ups
 from satl0.formats.modes import MODES
+from satl0.formats.table import FORMATS
 from satl0.solving.options import FLAGS, Options, spelt
 
 if TYPE_CHECKING:
@@ -112,6 +113,11 @@ assume_flag = solve_flags("assume")
 
 reading_flags = flags(
     click.option(
+        "--format",
+        type=click.Choice(list(FORMATS)),
+        help="Default: dlx for a name that ends in .dlx, and dimacs for any other.",
+    ),
+    click.option(
         "--mode",
         type=click.Choice(list(MODES)),
         help='1in3 reads each line as "exactly one of these". Default: what the header says.',
@@ -126,12 +132,18 @@ def warn(message: str) -> None:
 
 
 def read_instance(
-    path: str, mode: str | None, strict: bool, relaxed: bool, deadline: Deadline = NEVER
+    path: str,
+    mode: str | None,
+    strict: bool,
+    relaxed: bool,
+    deadline: Deadline = NEVER,
+    *,
+    format: str | None,
 ) -> "Formula":
     """Read a formula, and pass its warnings on."""
     from satl0.formats.read import read
 
-    formula = read(path, mode, strict=strict, relaxed=relaxed, deadline=deadline)
+    formula = read(path, mode, format=format, strict=strict, relaxed=relaxed, deadline=deadline)
     for warning in formula.warnings:
         warn(warning)
     return formula

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
@@ -9,8 +10,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from satl0.base.errors import OutOfTime
+from satl0.base.progress import no_progress
 from satl0.base.status import REASONS, Stop
 from satl0.cli import shared, supervisor
+from satl0.cli.naming import read_as
+from satl0.cli.listing import ListPrinter, project_flag
 from satl0.cli.printing import Printer
 from satl0.solving.answer import Answer, PartlyWritten, Status
 from satl0.solving.options import FLAGS, Options
@@ -21,7 +25,8 @@ if TYPE_CHECKING:
 
 @click.command("solve")
 @click.argument("file", default="-")
-@shared.solve_flags(*FLAGS)
+@shared.solve_flags(*(name for name in FLAGS if name != "project"))
+@project_flag(FLAGS["project"].help)
 @shared.reading_flags
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("-q", "--quiet", is_flag=True, help="Print no c lines.")
@@ -29,6 +34,7 @@ if TYPE_CHECKING:
 @click.option("-n", "--no-model", is_flag=True, help="Print no v lines.")
 def command(
     file: str,
+    format: str | None,
     mode: str | None,
     strict: bool,
     relaxed: bool,
@@ -39,7 +45,7 @@ def command(
     witness: str | None,
     **flags: Any,
 ) -> None:
-    """Solve a DIMACS file, or standard input.
+    """Solve a DIMACS or DLX file, or standard input.
 
     By default the engines find a model, a teacher builds a curriculum around it, and a new student
     learns it and solves the instance by l1. PySAT checks every model. A flag for the teacher or
@@ -57,7 +63,8 @@ def command(
     if file == "-" and sys.stdin.isatty():
         raise click.UsageError("name a DIMACS file, or pipe one in")
     options = Options(witness=[] if witness else None, **flags)
-    printer = Printer(as_json, quiet, verbose, no_model)
+    plain = Printer(as_json, quiet, verbose, no_model)
+    printer = ListPrinter(plain) if options.models else plain
     deadline = supervisor.deadline_for(options.time)
     options.require_writable(file, witness, *flags["student"])
 
@@ -70,7 +77,7 @@ def command(
 
     from satl0.solving.books import Books
     from satl0.solving.request import Request, Stopwatch
-    from satl0.solving.steps import carry_out
+    from satl0.solving.steps import carry_out, stream_models
 
     books = Books()
 
@@ -78,17 +85,25 @@ def command(
         books.story.append(message)
         shared.warn(message)
 
+    scrolls = options.models and sys.stdout.isatty()  # the models would run over a progress bar
     try:
-        with shared.progress_bar() as progress:
+        with nullcontext(no_progress) if scrolls else shared.progress_bar() as progress:
             progress("reading", 0, None)
             started = perf_counter()
-            formula = shared.read_instance(file, mode, strict, relaxed, deadline)
+            formula = shared.read_instance(file, mode, strict, relaxed, deadline, format=format)
             options = replace(options, witness=shared.read_witness(witness))
             books.story += _describe(formula, mode, options)
             stopwatch = Stopwatch(read_seconds=perf_counter() - started)
             request = Request(formula, options, deadline, warn, progress, stopwatch)
             supervisor.if_stopped(lambda why: show(books.answer(request, why)), deadline)
-            answer = carry_out(request, books)
+            if isinstance(printer, ListPrinter):
+                with closing(stream_models(request, books)) as batches:
+                    for batch in batches:
+                        with supervisor.holding_the_floor():
+                            printer.add(batch, books.answer(request))
+                answer = books.answer(request)
+            else:
+                answer = carry_out(request, books)
     except OutOfTime:
         answer = _unread(Stop.TIME_LIMIT)
     except PartlyWritten as error:
@@ -113,7 +128,7 @@ def _warn_of_unwritten_files(options: Options, answer: Answer) -> None:
 def _describe(formula: "Formula", mode: str | None, options: Options) -> Iterator[str]:
     from satl0.formats.hints import hints
 
-    yield f"read as {mode or ('1in3' if formula.exactly_one else 'cnf')}: {formula.describe()}"
+    yield read_as(formula, mode)
     yield from hints(formula, mode)
     if options.assume:
         yield "assuming: " + " ".join(map(str, options.assume))

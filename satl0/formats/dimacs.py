@@ -9,7 +9,8 @@ from satl0.base.opening import DamagedArchive
 from satl0.formats.marks import marked_rows, sort_into_blocks
 from satl0.formats.matrix import is_matrix
 from satl0.formats.modes import DEFAULT_MODE, MODES
-from satl0.formats.scan import MATRIX_GIVEN, Scan
+from satl0.formats.scan import IF_DLX, MATRIX_GIVEN, Scan
+from satl0.formats.shown import shown_variables
 from satl0.formats.table import Reading
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
@@ -26,14 +27,16 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
     rows, marked = _rows(scan, marks, oddities)
 
     header = scan.header
-    if header and (highest := _highest_variable(rows)) > header.variables:
+    highest = _highest_variable(rows)
+    if header and highest > header.variables:
         cause = f"{header.variables} variables declared, but variable {highest} occurs"
         oddities.warn(cause, header.line)
+    variables = max(highest, header.variables if header else 0)
+    shown = shown_variables(scan.shown, variables, oddities.warn)
     if reading.strict:
         oddities.refuse_any()
-    variables = header.variables if header else 0
     blocks = sort_into_blocks(rows, kind, marks, marked)
-    return Formula.of_blocks(blocks, variables, oddities.messages())
+    return Formula.of_blocks(blocks, variables, oddities.messages(), shown=shown)
 
 
 class _Oddities:
@@ -49,7 +52,8 @@ class _Oddities:
     def doubt(self, cause: str) -> None:
         """The formula may not be the one that was meant: an error, unless reading is relaxed."""
         if not self._relaxed:
-            self._scan.fail(self._scan.last_line, f"{cause}; --relaxed reads it as it is")
+            remedy = "--relaxed reads it as it is" + ("" if self._scan.header else f"; {IF_DLX}")
+            self._scan.fail(self._scan.last_line, f"{cause}; {remedy}")
         self.warn(cause)
 
     def refuse_any(self) -> None:

@@ -17,9 +17,9 @@ from satl0.reduction.system import to_system
 def export(formula: Formula, stage: str, file: BinaryIO) -> None:
     """The source's variables keep their numbers. For "npz" and "mtx" the matrix is A, and b = 1."""
     if stage == "cnf":
-        write_dimacs(to_cnf(formula), file)
+        write_dimacs(to_cnf(formula), file, shown=formula.shown)
     elif stage == "1in3":
-        write_dimacs(to_one_in_three(formula).formula, file)
+        write_dimacs(to_one_in_three(formula).formula, file, shown=formula.shown)
     elif stage in FORMATS:
         FORMATS[stage].writer()(formula, file)
     elif stage == "mtx":

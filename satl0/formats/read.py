@@ -4,7 +4,7 @@ from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OptionError
 from satl0.base.opening import Source, name_of, open_text
 from satl0.formats.modes import MODES
-from satl0.formats.table import DEFAULT_FORMAT, FORMATS, Reading, format_by_suffix
+from satl0.formats.table import DEFAULT_FORMAT, FORMATS, Reading, format_by_suffix, require_format
 from satl0.formula.formula import Formula
 
 
@@ -12,12 +12,14 @@ def read(
     path: Source,
     mode: str | None = None,
     *,
+    format: str | None = None,
     strict: bool = False,
     relaxed: bool = False,
     deadline: Deadline = NEVER,
 ) -> Formula:
-    """Read a plain or compressed DIMACS file: a path, an open file, or "-" for standard input.
+    """Read a plain or compressed file: a path, an open file, or "-" for standard input.
 
+    `format` is "dimacs" or "dlx". By default a name that ends in `.dlx` is DLX, and others DIMACS.
     With `mode="1in3"`, or under a `p 1in3` header, each clause means "exactly one of these".
     XOR lines (`x`) and cardinality lines (`k`, `<=`, `>=`) keep their meaning in every mode.
     Oddities are listed in the formula's `warnings`; `strict` makes them errors. `relaxed` accepts
@@ -25,9 +27,10 @@ def read(
     """
     if mode not in (None, *MODES):
         raise OptionError(f"mode must be {' or '.join(map(repr, MODES))}, not {mode!r}")
+    require_format(format)
     if strict and relaxed:
         raise OptionError("--strict and --relaxed contradict each other; choose one")
     name = name_of(path)
-    reader = FORMATS[format_by_suffix(name) or DEFAULT_FORMAT].reader()
+    reader = FORMATS[format or format_by_suffix(name) or DEFAULT_FORMAT].reader()
     with open_text(path) as text:
         return reader(text, Reading(name, mode, strict, relaxed, deadline))

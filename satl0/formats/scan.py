@@ -17,6 +17,7 @@ from satl0.base.errors import InputError
 from satl0.formats.integers import PADDING, parse_integers
 from satl0.formats.marks import MARK, lift_marks
 from satl0.formats.modes import EXTENDED_HEADERS, MODES
+from satl0.formats.shown import SHOW_LINE
 from satl0.formula import limits
 
 _PIECE = 1 << 16  # characters at a time: few enough that the arrays made of them stay in the cache
@@ -52,6 +53,7 @@ _FOREIGN = {
     r"\*\s*#variable": "OPB (pseudo-Boolean)",
 }
 
+IF_DLX = "if this is a DLX file, add --format dlx"
 MATRIX_GIVEN = (
     "this looks like a 0/1 matrix, not DIMACS; "
     "for each row, write the numbers of the columns that hold a 1, and then 0"
@@ -114,6 +116,7 @@ class Scan:
     # Where every line ended; None once the numbers can't be those of a 0/1 matrix.
     bit_line_ends: list[Array] | None = field(default_factory=list)
     marks: list[Array] = field(default_factory=lambda: [np.empty(0, MARK)])
+    shown: dict[int, list[str]] = field(default_factory=dict)  # each `c p show` list, by its line
     ends_mid_line: bool = False
     last_line: int = 1  # the last one with a number
     _line: int = 1  # of the start of the piece in hand
@@ -141,6 +144,10 @@ class Scan:
         if len(text) < _PIECE:
             return "", text
         text = _ODD_SPACE.sub(" ", text)
+        if keyword := SHOW_LINE.match(text):  # the one kind of comment that is read to its end
+            end = max(_after_last_space(text), len(text) - _KEPT_OF_WORDS)
+            self.shown.setdefault(self._line, []).append(text[keyword.end() : end])
+            return "", f"c p show {text[end:]}"
         if words := _END_OF_LITERALS.search(text):
             # A word may have begun a few characters earlier, with a digit.
             end = _after_last_space(text[: max(0, words.start() - _KEPT_BEFORE_WORDS)])
@@ -173,6 +180,9 @@ class Scan:
         alone = not before.strip()
         after_clause = before[-1:].isspace() and before.split()[-1:] == ["0"]
         lone_letter_after_number = before[-1:].isspace() and not words[1:2].strip()
+        if alone and (keyword := SHOW_LINE.match(words)):
+            line = self._line + piece.count("\n", 0, found.start())
+            self.shown.setdefault(line, []).append(words[keyword.end() :])
         if words[0] in "cC" and (alone or after_clause or lone_letter_after_number):
             return ""
         line = self._line + piece.count("\n", 0, found.start())
@@ -181,7 +191,7 @@ class Scan:
         elif alone and (header := _HEADER.fullmatch(words)):
             self._read_header(header, line)
         else:
-            self.fail(line, _what_is_wrong(before, words))
+            self.fail(line, _what_is_wrong(before, words, self.header is None))
         return ""
 
     def _read_header(self, found: re.Match[str], line: int) -> None:
@@ -258,7 +268,7 @@ def _too_high(number: str) -> str:
     )
 
 
-def _what_is_wrong(before: str, words: str) -> str:
+def _what_is_wrong(before: str, words: str, is_headless: bool) -> str:
     for pattern, name in _FOREIGN.items():
         if re.match(pattern, words, re.IGNORECASE) and not before.strip():
             return f"this is {name}, which satl0 does not read; encode it as plain CNF"
@@ -270,7 +280,8 @@ def _what_is_wrong(before: str, words: str) -> str:
         return f"bad header {_shorten(words)!r}; expected 'p cnf VARIABLES CLAUSES'"
     leading_digits = before.split()[-1] if before[-1:].strip() else ""  # the 12 of "12ab"
     word = leading_digits + words.split()[0]
-    return f"{_shorten(word)!r} is not an integer; comment lines start with 'c'"
+    cause = f"{_shorten(word)!r} is not an integer; comment lines start with 'c'"
+    return f"{cause}; {IF_DLX}" if is_headless else cause
 
 
 def _shorten(text: str) -> str:

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
 
 from satl0.base.deadline import Deadline
+from satl0.base.errors import OptionError
 from satl0.base.files import COMPRESSED_SUFFIXES
 
 if TYPE_CHECKING:
@@ -48,8 +49,14 @@ FORMATS = {
         "dimacs:read_dimacs",
         "write:write_dimacs",
     ),
+    "dlx": Format((".dlx",), "dlx:read_dlx", "write_dlx:write_dlx"),
 }
 DEFAULT_FORMAT = "dimacs"  # of standard input, and of any name that has no suffix of a format
+
+
+def require_format(name: str | None) -> None:
+    if name not in (None, *FORMATS):
+        raise OptionError(f"format must be {' or '.join(map(repr, FORMATS))}, not {name!r}")
 
 
 def format_by_suffix(file_name: str) -> str | None:

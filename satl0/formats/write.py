@@ -9,11 +9,16 @@ from satl0.formula.formula import Formula
 from satl0.formula.limits import MAX_VARIABLES
 
 
-def write_dimacs(formula: Formula, file: BinaryIO, comments: Iterable[str] = ()) -> None:
+def write_dimacs(
+    formula: Formula,
+    file: BinaryIO,
+    comments: Iterable[str] = (),
+    shown: Iterable[int] | None = None,
+) -> None:
     """Write a formula so that it reads back the same.
 
     The header is `p 1in3` with exactly-one constraints, else `p cnf+` with at-most constraints,
-    else `p cnf`. It counts every line, the XORs too.
+    else `p cnf`. It counts every line, the XORs too. `shown` becomes a `c p show` line.
     """
     kinds = (Kind.CLAUSE, Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.XOR)
     clauses, constraints, bounded, xors = formula.only(*kinds)
@@ -29,6 +34,8 @@ def write_dimacs(formula: Formula, file: BinaryIO, comments: Iterable[str] = ())
     count = len(rows) + len(bounded) + len(xors)
     file.writelines(f"c {comment}\n".encode() for comment in comments)
     file.write(f"p {header} {formula.variables} {count}\n".encode())
+    if shown is not None:
+        file.write(_line("c p show", *shown, 0))
     file.writelines(_line(*row, 0) for row in rows)
     file.writelines(_line(*row, "<=", bound) for row, bound in formula.at_most)
     file.writelines(_line("x", *row, 0) for row in xors)

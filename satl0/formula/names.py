@@ -1,6 +1,6 @@
 """What the user calls the variables and constraints of an exact cover problem."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from satl0.formula.blocks import Kind
@@ -20,3 +20,8 @@ class Names:
         """For a formula whose rows of that kind were replaced."""
         kept = {kind: labels for kind, labels in self.items.items() if kind is not dropped}
         return replace(self, items=kept)
+
+    def chosen(self, true_variables: Iterable[int]) -> list[Hashable]:
+        """The labels of these variables. False literals are passed over, so a model will do."""
+        options, last = self.options, len(self.options)
+        return [options[variable - 1] for variable in true_variables if 0 < variable <= last]

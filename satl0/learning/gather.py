@@ -23,6 +23,7 @@ _MOST_VARIABLES = 200_000  # all pairs are compared
 def read_candidates(
     sources: Sequence[FormulaLike | FilePath],
     *,
+    format: str | None,
     mode: str | None,
     strict: bool,
     relaxed: bool,
@@ -42,7 +43,14 @@ def read_candidates(
     for number, file in enumerate(files):
         progress("reading", number, len(files))
         try:
-            formula = read(file.path, file.mode, strict=strict, relaxed=relaxed, deadline=deadline)
+            formula = read(
+                file.path,
+                file.mode,
+                format=format,
+                strict=strict,
+                relaxed=relaxed,
+                deadline=deadline,
+            )
             candidates.append(Member(file.name, formula))
             for warning in formula.warnings:
                 on_note(warning)

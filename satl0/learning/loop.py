@@ -13,6 +13,7 @@ from satl0.base.files import FilePath
 from satl0.base.limits import MAX_JOBS, require_count
 from satl0.base.progress import Progress, no_progress
 from satl0.base.seeds import as_integer
+from satl0.formats.table import require_format
 from satl0.formula.formula import FormulaLike
 from satl0.learning.blocks import find_patterns
 from satl0.learning.family import Family
@@ -32,6 +33,7 @@ def learn(
     jobs: int = 1,
     seed: int | Generator = 0,
     student: Student | FilePath | None = None,
+    format: str | None = None,
     mode: str | None = None,
     strict: bool = False,
     relaxed: bool = False,
@@ -45,6 +47,7 @@ def learn(
     `on_note` hears of oddities in the files, and of what a search of the folders passed over.
     """
     seed = as_integer(seed)
+    require_format(format)
     time = require_seconds(time)
     require_count("jobs", jobs, MAX_JOBS)
     started = perf_counter()
@@ -58,6 +61,7 @@ def learn(
 
     candidates = read_candidates(
         _as_list(instances),
+        format=format,
         mode=mode,
         strict=strict,
         relaxed=relaxed,

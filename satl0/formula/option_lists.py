@@ -1,0 +1,75 @@
+"""The options of an exact-cover problem, from the shapes that Python programs hold them in."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from satl0.base.errors import InputError
+from satl0.formula.rows import Rows
+
+Options = list[list[Hashable]]
+
+
+def option_lists(
+    options: Any, place: Callable[[int], str], items_are_listed: bool
+) -> tuple[Options, int | None]:
+    """Each option's entries, and the number of columns if they came as a matrix."""
+    if hasattr(options, "tocsr") or hasattr(options, "__array__"):
+        return _matrix_rows(options)
+    if isinstance(options, str) or hasattr(options, "__fspath__"):
+        raise InputError("expected options, not a path: call satl0.read(path), then satl0.models")
+    if not isinstance(options, Iterable):
+        raise InputError("the options must be lists of items, a dict of them, or a 0/1 matrix")
+    values = options.values() if isinstance(options, Mapping) else options
+    lists = [as_items(option, place(index)) for index, option in enumerate(values)]
+    return _matrix_rows(lists) if _is_matrix(lists, items_are_listed) else (lists, None)
+
+
+def as_items(values: Any, what: str) -> list[Hashable]:
+    """`what` names the collection in errors."""
+    if isinstance(values, np.ndarray):
+        values = values.tolist()
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        kind = type(values).__name__
+        raise InputError(f"{what} must be a list of items, such as ['a', 'b'], not {kind}")
+    items = list(values)
+    try:
+        hash(tuple(items))
+    except TypeError as error:
+        raise InputError(f"{what}: items must be hashable, as tuples are ({error})") from None
+    return items
+
+
+def _is_matrix(lists: Options, items_are_listed: bool) -> bool:
+    """Whether these are rows of 0 and 1 that can't be options on the items 0 and 1."""
+    if len(set(map(len, lists))) != 1 or not {0, 1}.issuperset(chain.from_iterable(lists)):
+        return False
+    if any(len(set(row)) < len(row) for row in lists):
+        return True
+    if not items_are_listed and [0, 1] in lists and [1, 0] in lists:
+        raise InputError(
+            "these options could be a matrix or lists of the items 0 and 1; "
+            "pass numpy.array(options) for a matrix, or else primary=[0, 1]"
+        )
+    return False
+
+
+def _matrix_rows(matrix: Any) -> tuple[Options, int]:
+    is_sparse = hasattr(matrix, "tocsr")
+    if not is_sparse:
+        matrix = np.asarray(matrix)
+    if len(matrix.shape) != 2:
+        raise InputError(f"a matrix of options needs two dimensions, not {len(matrix.shape)}")
+    if is_sparse:
+        matrix = matrix.tocsr(copy=True)
+        matrix.sum_duplicates()
+    if not np.isin(matrix.data if is_sparse else matrix, (0, 1)).all():
+        raise InputError(
+            "a matrix of options must hold only 0 and 1; if its rows list items, pass .tolist()"
+        )
+    row, column = matrix.nonzero()
+    height, width = matrix.shape
+    rows = Rows.from_widths(column, np.bincount(row, minlength=height))
+    return [[*columns] for columns in rows], width
