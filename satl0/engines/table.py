@@ -53,6 +53,12 @@ _ENGINES = (
     Engine("projection", "satl0.engines.projection:projection"),
     Engine("walk", "satl0.engines.walk:walk", kernel="satl0.engines.walk_kernel"),
     Engine(
+        "search",
+        "satl0.engines.search:search",
+        exhaustive=True,
+        kernel="satl0.algebra.cover_tree_kernel",
+    ),
+    Engine(
         "cdcl",
         "satl0.engines.cdcl:cdcl",
         proof="drat",

@@ -1,0 +1,193 @@
+/* The search: branch on the primary item with the fewest live options (Knuth's Algorithm C).
+ *
+ * A step takes the next option of the current node. It either settles the child at once (a cover,
+ * a dead end, or a count from the memo), or makes it the current node. */
+#pragma once
+#include "packing.h"
+#include "remembering.h"
+
+/* From this width on a step costs more than a look-up, which then comes first. That needs a
+ * problem without secondary items, whose states don't depend on the live options. */
+enum { EARLY_LOOK_UP_WORDS = 8 };
+
+#define TROUBLE_GROWTH 1.001f /* later dead ends count for more */
+#define MOST_TROUBLE 1e20f    /* times any count, it still fits a float */
+
+/* The options of the path above this depth are a cover. */
+INLINE Outcome found_cover(Tree *tree, int depth) {
+    if (!count_add_one(tree->total, tree->count_words)) return OVERFLOWED;
+    if (!tree->listed) return RUNNING;
+    int end = tree->listed_ends[tree->listed_covers];
+    for (int d = 0; d < depth; d++) tree->listed[end++] = tree->path[d].option;
+    tree->listed_ends[++tree->listed_covers] = end;
+    tree->work += depth;
+    bool is_full = tree->listed_covers == tree->room_for_covers ||
+                   end + tree->problem.primary > tree->room_for_options;
+    return is_full ? PAUSED : RUNNING;
+}
+
+INLINE Outcome add_remembered(Tree *tree) {
+    return count_add(tree->total, tree->spare, tree->count_words) ? RUNNING : OVERFLOWED;
+}
+
+INLINE Word *extend_state(Tree *tree, int depth, int option) {
+    int words = tree->problem.state_words;
+    const Word *state = state_at(tree, depth);
+    const Word *added = tree->problem.option_rows + (size_t)option * words;
+    Word *next = state_at(tree, depth + 1);
+    for (int w = 0; w < words; w++) {
+        next[w] = state[w] | added[w];
+        __asm__(""); /* keeps the compiler from vectorising a loop of one or two turns */
+    }
+    return next;
+}
+
+INLINE void enter(Tree *tree, Node *node, Scarcest scarcest, int open, bool remember) {
+    node->item = scarcest.item;
+    node->branches = scarcest.options;
+    node->open = open;
+    node->remember = remember;
+    node->work_before = tree->work;
+    node->nodes_before = tree->nodes;
+    tree->depth++;
+}
+
+INLINE void leave(Tree *tree, const Node *node) {
+    if (node->branches > 1) note_size(tree, node);
+    if (node->remember) remember(tree, tree->depth);
+    tree->depth--;
+}
+
+INLINE void begin_in_table(Node *node) {
+    node->next = 0;
+    node->untried = node->table.sets[node->item * node->table.words] & node->live[0];
+}
+
+INLINE Outcome step_in_table(Tree *tree, Node *node, int words) {
+    const Problem *problem = &tree->problem;
+    int option = next_in_table(node, words), depth = tree->depth + 1;
+    if (option < 0) return leave(tree, node), RUNNING;
+    node->option = option;
+    tree->nodes++;
+    int open = node->open - problem->covers[option];
+    if (!open) return tree->work += STEP_WORK, found_cover(tree, depth);
+
+    Word *state = extend_state(tree, depth - 1, option), *live = node->live + words;
+    bool early = words >= EARLY_LOOK_UP_WORDS && problem->primary == problem->items;
+    bool asks = early && wants_look_up(tree, open);
+    if (asks && look_up(tree, depth, open)) return add_remembered(tree);
+    const Word *sets = node->table.sets;
+    table_choose(sets, problem, option, node->live, live, words);
+    Scarcest scarcest = table_scarcest(sets, problem, state, live, words);
+    tree->work += table_step_work(open, words);
+    if (!scarcest.options) return RUNNING;
+    if (!early && scarcest.options > 1 && (asks = wants_look_up(tree, open))) {
+        table_close_unused(sets, problem, state, live, words);
+        if (look_up(tree, depth, open)) return add_remembered(tree);
+    }
+
+    Node *child = node + 1;
+    child->table = node->table;
+    child->live = live;
+    enter(tree, child, scarcest, open, asks);
+    if (words > 1 && scarcest.options > 1) consider_repacking(tree, child, state, words);
+    begin_in_table(child);
+    return RUNNING;
+}
+
+static void note_trouble(Tree *tree, int item) {
+    tree->trouble[item] += tree->trouble_step;
+    tree->trouble_step *= TROUBLE_GROWTH;
+    if (tree->trouble_step < MOST_TROUBLE) return;
+    /* Not down to 0, where an item could never be chosen. */
+    for (int k = 0; k < tree->problem.primary; k++)
+        tree->trouble[k] = (tree->trouble[k] + 1) / MOST_TROUBLE;
+    tree->trouble_step = 1;
+}
+
+/* Make the sub-problem that the lists hold the current node, unless it is settled at once. */
+INLINE Outcome enter_on_lists(Tree *tree, int open) {
+    const Problem *problem = &tree->problem;
+    int depth = tree->depth + 1;
+    if (!open) return found_cover(tree, depth);
+    Node *node = tree->path + depth;
+    *node = (Node){.option = -1, .mark = tree->lists.removed};
+    if (depth < tree->prefix_length) {
+        int option = tree->prefix[depth], item = problem->item[problem->starts[option]];
+        enter(tree, node, (Scarcest){item, 1}, open, false);
+        for (node->next = problem->item_starts[item]; problem->item_option[node->next] != option;)
+            node->next++;
+        node->end = node->next + 1;
+        return RUNNING;
+    }
+
+    int item = lists_scarcest(&tree->lists, problem, &tree->work);
+    if (!tree->lists.count[item]) return RUNNING;
+    bool branches = tree->lists.count[item] > 1, asks = branches && wants_look_up(tree, open);
+    if (asks) {
+        lists_close_unused(&tree->lists, problem, state_at(tree, depth));
+        if (look_up(tree, depth, open)) return add_remembered(tree);
+    }
+    if (branches && tree->trouble)
+        item = lists_most_troubled(&tree->lists, problem, tree->trouble, &tree->work);
+    enter(tree, node, (Scarcest){item, tree->lists.count[item]}, open, asks);
+    node->next = problem->item_starts[item];
+    node->end = problem->item_starts[item + 1];
+    if (branches) consider_leaving_lists(tree, node);
+    if (node->table.words) begin_in_table(node);
+    return RUNNING;
+}
+
+INLINE Outcome step_on_lists(Tree *tree, Node *node) {
+    const Problem *problem = &tree->problem;
+    if (node->option >= 0) lists_undo(&tree->lists, problem, node->option, node->mark);
+    while (node->next < node->end && !tree->lists.is_live[problem->item_option[node->next]])
+        node->next++;
+    if (node->next == node->end) return leave(tree, node), RUNNING;
+    int option = node->option = problem->item_option[node->next++];
+    tree->nodes++;
+    tree->work += STEP_WORK + problem->state_words;
+    int starved = lists_choose(&tree->lists, problem, option, &tree->work);
+    if (starved >= 0) {
+        if (tree->trouble) note_trouble(tree, starved);
+        return RUNNING;
+    }
+    extend_state(tree, tree->depth, option);
+    return enter_on_lists(tree, node->open - problem->covers[option]);
+}
+
+INLINE Outcome run_steps(Tree *tree, uint64_t work) {
+    Outcome outcome = RUNNING;
+    uint64_t end = tree->work + work;
+    if (tree->at_start) outcome = enter_on_lists(tree, tree->problem.primary);
+    tree->at_start = false;
+    while (outcome == RUNNING && tree->depth >= 0 && tree->work < end) {
+        Node *node = tree->path + tree->depth;
+        int words = node->table.words;
+        /* Most steps are in narrow tables, whose loops the compiler unrolls for each width. */
+        if (words == 1) outcome = step_in_table(tree, node, 1);
+        else if (words == 2) outcome = step_in_table(tree, node, 2);
+        else if (words == 3) outcome = step_in_table(tree, node, 3);
+        else if (words == 4) outcome = step_in_table(tree, node, 4);
+        else if (words) outcome = step_in_table(tree, node, words);
+        else outcome = step_on_lists(tree, node);
+    }
+    return outcome == OVERFLOWED ? OVERFLOWED : tree->depth < 0 ? EXHAUSTED : PAUSED;
+}
+
+#if HAS_WIDE_BUILD
+__attribute__((target("popcnt,bmi,bmi2,avx2"))) static Outcome run_wide(Tree *tree, uint64_t work) {
+    /* These two take hundreds of cycles for what others do in three. */
+    tree->can_extract = !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
+    return run_steps(tree, work);
+}
+#endif
+
+/* Search on for about this much work. `portable` declines the processor's wider instructions. */
+static Outcome tree_run(Tree *tree, uint64_t work, bool portable) {
+#if HAS_WIDE_BUILD
+    if (!portable && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        return run_wide(tree, work);
+#endif
+    return run_steps(tree, work);
+}

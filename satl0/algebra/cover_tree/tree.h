@@ -1,0 +1,152 @@
+/* A search in progress: the path from the root to the current node, on a stack of its own.
+ *
+ * Work is reckoned in rough processor cycles, from the operations done. */
+#pragma once
+#include "lists.h"
+#include "memo.h"
+#include "table.h"
+
+enum {
+    TABLE_WORDS = 1 << 20, /* the largest table: 8 MiB, beyond which it would miss every cache */
+    TABLES_ROOM = 4,       /* in largest tables, since each is at most 3/4 of the one before */
+    FIRST_GUESS = 256,     /* nodes below a branch, until some have been seen */
+    MEMO_TRIAL = 1 << 21   /* work that look-ups at one level may lose before they pause */
+};
+
+typedef enum { RUNNING, PAUSED, EXHAUSTED, OVERFLOWED } Outcome;
+
+typedef struct {
+    Table table;     /* of 0 words if the node works on the lists */
+    Word *live;      /* in a table */
+    Word untried;    /* in a table: what is left of word `next` of the item's live options */
+    int32_t next, end; /* on the lists: what is left of the item's entries */
+    int32_t item, branches;
+    int32_t option;  /* the branch being searched; on the lists, -1 before the first */
+    int32_t mark;    /* on the lists: the length of the trail */
+    int32_t open;    /* how many primary items are not covered */
+    bool remember;   /* whether its count goes into the memo */
+    uint64_t work_before, nodes_before;
+} Node;
+
+/* What has been learnt about the nodes that have the same number of open items. */
+typedef struct {
+    float nodes_per_branch;
+    int32_t pause;  /* nodes that are to pass without a look-up */
+    int64_t credit; /* the work that look-ups have saved, less their cost */
+} Level;
+
+typedef struct {
+    Problem problem;
+    Lists lists;
+    Memo *memo; /* or NULL */
+    Node *path;
+    Level *levels;
+    int32_t depth;    /* of the current node; -1 when there is none */
+    bool at_start;    /* the root has not been entered */
+    bool can_extract; /* the processor extracts bits quickly */
+    int32_t *prefix, prefix_length; /* options that are imposed, one for each depth */
+    int32_t widest;                 /* the words of the widest table allowed */
+    Word *tables, *live_sets, *states, *spare;
+    int32_t count_words;
+    Word *total, *totals_before; /* covers so far, and as each node of the path was entered */
+    uint64_t work, nodes;
+    /* When listing: the options of each cover found, and where each cover ends. */
+    int32_t *listed, *listed_ends;
+    int32_t listed_covers, room_for_covers, room_for_options;
+    /* When hunting for one cover: how much trouble each item has caused, and a random state. */
+    float *trouble, trouble_step;
+    uint64_t random;
+} Tree;
+
+static bool tree_init(Tree *tree, const Problem *problem, Memo *memo, int count_words, bool hunts) {
+    size_t depths = problem->primary + 2;
+    *tree = (Tree){.problem = *problem, .memo = memo, .count_words = count_words, .depth = -1};
+    if (problem->state_words && !hunts) {
+        int needed = words_for(problem->options), allowed = TABLE_WORDS / table_size(problem, 1);
+        tree->widest = needed < allowed ? needed : allowed;
+    }
+    tree->path = calloc(depths, sizeof(Node));
+    tree->levels = calloc(depths, sizeof(Level));
+    tree->prefix = calloc(depths, sizeof(int32_t));
+    tree->tables = malloc((TABLES_ROOM * table_size(problem, tree->widest) + 1) * sizeof(Word));
+    tree->live_sets = malloc((depths * tree->widest + 1) * sizeof(Word));
+    tree->states = calloc(depths * problem->state_words + 1, sizeof(Word));
+    tree->spare = calloc(problem->state_words + count_words, sizeof(Word));
+    tree->totals_before = calloc((depths + 1) * count_words, sizeof(Word));
+    tree->trouble = hunts ? calloc(depths, sizeof(float)) : NULL;
+    if (!(lists_init(&tree->lists, problem) && tree->path && tree->levels && tree->prefix &&
+          tree->tables && tree->live_sets && tree->states && tree->spare && tree->totals_before &&
+          (tree->trouble || !hunts)))
+        return false;
+    tree->total = tree->totals_before + depths * count_words;
+    tree->trouble_step = 1;
+    for (size_t open = 0; open < depths; open++) {
+        tree->levels[open] = (Level){.nodes_per_branch = FIRST_GUESS, .credit = MEMO_TRIAL};
+        if (hunts) tree->trouble[open] = 1;
+    }
+    return true;
+}
+
+static void tree_free(Tree *tree) {
+    void *owned[] = {tree->path,   tree->levels, tree->prefix,        tree->tables, tree->live_sets,
+                     tree->states, tree->spare,  tree->totals_before, tree->trouble};
+    for (size_t k = 0; k < sizeof owned / sizeof *owned; k++) free(owned[k]);
+    lists_free(&tree->lists);
+}
+
+/* Begin on the covers that hold these options, which must not clash. The total carries on. */
+static void tree_start(Tree *tree, const int32_t *prefix, int length) {
+    lists_reset(&tree->lists, &tree->problem);
+    for (int depth = 0; depth < length; depth++) tree->prefix[depth] = prefix[depth];
+    memset(tree->states, 0, tree->problem.state_words * sizeof(Word));
+    tree->prefix_length = length;
+    tree->depth = -1;
+    tree->at_start = true;
+    tree->work += tree->problem.items + tree->problem.options / 16;
+}
+
+INLINE Word *state_at(const Tree *tree, int depth) {
+    return tree->states + (size_t)depth * tree->problem.state_words;
+}
+
+/* Take the next untried option of a node in a table, or -1. */
+INLINE int next_in_table(Node *node, int words) {
+    while (!node->untried) {
+        if (words == 1 || node->next + 1 >= words) return -1;
+        node->next++;
+        node->untried = node->table.sets[node->item * words + node->next] & node->live[node->next];
+    }
+    int place = 64 * node->next + lowest(node->untried);
+    node->untried &= node->untried - 1;
+    return node->table.option[place];
+}
+
+/* Give away the untried options of the highest node that has any, for other threads to search.
+ * They go into `options`, and the node's depth into `depth`. Returns how many there are. */
+static int tree_give_away(Tree *tree, int32_t *options, int32_t *depth) {
+    const Problem *problem = &tree->problem;
+    int given = 0;
+    /* The flags are those of the deepest node on the lists. Going down the path from the root,
+     * they are made those of each node in turn, and in the end they are as they were. */
+    Lists *lists = &tree->lists;
+    for (int at = 0; at < lists->removed; at++) lists->is_live[lists->trail[at]] = 1;
+    int removed = 0;
+    /* The current node keeps its options, or two threads could pass them back and forth. */
+    for (int d = 0; d < tree->depth && !given; d++) {
+        Node *node = tree->path + d;
+        if (node->table.words) {
+            for (int option; (option = next_in_table(node, node->table.words)) >= 0;)
+                options[given++] = option;
+        } else {
+            for (; removed < node->mark; removed++) lists->is_live[lists->trail[removed]] = 0;
+            for (; node->next < node->end; node->next++)
+                if (lists->is_live[problem->item_option[node->next]])
+                    options[given++] = problem->item_option[node->next];
+        }
+        *depth = d;
+    }
+    for (; removed < lists->removed; removed++) lists->is_live[lists->trail[removed]] = 0;
+    /* This tree will see only a part of their counts. */
+    for (int d = 0; given && d <= *depth; d++) tree->path[d].remember = false;
+    return given;
+}
