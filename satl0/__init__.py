@@ -15,9 +15,12 @@ __all__ = [
     "System",
     "build_curriculum",
     "check",
+    "count",
+    "covers",
     "fit",
     "learn",
     "mark",
+    "models",
     "read",
     "solve",
     "to_system",
@@ -35,6 +38,8 @@ if TYPE_CHECKING:
     from satl0.learning.loop import learn
     from satl0.reduction.system import System, to_system
     from satl0.solving.answer import Answer
+    from satl0.solving.count import count
+    from satl0.solving.models import covers, models
     from satl0.solving.solve import solve
     from satl0.solving.teaching import build_curriculum
     from satl0.student.fit import fit
@@ -52,9 +57,12 @@ _HOMES = {
     "System": "reduction.system",
     "build_curriculum": "solving.teaching",
     "check": "checker.model",
+    "count": "solving.count",
+    "covers": "solving.models",
     "fit": "student.fit",
     "mark": "curriculum.marks",
     "learn": "learning.loop",
+    "models": "solving.models",
     "read": "formats.read",
     "solve": "solving.solve",
     "to_system": "reduction.system",

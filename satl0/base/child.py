@@ -19,6 +19,7 @@ from typing import Any, Self
 from satl0.base.status import Stop
 
 _END = object()
+_BACKLOG = 64  # results that nobody has asked for yet; the child then waits
 
 
 class ChildFailed(Exception):
@@ -52,6 +53,7 @@ class Child:
             start_new_session=True,  # Ctrl-C is the parent's to handle
         )
         self._results: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._room, self._is_closing = threading.Semaphore(_BACKLOG), False
         self._relay = threading.Thread(target=self._exchange, args=(work, arguments), daemon=True)
         self._relay.start()
 
@@ -63,6 +65,7 @@ class Child:
             return None
         if result is _END:
             raise self._failure()
+        self._room.release()
         return result
 
     def __enter__(self) -> Self:
@@ -70,6 +73,8 @@ class Child:
 
     def __exit__(self, *_: object) -> None:
         self._process.kill()
+        self._is_closing = True
+        self._room.release()
         self._relay.join()
         with suppress(OSError), self._errors, self._process:
             pass
@@ -79,7 +84,7 @@ class Child:
         with suppress(OSError, EOFError, pickle.UnpicklingError):
             pickle.dump((work, arguments), self._process.stdin)
             self._process.stdin.flush()
-            while True:
+            while self._room.acquire() and not self._is_closing:
                 self._results.put(pickle.load(self._process.stdout))
         self._results.put(_END)
 

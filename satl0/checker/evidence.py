@@ -1,6 +1,6 @@
 """What an engine claims, and what it offers in support."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 
 from satl0.base.arrays import Array
@@ -8,6 +8,7 @@ from satl0.base.status import Status, Stop
 from satl0.checker.certificate import Certificate
 from satl0.checker.facts import Step
 from satl0.formula.blocks import Block
+from satl0.formula.rows import Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,11 @@ class Finding:
     exhaustive: bool = False
     seen: tuple[str, ...] = ()
     lemmas: Lemmas | None = None
+
+
+# Yields models, each a row of true variables, or None after a moment without any. It returns UNSAT
+# if there are no others. It is started with a task and the variables on which the models differ.
+Lister = Generator[Rows | None, None, Finding]
 
 
 def found_model(true_variables: Array, by: str | None = None) -> Finding:

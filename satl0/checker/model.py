@@ -13,9 +13,9 @@ from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.formula.rows import Rows, as_literals
 
-_SOLVER = "minisat22"  # quick to load, and unrelated to the CDCL engine
+SOLVER = "minisat22"  # quick to load, and unrelated to the CDCL engine
 _ROWS_BETWEEN_CLOCK_CHECKS = 50_000  # about 50 ms of loading
-CHECKER = f"pysat:{_SOLVER}"
+CHECKER = f"pysat:{SOLVER}"
 _VIOLATIONS = {
     Kind.CLAUSE: "clause {number} has no true literal",
     Kind.EXACTLY_ONE: "constraint {number} has {true} true literals, not one",
@@ -72,9 +72,9 @@ def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
     """`values` has 1, -1 or 0 (not given) for each variable."""
     units = Rows.from_table(((np.arange(len(values)) + 1) * values)[values != 0, None])
     fresh = fresh_variables(formula.variables)
-    with Solver(name=_SOLVER) as solver:
+    with Solver(name=SOLVER) as solver:
         # With the units first, satisfied clauses are dropped as they arrive and take no memory.
-        solver.append_formula(_until(deadline, units))
+        solver.append_formula(until(deadline, units))
         for block in formula.blocks:
             rows, parameters = block.rows, block.parameters
             if not values.all():  # PySAT must not search for the values that the model left out
@@ -88,11 +88,11 @@ def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
                 elif block.kind is not Kind.CLAUSE and not given.all():
                     return False
                 rows = rows.filter(given)
-            load(solver, block.kind.name, _until(deadline, rows), parameters.tolist(), fresh)
+            load(solver, block.kind.name, until(deadline, rows), parameters.tolist(), fresh)
         return solver.solve() is True
 
 
-def _until(deadline: Deadline, rows: Rows) -> Iterator[list[int]]:
+def until(deadline: Deadline, rows: Rows) -> Iterator[list[int]]:
     for number, row in enumerate(rows, 1):
         if number % _ROWS_BETWEEN_CLOCK_CHECKS == 0:
             deadline.check()

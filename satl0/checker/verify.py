@@ -4,18 +4,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from satl0.base.arrays import Array
 from satl0.base.child import ChildFailed
 from satl0.base.deadline import Deadline
 from satl0.base.status import Status, Stop
 from satl0.checker.certificate import Certificate, certificate_error
 from satl0.checker.evidence import Drat, Finding, Model
+from satl0.checker.loaded import LoadedFormula
 from satl0.checker.model import CHECKER, confirms
 from satl0.checker.unsat import CONFIRMER, also_unsatisfiable
 from satl0.formula.formula import Formula
+from satl0.formula.rows import Rows
 
 # The second solver is older and slower than the engine, and has to start a process first.
 _LEAST_SECONDS_TO_CONFIRM = 5.0
 _TIMES_THE_SEARCH_TO_CONFIRM = 3
+_LACKING = "{}'s model sets variables that the formula lacks"
+_REJECTED = "PySAT rejected {}'s model"
 
 
 @dataclass(frozen=True)
@@ -58,12 +63,32 @@ def verify(
     return _rejected(f"{finder} said {finding.status} with no evidence for it")
 
 
+def verify_each(
+    loaded: LoadedFormula, models: Rows, finder: str
+) -> tuple[list[tuple[int, ...]], Verdict | None]:
+    """The true variables of each model, up to the first that fails; and then the verdict on it."""
+    if _lacks(loaded.formula, models.literals):
+        return [], _rejected(_LACKING.format(finder))
+    accepted: list[tuple[int, ...]] = []
+    for true, is_model in zip(models, loaded.confirms_each(models), strict=True):
+        if not is_model:
+            return accepted, _rejected(_REJECTED.format(finder))
+        accepted.append(tuple(sorted(set(true))))
+    return accepted, None
+
+
+def _lacks(formula: Formula, true: Array) -> bool:
+    if not len(true):
+        return False
+    return true.dtype.kind not in "iu" or true.min() < 1 or true.max() > formula.variables
+
+
 def _by_model(formula: Formula, model: Model, finder: str, deadline: Deadline) -> Verdict:
     true = np.sort(model.true_variables)
-    if len(true) and (true.dtype.kind not in "iu" or true[0] < 1 or true[-1] > formula.variables):
-        return _rejected(f"{finder}'s model sets variables that the formula lacks")
+    if _lacks(formula, true):
+        return _rejected(_LACKING.format(finder))
     if not confirms(formula, true, deadline):
-        return _rejected(f"PySAT rejected {finder}'s model")
+        return _rejected(_REJECTED.format(finder))
     return Verdict(Status.SAT, finder, tuple(dict.fromkeys(true.tolist())), (CHECKER,))
 
 

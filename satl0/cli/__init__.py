@@ -16,6 +16,7 @@ _HOMES = {
     "check": "check:command",
     "compare": "bench:compare",
     "convert": "convert:command",
+    "count": "count:command",
     "curriculum": "curriculum:command",
     "generate": "generate:command",
     "inspect": "inspect:command",

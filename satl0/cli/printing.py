@@ -3,11 +3,10 @@
 import json
 import sys
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 
-from satl0.solving.answer import Answer, Status
+from satl0.solving.answer import Answer, Status, TrueVariables
 
 EXIT_CODES = {Status.SAT: 10, Status.UNSAT: 20, Status.UNKNOWN: 0}
 _LINE_WIDTH = 78
@@ -27,38 +26,16 @@ class Printer:
         sys.stdout.flush()
         return EXIT_CODES[answer.status]
 
-    def _lines(self, answer: Answer) -> Iterator[str]:
+    def comments(self, lines: Iterable[str]) -> Iterator[str]:
         if not self.quiet:
-            yield from (f"c {line}\n" for line in self._comments(answer))
-        yield f"s {answer.status}\n"
-        if answer.true_variables is not None and not self.no_model:
-            for true_variables, _ in answer.listed or [(answer.true_variables, "")]:
-                yield from _value_lines(true_variables, answer.variables)
+            yield from (f"c {line}\n" for line in lines)
 
-    def _comments(self, answer: Answer) -> Iterator[str]:
-        yield from answer.story
-        if answer.reason:
-            yield f"reason: {answer.reason}"
-        if answer.found_by:
-            witness = f" (witness from {answer.witness_from})" if answer.witness_from else ""
-            yield f"found by: {answer.found_by}{witness}"
-            yield f"checked by: {', '.join(answer.checked_by) or 'nobody (unconfirmed)'}"
-        if answer.proof:
-            yield f"proof: {'DRAT' if answer.proof == 'drat' else 'certificate'} written"
-        if answer.listed is not None:
-            finders = Counter(finder for _, finder in answer.listed)
-            credit = "".join(f", {count} by {finder}" for finder, count in finders.items())
-            extent = "complete" if answer.complete else "incomplete: there may be more"
-            yield f"models: {len(answer.listed)}{credit}; the list is {extent}"
-        if self.verbose:
-            yield "seconds: " + ", ".join(f"{k} {v:.3f}" for k, v in answer.seconds.items())
-
-    def _json(self, answer: Answer) -> Iterator[str]:
+    def json_fields(self, answer: Answer) -> Iterator[str]:
+        """The object, without its braces."""
+        true_variables = None if self.no_model else answer.true_variables
         fields: dict[str, object] = {
             "status": answer.status,
-            "model": None
-            if self.no_model
-            else _json_model(answer.true_variables, answer.variables),
+            "model": json_model(true_variables, answer.variables),
             "found_by": answer.found_by,
             "witness_from": answer.witness_from,
             "checked_by": answer.checked_by,
@@ -72,31 +49,55 @@ class Printer:
             "stopped": answer.stopped,
             "root_problem": answer.root_problem and asdict(answer.root_problem),
         }
-        if answer.listed is not None:
-            fields["models"] = None if self.no_model else _json_models(answer)
-            fields["models_found_by"] = answer.models_found_by
-            fields["complete"] = answer.complete
+        if answer.names:
+            fields["chosen"] = None if self.no_model else answer.chosen
         for place, (name, value) in enumerate(fields.items()):
-            yield (", " if place else "{") + f'"{name}": '
+            yield (", " if place else "") + f'"{name}": '
             yield from value if isinstance(value, Iterator) else [json.dumps(value)]
+
+    def _json(self, answer: Answer) -> Iterator[str]:
+        yield "{"
+        yield from self.json_fields(answer)
         yield "}\n"
 
+    def _lines(self, answer: Answer) -> Iterator[str]:
+        reason = [f"reason: {answer.reason}"] if answer.reason else []
+        seconds = [seconds_comment(answer)] if self.verbose else []
+        yield from self.comments([*answer.story, *reason, *credit_comments(answer), *seconds])
+        yield f"s {answer.status}\n"
+        if answer.true_variables is not None:
+            yield from self.model_lines(answer, answer.true_variables)
 
-def _json_model(true_variables: tuple[int, ...] | None, variables: int) -> Iterator[str]:
+    def model_lines(self, answer: Answer, true_variables: TrueVariables) -> Iterator[str]:
+        if self.no_model:
+            return
+        if answer.names:
+            from satl0.cli.naming import option_lines
+
+            yield from self.comments(option_lines(answer.names, true_variables))
+        yield from _value_lines(true_variables, answer.variables)
+
+
+def credit_comments(answer: Answer) -> Iterator[str]:
+    if answer.found_by:
+        witness = f" (witness from {answer.witness_from})" if answer.witness_from else ""
+        yield f"found by: {answer.found_by}{witness}"
+        yield f"checked by: {', '.join(answer.checked_by) or 'nobody (unconfirmed)'}"
+    if answer.proof:
+        yield f"proof: {'DRAT' if answer.proof == 'drat' else 'certificate'} written"
+
+
+def seconds_comment(answer: Answer) -> str:
+    return "seconds: " + ", ".join(f"{k} {v:.3f}" for k, v in answer.seconds.items())
+
+
+def json_model(true_variables: tuple[int, ...] | None, variables: int) -> Iterator[str]:
     if true_variables is None:
         yield "null"
         return
     yield "["
     for place, piece in enumerate(_literals(true_variables, variables)):
         yield (", " if place else "") + json.dumps(piece)[1:-1]
-    yield "]"
-
-
-def _json_models(answer: Answer) -> Iterator[str]:
-    yield "["
-    for place, (true_variables, _) in enumerate(answer.listed or ()):
-        yield ", " if place else ""
-        yield from _json_model(true_variables, answer.variables)
     yield "]"
 
 

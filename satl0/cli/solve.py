@@ -13,8 +13,8 @@ from satl0.base.errors import OutOfTime
 from satl0.base.progress import no_progress
 from satl0.base.status import REASONS, Stop
 from satl0.cli import shared, supervisor
-from satl0.cli.naming import read_as
 from satl0.cli.listing import ListPrinter, project_flag
+from satl0.cli.naming import read_as
 from satl0.cli.printing import Printer
 from satl0.solving.answer import Answer, PartlyWritten, Status
 from satl0.solving.options import FLAGS, Options

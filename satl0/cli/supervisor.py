@@ -9,8 +9,8 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from time import monotonic
 from typing import NoReturn
@@ -25,6 +25,7 @@ from satl0.cli.streams import guard_standard_streams, reader_left
 _STARTED = monotonic()
 _GRACE = 0.4  # for the command to notice the deadline itself
 _CLOSED_PIPE = 141
+_SECONDS_FOR_A_SLOW_READER = 2.0  # after a signal; then even half a model must do
 
 
 @dataclass
@@ -49,6 +50,13 @@ def deadline_for(seconds: float | None) -> Deadline:
 def if_stopped(last_words: Callable[[Stop], int], deadline: Deadline) -> None:
     """If the command is cut short, `last_words(stop)` prints for it and gives the exit code."""
     _watch.last_words, _watch.deadline = last_words, deadline
+
+
+@contextmanager
+def holding_the_floor() -> Iterator[None]:
+    """The command prints a part of its answer, and last words must wait until that is whole."""
+    with _speaking:
+        yield
 
 
 def take_the_floor() -> None:
@@ -119,7 +127,11 @@ def _complain(message: str) -> None:
 
 
 def _cut_short() -> None:
-    with _speaking:
+    if not _speaking.acquire(timeout=_SECONDS_FOR_A_SLOW_READER):
+        if _watch.signal:
+            _exit(128 + _watch.signal)
+        return
+    try:
         if not (_watch.signal or _watch.last_words):
             return  # the answer came just in time
         for clean_up in list(clean_ups):
@@ -130,6 +142,8 @@ def _cut_short() -> None:
             stop = Stop.INTERRUPT if _watch.signal else Stop.TIME_LIMIT
             code = _exit_code_of(lambda: last_words(stop))
         _exit(code or (128 + _watch.signal if _watch.signal else 0))
+    finally:
+        _speaking.release()
 
 
 def _exit(code: int) -> NoReturn:

@@ -1,18 +1,20 @@
 """Conflict-driven clause learning: CaDiCaL through PySAT, in a child process."""
 
-from collections.abc import Generator
 from contextlib import ExitStack
 
 import numpy as np
 
+from satl0.base.arrays import Array
 from satl0.base.child import Child, ChildFailed
-from satl0.base.errors import OutOfTime
-from satl0.checker.evidence import Drat, Finding, found_model, gave_up, refuted
+from satl0.checker.evidence import Drat, Finding, Lister, found_model, gave_up, refuted
 from satl0.engines import cdcl_worker
 from satl0.engines.drat import ProofPipe
 from satl0.engines.task import WAITING, Search, Task
 from satl0.formula.formula import Formula
+from satl0.formula.rows import Rows
 from satl0.reduction.cnf import to_cnf
+
+_MOMENT = 0.002  # seconds that a lister waits for its child, before others get a turn
 
 
 def cdcl(task: Task) -> Search:
@@ -35,22 +37,27 @@ def cdcl(task: Task) -> Search:
     return _model(result, cnf, task.formula)
 
 
-def each_model(task: Task) -> Generator[Finding, None, None]:
-    """All models that differ on the variables in use, from one solver, and then UNSAT."""
+def each_model(task: Task, distinct_on: Array) -> Lister:
+    """All models that differ on these variables, each of which is in use, from one solver."""
     cnf = to_cnf(task.formula)
     # A bound that can't be passed leaves no clause, but its variables still tell models apart.
     dropped = task.formula.used[~np.isin(task.formula.used, cnf.used)]
     cnf = cnf.with_clauses([variable, -variable] for variable in dropped.tolist())
-    clauses, variables = cnf.dense.clauses.packed(), len(task.formula.used)
+    places = np.searchsorted(cnf.used, distinct_on).tolist()
+    sizes = len(task.formula.used), len(cnf.used)
     try:
-        with Child(cdcl_worker.each_model, clauses, variables) as child:
-            while (result := child.poll(task.deadline.remaining)) is not False:
-                if result is None or task.deadline.passed:
-                    raise OutOfTime
-                yield _model(result, cnf, task.formula)
-        yield refuted(None)
+        with Child(cdcl_worker.each_batch, cnf.dense.clauses.packed(), places, *sizes) as child:
+            while (batch := child.poll(_MOMENT)) is not False:
+                yield None if batch is None else _true_variables(batch, task.formula.used)
     except ChildFailed as failure:
-        yield _failed(failure)
+        return _failed(failure)
+    return refuted(None)
+
+
+def _true_variables(batch: tuple[int, bytes], used: Array) -> Rows:
+    models, literals = batch
+    is_true = np.frombuffer(literals, np.int32).reshape(models, len(used)) > 0
+    return Rows.from_widths(used[is_true.nonzero()[1]], is_true.sum(axis=1))
 
 
 def _model(dense_true: list[int], cnf: Formula, formula: Formula) -> Finding:

@@ -56,6 +56,7 @@ _ENGINES = (
         "search",
         "satl0.engines.search:search",
         exhaustive=True,
+        lister="satl0.engines.cover_listing:each_cover",
         kernel="satl0.algebra.cover_tree_kernel",
     ),
     Engine(

@@ -1,7 +1,7 @@
 """The result of a solve, with who found it and who checked it."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,10 +11,13 @@ from satl0.base.status import Status, Stop
 
 if TYPE_CHECKING:
     from satl0.curriculum.marks import Mark
+    from satl0.formula.names import Names
     from satl0.student.tree import TreeStudent
 
 PHASES = ("read", "witness", "solve", "check", "total")
-Listed = tuple[tuple[int, ...], str]  # a model's true variables, and its finder
+TrueVariables = tuple[int, ...]  # of a model, in order
+Listed = tuple[TrueVariables, str]  # a model, and its finder
+Batch = tuple[list[TrueVariables], str]  # models, and their finder
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,9 @@ class Answer:
     status is UNKNOWN, or why the witness stands in for a student's model. `story` is for people.
     `stopped` is for programs: why the run ended before it had done all that was asked.
     When several models were asked for, `listed` has each one's true variables and finder, and
-    `complete` says that there are no others. After teaching, `nodes` has a mark for each node of
-    the tree, parents first, and `levels` sums them up by depth.
+    `complete` says that there are no others, as confirmed by `complete_checked_by`, if by anyone.
+    After teaching, `nodes` has a mark for each node of the tree, parents first, and `levels` sums
+    them up by depth.
     """
 
     status: Status
@@ -82,6 +86,8 @@ class Answer:
     stopped: Stop | None = None
     nodes: "tuple[Mark, ...]" = field(default=(), repr=False)
     root_problem: RootProblem | None = field(default=None, repr=False)
+    complete_checked_by: tuple[str, ...] = field(default=(), repr=False)
+    names: "Names | None" = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         """Always true, as for any object, which is rarely what `if solve(...)` means."""
@@ -102,6 +108,19 @@ class Answer:
         if self.listed is None:
             return None
         return [literals(true, self.variables) for true, _ in self.listed]
+
+    @property
+    def chosen(self) -> list[Hashable] | None:
+        """The model's options by name, if the formula has names."""
+        if self.names is None or self.true_variables is None:
+            return None
+        return self.names.chosen(self.true_variables)
+
+    @cached_property
+    def models_chosen(self) -> list[list[Hashable]] | None:
+        if self.names is None or self.listed is None:
+            return None
+        return [self.names.chosen(true) for true, _ in self.listed]
 
     @property
     def models_found_by(self) -> list[str] | None:

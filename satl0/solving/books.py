@@ -1,9 +1,9 @@
-"""The books of one solve: the best answer so far, its story, and the models listed."""
+"""The books of one solve: the best answer so far and its story."""
 
 from dataclasses import dataclass, field, replace
 
 from satl0.base.status import REASONS, Status, Stop
-from satl0.solving.answer import Answer, Listed
+from satl0.solving.answer import Answer
 from satl0.solving.request import Request
 
 
@@ -12,7 +12,6 @@ class Books:
     """Only `steps` writes here. Another thread may ask for the `answer` at any moment."""
 
     story: list[str] = field(default_factory=list)
-    models: list[Listed] = field(default_factory=list)
     best: Answer = field(default_factory=lambda: Answer(Status.UNKNOWN))
 
     def keep(self, answer: Answer) -> Answer:
@@ -21,12 +20,15 @@ class Books:
         self.best = replace(answer, story=())
         return self.best
 
+    def stop(self, why: Stop) -> None:
+        self.best = replace(self.best, reason=REASONS[why], stopped=why)
+
     def answer(self, request: Request, stopped: Stop | None = None) -> Answer:
         best = self.best
         return replace(
             best,
             variables=request.source.variables,
-            listed=None if request.options.models is None else tuple(self.models),
+            names=request.source.names,
             reason=REASONS[stopped] if stopped else best.reason,
             stopped=stopped or best.stopped,
             seconds=request.stopwatch.reading(),

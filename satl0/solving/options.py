@@ -141,6 +141,10 @@ class Options:
         default=None,
         metadata=_flag("Cores to use. Default: all, up to what helps.", "N", most=MAX_JOBS),
     )
+    project: Iterable[int] | str | None = field(
+        default=None,
+        metadata=_flag("With --models: differ on these variables, or on the file's.", "VARS|file"),
+    )
 
     def __post_init__(self) -> None:
         self._check_values()
@@ -193,6 +197,8 @@ class Options:
         counted = isinstance(self.models, Integral) and int(self.models) >= 1
         if not counted and self.models not in (None, "all"):
             raise OptionError(f"--models must be 'all' or at least 1, not {self.models!r}")
+        if self.project is not None and self.models is None:
+            raise OptionError("--project needs --models")
         if self.method == "student" and not self.students:
             raise OptionError("--method student needs --student FILE")
         if self.proof_format and self.proof is None:

@@ -6,8 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from time import perf_counter
 
+import numpy as np
+
+from satl0.base.arrays import Array
 from satl0.base.cores import available_cores
 from satl0.base.deadline import Deadline
+from satl0.base.errors import InputError
 from satl0.base.progress import Progress, no_progress
 from satl0.base.seeds import as_integer
 from satl0.base.status import Status
@@ -15,6 +19,7 @@ from satl0.checker.evidence import Finding
 from satl0.checker.verify import verify
 from satl0.engines.task import Task
 from satl0.formula.formula import Formula
+from satl0.formula.rows import as_literals
 from satl0.solving.answer import PHASES, Answer
 from satl0.solving.options import Options
 
@@ -54,7 +59,7 @@ class Request:
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
 
     def __post_init__(self) -> None:
-        _ = self.task  # so that a bad seed or assumption is refused before any work
+        _ = self.task, self.projection  # so that a bad option is refused before any work
 
     @cached_property
     def formula(self) -> Formula:
@@ -68,9 +73,30 @@ class Request:
         seed, cores = as_integer(options.seed), options.jobs or available_cores()
         return Task(self.formula, seed, self.deadline, wants_drat, self.warn, cores)
 
-    def checked(
-        self, finding: Finding, witness_from: str | None = None, formula: Formula | None = None
-    ) -> Answer:
+    @cached_property
+    def projection(self) -> Array | None:
+        """The variables that were chosen to tell models apart, in order. None stands for all."""
+        chosen, variables = self.options.project, self.source.variables
+        if chosen is None:
+            return None
+        if isinstance(chosen, str) and chosen == "file" and (chosen := self.source.shown) is None:
+            raise InputError(
+                "cannot project as the file says: it has no `c p show` or `c ind` line"
+            )
+        chosen = as_literals(chosen, "project")
+        for variable in chosen:
+            if not 1 <= variable <= variables:
+                cause = f"cannot project on variable {variable}"
+                raise InputError(f"{cause}: the formula's are numbered from 1 to {variables}")
+        return np.array(sorted(set(chosen)), np.int32)
+
+    @cached_property
+    def distinct_on(self) -> Array:
+        """The variables in use that tell models apart."""
+        used = self.formula.used
+        return used if self.projection is None else used[np.isin(used, self.projection)]
+
+    def checked(self, finding: Finding, witness_from: str | None = None) -> Answer:
         """The finding as an answer, or UNKNOWN if it fails its check."""
         deadline = self.deadline
         if finding.status == Status.UNSAT:
@@ -79,7 +105,7 @@ class Request:
                 deadline = deadline.within(deadline.remaining / 2)
         with self.stopwatch.timing("check"):
             verdict = verify(
-                formula or self.formula,
+                self.formula,
                 finding,
                 deadline,
                 search_seconds=self.stopwatch.searching,

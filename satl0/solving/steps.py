@@ -3,12 +3,14 @@
 A step is imported where it is used: many files are solved in less time than all would take to load.
 """
 
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 from satl0.base.errors import OutOfTime, OutputError
 from satl0.base.kernels import is_built
 from satl0.base.status import Status, Stop
-from satl0.solving.answer import Answer, PartlyWritten
+from satl0.solving.answer import Answer, Batch, Listed, PartlyWritten
 from satl0.solving.books import Books
 from satl0.solving.request import Request
 from satl0.solving.searching import missing_engines, search, unconfirmed
@@ -16,24 +18,53 @@ from satl0.solving.searching import missing_engines, search, unconfirmed
 _MOST_VARIABLES_TO_TEACH = 85_000  # in 1-in-3 form; about ten seconds
 _SLOWDOWN_WITHOUT_KERNEL = 3  # roughly, where the l1 loop runs in NumPy
 _TOO_LARGE = "too large to teach in about ten seconds; --method curriculum insists"
+_MOST_LITERALS = 2 * 10**8  # in a list that is kept; a few gigabytes, as Python integers
+_OVERHEAD_IN_LITERALS = 20  # of each model
+_TOO_MANY = "a longer list would not fit in memory; satl0.models yields them one at a time"
 
 
 def carry_out(request: Request, books: Books) -> Answer:
     """Whatever goes wrong on the way, an answer in hand is not lost."""
+    if request.options.models:
+        return _with_all_models(request, books)
+    with _keeping_the_answer(request, books):
+        _first_answer(request, books)
+    return books.answer(request)
+
+
+def stream_models(request: Request, books: Books) -> Generator[Batch, None, None]:
+    """Checked models as they are found. The books then say how the list ended."""
+    from satl0.solving.listing import list_models
+
+    with _keeping_the_answer(request, books):
+        _first_answer(request, books)
+        books.keep((yield from list_models(request, books.best)))
+
+
+@contextmanager
+def _keeping_the_answer(request: Request, books: Books) -> Iterator[None]:
     request.options.require_writable()
     try:
-        _first_answer(request, books)
-        if request.options.models:
-            from satl0.solving.listing import list_models
-
-            books.keep(list_models(request, books.best, books.models.append))
+        yield
     except OutOfTime:
-        return books.answer(request, Stop.TIME_LIMIT)
+        books.stop(Stop.TIME_LIMIT)
     except MemoryError:
-        return books.answer(request, Stop.MEMORY_LIMIT)
+        books.stop(Stop.MEMORY_LIMIT)
     except OutputError as error:
-        raise PartlyWritten(str(error), books.answer(request)) from None
-    return books.answer(request)
+        answer = replace(books.answer(request), listed=() if request.options.models else None)
+        raise PartlyWritten(str(error), answer) from None
+
+
+def _with_all_models(request: Request, books: Books) -> Answer:
+    listed: list[Listed] = []
+    most = _MOST_LITERALS // (request.source.variables + _OVERHEAD_IN_LITERALS) + 1
+    with closing(stream_models(request, books)) as batches:
+        for models, finder in batches:
+            if len(listed) >= most:
+                books.keep(replace(books.best, reason=_TOO_MANY, stopped=Stop.MEMORY_LIMIT))
+                break
+            listed += ((model, finder) for model in models)
+    return replace(books.answer(request), listed=tuple(listed))
 
 
 def _first_answer(request: Request, books: Books) -> None:

@@ -114,8 +114,8 @@ def test_the_second_opinion_gets_the_bounds(bound):
 
 def test_listed_models_differ_on_the_formulas_own_variables():
     formula = Formula(at_most=[([1], 1), (range(2, 16), 1), ([16], 5)])
-    *found, _ = each_model(Task(formula))
-    models = [tuple(finding.evidence.true_variables) for finding in found]
+    batches = filter(None, each_model(Task(formula), formula.used))
+    models = [tuple(true) for batch in batches for true in batch]
     assert len(models) == len(set(models)) == 2 * 15 * 2
 
 

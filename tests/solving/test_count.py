@@ -1,0 +1,58 @@
+from math import factorial
+
+import pytest
+from numpy.random import default_rng
+
+import satl0
+from satl0.formula.covering import cover_formula
+from satl0.solving import count as counting
+from tests.helpers import brute_force, random_formula
+from tests.solving.test_streaming import ENDLESS, permutations, queens
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_counts_are_those_of_brute_force(seed):
+    formula = random_formula(default_rng(seed), clauses=3 * (seed % 4 == 0), exactly_one=3)
+    counted = satl0.count(formula)
+    assert (counted.count, counted.complete) == (len(brute_force(formula)), True)
+
+
+def test_known_numbers():
+    options, diagonals = queens(8)
+    counted = satl0.count(cover_formula(options, secondary=diagonals))
+    assert (counted.count, counted.found_by) == (92, "search")
+    assert satl0.count(cover_formula(permutations(13))).count == factorial(13)
+    assert satl0.count(cover_formula(permutations(6)), assume=[1, -8]).count == 120 - 24
+
+
+def test_counts_are_those_of_xcover():
+    xcover = pytest.importorskip("xcover")
+    options, diagonals = queens(7)
+    rng = default_rng(0)
+    for _ in range(5):
+        kept = [items for items in options.values() if rng.random() < 0.9]
+        secondary = sorted(diagonals & {item for items in kept for item in items})
+        expected = sum(1 for _ in xcover.covers(kept, secondary=secondary))
+        assert satl0.count(cover_formula(kept, secondary=secondary)).count == expected
+
+
+def test_unused_variables_multiply_beyond_what_python_prints():
+    counted = satl0.count(satl0.Formula([[1, 2]], variables=20_002))
+    assert counted.count == 3 << 20_000 and len(counted.digits) == 6022
+    assert int(counted.digits[-50:]) == counted.count % 10**50 and counted.digits in repr(counted)
+
+
+def test_an_unfinished_count_is_a_lower_bound():
+    counted = satl0.count(ENDLESS, time=0.5)
+    assert not counted.complete and counted.stopped == "time_limit"
+    assert satl0.count(ENDLESS, time=0).status == "UNKNOWN"
+
+
+@pytest.mark.parametrize("size", [3, 6])
+def test_a_search_that_sees_no_cover_hands_over_to_listing_and_back(size, monkeypatch):
+    by_search = counting.Tally._by_search
+    monkeypatch.setattr(
+        counting.Tally, "_by_search", lambda self, patience=None: not patience and by_search(self)
+    )
+    counted = satl0.count(cover_formula(permutations(size)))
+    assert (counted.count, counted.complete) == (factorial(size), True)
