@@ -15,7 +15,7 @@ from pysat.solvers import Solver
 
 import satl0
 
-PEERS = ("cadical300", "glucose4", "minisat22")
+PEERS = ("cadical153", "minisat22")  # the solver that satl0 lists with, and PySAT's default
 
 
 def queens(size: int) -> list[list[int]]:

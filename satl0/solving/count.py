@@ -11,7 +11,8 @@ from satl0.base.deadline import Deadline
 from satl0.base.errors import OutOfTime
 from satl0.base.status import REASONS, Status, Stop
 from satl0.formula.formula import Formula, FormulaLike, as_formula
-from satl0.solving.listing import Listing, is_exact_cover
+from satl0.solving.listers import is_exact_cover
+from satl0.solving.listing import Listing
 from satl0.solving.options import Options
 from satl0.solving.request import Request
 from satl0.solving.searching import search
@@ -82,7 +83,7 @@ def count_options(
 
 
 class _NoCoverYet(Exception):
-    pass
+    """Stops the search from within its report of progress."""
 
 
 class Tally:
@@ -94,12 +95,7 @@ class Tally:
 
     def finish(self) -> Count:
         try:
-            if not is_exact_cover(self._request):
-                self._by_listing()
-            elif not self._by_search(_SECONDS_WITHOUT_A_COVER) and not self._by_listing(
-                _FEW_COVERS
-            ):
-                self._by_search()
+            self._count()
         except OutOfTime:
             return self.so_far(Stop.TIME_LIMIT)
         except MemoryError:
@@ -119,6 +115,12 @@ class Tally:
             seconds=request.stopwatch.reading()["total"],
             projected=request.projection is not None,
         )
+
+    def _count(self) -> None:
+        if not is_exact_cover(self._request):
+            self._by_listing()
+        elif not (self._by_search(_SECONDS_WITHOUT_A_COVER) or self._by_listing(_FEW_COVERS)):
+            self._by_search()
 
     def _at_least(self, models: int, finder: str) -> None:
         if models > self._best.count:

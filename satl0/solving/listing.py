@@ -21,12 +21,13 @@ from satl0.checker.loaded import LoadedFormula
 from satl0.checker.verify import Verdict, verify, verify_each
 from satl0.engines.plan import plan_for
 from satl0.engines.race import Lane, credited, race
-from satl0.engines.table import ENGINES, Engine
+from satl0.engines.table import Engine
 from satl0.engines.task import WAITING, Search, Task
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.solving.answer import Answer, Batch, TrueVariables
+from satl0.solving.listers import lister_for
 from satl0.solving.request import Request
 
 Batches = Generator[Batch, None, Answer]  # returns the first answer, with how the list ended
@@ -70,32 +71,13 @@ def list_models(request: Request, first: Answer) -> Batches:
     return listing.ending(first)
 
 
-def is_exact_cover(request: Request) -> bool:
-    """Whether exhaustive search may and should go through the models, in place of CDCL."""
-    options, task = request.options, request.task
-    if options.method not in (None, "search") or ENGINES["search"].missing:
-        return False
-    if len(request.distinct_on) < len(task.formula.used):
-        return False
-    if not (options.method or options.no_cdcl or _is_mostly_exactly_one(task)):
-        return False
-    return task.cover is not None
-
-
-def _is_mostly_exactly_one(task: Task) -> bool:
-    """Any CNF can be forced into a cover, but the search is then blind to what CDCL learns."""
-    rows = task.structured.exactly_one
-    outside = len(np.setdiff1d(task.formula.used, np.abs(rows.literals)))
-    return len(rows) > max(outside, task.features.long_clauses)
-
-
 class Listing:
     """The models that differ on the request's `distinct_on`. Unused variables stay as they come."""
 
     def __init__(self, request: Request) -> None:
         self._request, self._deadline = request, request.deadline
         self._distinct_on = frozenset(request.distinct_on.tolist())
-        self._engine = _lister_for(request)
+        self._engine = lister_for(request)
         self._found: list[TrueVariables] | None = []  # None once the list is long
         self._raced: set[frozenset[int]] = set()  # the lister will come across these too
         self._patience = _LISTER_GOES_FIRST
@@ -251,13 +233,6 @@ class Listing:
             if len(self._found) > _LONGEST_SHORT_LIST or literals > _LITERALS_IN_A_SHORT_LIST:
                 self._found = None
         return models
-
-
-def _lister_for(request: Request) -> Engine | None:
-    if is_exact_cover(request):
-        return ENGINES["search"]
-    options = request.options
-    return ENGINES["cdcl"] if options.method in (None, "cdcl") and not options.no_cdcl else None
 
 
 def _turn(lister: Lister) -> Rows | Finding | None:
