@@ -1,21 +1,21 @@
 """Let lanes of engines take turns until one has an answer."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field, replace
 from time import sleep
 
+from satl0.base.errors import OutOfTime
 from satl0.base.status import Status, Stop
 from satl0.checker.certificate import Certificate, lemma_error
 from satl0.checker.evidence import Finding, gave_up
 from satl0.checker.facts import Step
+from satl0.engines.features import Features
 from satl0.engines.table import ENGINES, Engine
 from satl0.engines.task import WAITING, Search, Task
 
 _NAP = 0.002  # seconds between looks at another process, when no lane has work
 _ROUNDING = 1e-9  # slices that add up to a budget must not fall just short of it
-
-_Started = set[tuple[Engine, Task]]
 
 
 @dataclass(frozen=True)
@@ -25,37 +25,65 @@ class Lane:
     An engine that has already started on the same formula, in any lane, is passed over.
 
     Together they may do `budget` seconds of work. They start after `delay` seconds by the clock,
-    which is only for a race with CDCL, whose outcome depends on the clock anyway.
+    which is only for a race with CDCL, whose outcome depends on the clock anyway. They also
+    sit out the race's first `waits` rounds, which pass at once if no other lane has work.
+
+    If lemmas bring exactly-one constraints, the lanes that `branches` plans for the formula with
+    them join the race. If an engine refutes without a proof, the `provers` get to look for one.
     """
 
     engines: tuple[str | Engine, ...]
     budget: float | None = None
     delay: float = 0.0
+    waits: int = 0
+    branches: Callable[[Features], Sequence["Lane"]] | None = None
+    provers: tuple["Lane", ...] = ()
+
+
+@dataclass(frozen=True)
+class _Board:
+    """What the lanes of one race share. `joining` are lanes that haven't had a turn yet."""
+
+    task: Task
+    joining: list[tuple[Lane, "_Knowledge"]]
+    started: set[tuple[Engine, Task]] = field(default_factory=set)
 
 
 def race(lanes: Sequence[Lane], task: Task) -> Finding:
     """The first SAT or UNSAT. Turns go by work, not by time, so a seed fixes the outcome."""
+    lane, finding = _first_answer(lanes, task)
+    if lane and lane.provers and finding.status == Status.UNSAT and finding.evidence is None:
+        with suppress(OutOfTime):  # the answer is worth more than its proof
+            if (proved := race(lane.provers, task)).status != Status.UNKNOWN:
+                return proved
+    return finding
+
+
+def _first_answer(lanes: Sequence[Lane], task: Task) -> tuple[Lane | None, Finding]:
     failures = []
-    started: _Started = set()
+    board = _Board(task, [(lane, _Knowledge(task)) for lane in lanes])
+    running: dict[Search, Lane] = {}
     with ExitStack() as stack:
-        running = [stack.enter_context(closing(_run(lane, task, started))) for lane in lanes]
-        while running:
+        while running or board.joining:
+            for lane, known in board.joining:
+                running[stack.enter_context(closing(_run(lane, known, board)))] = lane
+            board.joining.clear()
             all_waiting = True
-            for search in list(running):
+            for search, lane in list(running.items()):
                 task.deadline.check()
                 try:
                     all_waiting &= next(search) is WAITING
                 except StopIteration as end:
                     finding = end.value
                     if finding.status != Status.UNKNOWN:
-                        return finding
+                        return lane, finding
                     failures.append(finding)
-                    running.remove(search)
+                    del running[search]
                     if running and finding.stopped != Stop.GAVE_UP:
                         task.warn(f"{finding.reason}; the other engines go on")
             if all_waiting and running:
                 sleep(_NAP)
-    return _all_failed(failures)
+    return None, _all_failed(failures)
 
 
 def credited(finding: Finding, engine: Engine) -> Finding:
@@ -65,11 +93,14 @@ def credited(finding: Finding, engine: Engine) -> Finding:
     return replace(finding, found_by=engine.name, exhaustive=engine.exhaustive)
 
 
-def _run(lane: Lane, task: Task, started: _Started) -> Search:
+def _run(lane: Lane, known: "_Knowledge", board: _Board) -> Search:
+    task, started = board.task, board.started
     start = task.deadline.within(lane.delay)
+    for _ in range(lane.waits):
+        yield 0.0
     while not start.passed:
         yield WAITING
-    failures, work, known = [], 0.0, _Knowledge(task)
+    failures, work = [], 0.0
     for entry in lane.engines:
         engine = ENGINES[entry] if isinstance(entry, str) else entry
         # A DRAT proof must start from the formula as it was read.
@@ -85,14 +116,19 @@ def _run(lane: Lane, task: Task, started: _Started) -> Search:
                 while lane.budget is None or work + _ROUNDING < lane.budget:
                     seconds = next(search)
                     work += seconds or 0.0
+                    (task.elsewhere.add if seconds is WAITING else task.elsewhere.discard)(search)
                     yield seconds
                 return gave_up("a short search found no model")
             except StopIteration as end:
                 finding = end.value
+            finally:
+                task.elsewhere.discard(search)
         if finding.status != Status.UNKNOWN:
             return credited(known.supporting(finding) if own_task is not task else finding, engine)
         failures.append(finding)
-        known = known.after(finding, engine)
+        before, known = known, known.after(finding, engine)
+        if lane.branches and known.equations > before.equations:
+            board.joining.extend((branch, known) for branch in lane.branches(known.task.features))
     return _all_failed(failures)
 
 
@@ -103,6 +139,10 @@ class _Knowledge:
     task: Task
     steps: tuple[Step, ...] = ()
     seen: tuple[str, ...] = ()
+
+    @property
+    def equations(self) -> int:
+        return len(self.task.formula.exactly_one)
 
     def after(self, failure: Finding, engine: Engine) -> "_Knowledge":
         """With the lemmas of an engine that gave up. They are checked: an UNSAT may use them."""

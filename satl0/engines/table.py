@@ -53,6 +53,11 @@ _ENGINES = (
     Engine("projection", "satl0.engines.projection:projection"),
     Engine("walk", "satl0.engines.walk:walk", kernel="satl0.engines.walk_kernel"),
     Engine(
+        "decimation",
+        "satl0.engines.decimation:decimation",
+        kernel="satl0.engines.decimation_kernel",
+    ),
+    Engine(
         "search",
         "satl0.engines.search:search",
         exhaustive=True,

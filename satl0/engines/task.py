@@ -29,6 +29,13 @@ class Task:
     wants_drat: bool = False
     warn: Callable[[str], None] = lambda _: None
     cores: int = field(default_factory=available_cores)
+    # The race lists here the searches that keep a core busy in a process or thread of their own.
+    elsewhere: "set[Search]" = field(default_factory=set)
+
+    @property
+    def free_cores(self) -> int:
+        """How many threads an engine may use in its turn."""
+        return max(1, self.cores - len(self.elsewhere))
 
     @cached_property
     def structured(self) -> Formula:

@@ -1,0 +1,78 @@
+"""Find an exact cover by belief propagation, with a soft decimation that can be taken back.
+
+No option is ever fixed. Each is favoured as far as it is believed in, more and more until the
+beliefs freeze into nearly a cover. Then the favour wanes, and drifting noise moves the last faults
+about until they cancel or the beliefs melt again.
+"""
+
+from dataclasses import dataclass
+from operator import methodcaller
+from random import Random
+
+import numpy as np
+
+from satl0.base.cores import in_threads
+from satl0.checker.evidence import found_model, gave_up
+from satl0.engines.decimation_kernel import SWEEPS_IN_A_LOOK, Swarm
+from satl0.engines.incidence import Incidence
+from satl0.engines.task import SLICE, Search, Task
+
+_MOST_ITEMS_IN_AN_OPTION = 8  # on average; longer options overlap too much for the beliefs to hold
+_MOST_ENTRIES = 3_000_000  # a swarm takes up to 100 bytes for each
+_SECONDS_FOR_AN_ENTRY = 3e-9  # in a sweep
+_SWARMS = 4  # whatever the cores, so that a seed fixes the model
+_LOOKS_ALONE = 200  # the first swarm freezes once before the others are worth their start
+_ROUND = 2 * SLICE  # for each swarm; long enough to repay starting threads
+_LOOKS_IN_A_ROUND = 15  # at least, so that a large cover freezes within a few rounds
+_LONGEST_ROUND = 10 * SLICE
+# It gives up after a number of looks that is tiny for a small cover, and soon out of reach.
+_LEAST_LOOKS, _ITEMS_OF_A_SMALL_COVER, _PATIENCE_EXPONENT = 100, 15, 7
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """Found by a random search on Latin squares of orders 50 and 60."""
+
+    uncovered: float = 2e-5  # the odds that a primary item stays bare, so that a fault is bearable
+    caution: float = 0.016  # of an option's odds count against it: short cycles overstate them
+    noise: float = 0.11  # the standard deviation of the logarithm of an option's random bias
+    memory: float = 0.96  # the share of that logarithm that a step keeps
+    # Each look multiplies the reinforcement by one of these. Pairs are for the first and last run.
+    hurry: float = 1.15  # while nearly all items are undecided
+    rises: tuple[float, float] = (1.01, 1.05)  # while there are many faults
+    fall: float = 0.975  # while there are few
+    least_reinforcement: float = 0.7
+    most_reinforcement: float = 300.0
+    undecided_share: float = 0.97  # of the primary items
+    few_shares: tuple[float, float] = (0.015, 0.04)  # likewise
+    few_counts: tuple[int, int] = (4, 16)  # at least, since one misplaced option makes several
+
+    def few_faults(self, primary: int, runs: int) -> list[int]:
+        """For each run, how many faults are few. The best number depends on the problem."""
+        first, last = np.maximum(np.multiply(self.few_shares, primary), self.few_counts)
+        return [round(few) for few in np.geomspace(first, last, runs)]
+
+
+def decimation(task: Task) -> Search:
+    if (form := task.cover) is None:
+        return gave_up("decimation needs an exact-cover problem")
+    cover, entries = form.cover, len(form.cover.item)
+    if not 0 < entries <= min(_MOST_ENTRIES, _MOST_ITEMS_IN_AN_OPTION * cover.options):
+        return gave_up("decimation needs a cover with short options, and not too many")
+    incidence, rng = Incidence.of(cover), Random(task.seed)
+    if incidence.leaves_an_item_bare:
+        return gave_up("decimation cannot cover an item that is in no option")
+
+    seconds_for_a_look = entries * SWEEPS_IN_A_LOOK * _SECONDS_FOR_AN_ENTRY
+    patience = _LEAST_LOOKS + int((cover.primary / _ITEMS_OF_A_SMALL_COVER) ** _PATIENCE_EXPONENT)
+    seconds = min(max(_ROUND, _LOOKS_IN_A_ROUND * seconds_for_a_look), _LONGEST_ROUND)
+    looks = min(1 + int(seconds / seconds_for_a_look), patience)
+    swarms: list[Swarm] = []
+    for done in range(0, patience, looks):
+        while len(swarms) < (1 if done < _LOOKS_ALONE else _SWARMS):
+            swarms.append(Swarm(incidence, Tuning(), rng))
+        for chosen in in_threads(methodcaller("run", looks), swarms, task.free_cores):
+            if chosen is not None:
+                return found_model(form.true_variables(chosen))
+        yield len(swarms) * looks * seconds_for_a_look
+    return gave_up("decimation found no model")
