@@ -3,15 +3,19 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from math import prod
 
 from satl0.algebra.cover import Cover
-from satl0.algebra.cover_layout import Layout, lay_out
-from satl0.algebra.cover_tree_kernel import Memo, Tree
+from satl0.algebra.cover_layout import Layout
+from satl0.algebra.cover_order import independent_parts, lay_out_narrowly
+from satl0.algebra.cover_tree_kernel import WHOLE, Memo, Tree
 from satl0.base.deadline import Deadline
 
 MEMO_BYTES = 1 << 29
 _SLICE_WORK = 5_000_000  # about 2 ms: the longest that an idle thread waits for a share
+_TRIAL_BYTES = 1 << 18  # as much of a memo as one slice fills
 _REPORT_SECONDS = 0.1
+_FIRST_COUNT_WORDS = 2  # a second word costs little, and spares most problems a second start
 _WIDENING = 4  # a count that outgrows its words starts again with this many times as many
 
 Report = Callable[[int], object]
@@ -19,16 +23,49 @@ Report = Callable[[int], object]
 
 def count(cover: Cover, deadline: Deadline, jobs: int, report: Report) -> tuple[int, bool]:
     """The number of covers and True, or a lower bound and False."""
-    return _count_part(lay_out(cover), deadline, jobs, report)
+    # Each part first gets one slice. That settles the easy ones, of which one may have no cover,
+    # and gives the others a lower bound.
+    product, hard = 1, []
+    for part in independent_parts(cover):
+        if deadline.passed:
+            return 0, False
+        layout = lay_out_narrowly(part)
+        found, finished = _trial(layout)
+        if finished and not found:
+            return 0, True
+        if finished:
+            product *= found
+        else:
+            hard.append((layout, found))
+    while hard:
+        layout, found = hard.pop(0)
+        others = product * prod(at_least for _, at_least in hard)
+        found, finished = _count_part(layout, found, others, deadline, jobs, report)
+        if not (finished and found):
+            return others * found, finished
+        product *= found
+    return product, True
 
 
-def _count_part(layout: Layout, deadline: Deadline, jobs: int, report: Report) -> tuple[int, bool]:
-    count_words, at_least = 1, 0
+def _trial(layout: Layout) -> tuple[int, bool]:
+    tree = Tree(layout, Memo(layout, 1, _TRIAL_BYTES))
+    try:
+        tree.run(_SLICE_WORK)
+    except OverflowError:
+        return 1 << 64, False
+    return tree.total, tree.exhausted
+
+
+def _count_part(
+    layout: Layout, at_least: int, factor: int, deadline: Deadline, jobs: int, report: Report
+) -> tuple[int, bool]:
+    """`factor` turns a lower bound for this part into one for the whole problem."""
+    count_words = _FIRST_COUNT_WORDS
     while True:
-        team = _Team(layout, Memo(layout, count_words, MEMO_BYTES), deadline)
+        team = _Team(layout, count_words, deadline, at_least)
         try:
-            team.run(jobs, lambda total: report(max(total, at_least)))  # noqa: B023
-            return max(team.total, at_least), team.finished
+            team.run(jobs, lambda found: report(factor * found))
+            return team.found, team.finished
         except OverflowError:
             at_least = 1 << 64 * count_words
             count_words *= _WIDENING
@@ -37,14 +74,19 @@ def _count_part(layout: Layout, deadline: Deadline, jobs: int, report: Report) -
 class _Team:
     """Threads that share a tree: whenever one is idle, another gives it untried branches."""
 
-    def __init__(self, layout: Layout, memo: Memo, deadline: Deadline) -> None:
-        self._layout, self._memo, self._deadline = layout, memo, deadline
+    def __init__(self, layout: Layout, count_words: int, deadline: Deadline, at_least: int) -> None:
+        self._layout, self._deadline, self._at_least = layout, deadline, at_least
+        self._memo = Memo(layout, count_words, MEMO_BYTES)
         self._changed = threading.Condition()  # guards all that follows
-        self._prefixes: list[tuple[int, ...]] = [()]
-        self._unfinished = 1  # prefixes that wait or are being searched
+        self._shares: list[object] = [WHOLE]
+        self._unfinished = 1  # shares that wait or are being searched
         self._idle = 0
         self._stopped = False
-        self.total = 0
+        self._total = 0
+
+    @property
+    def found(self) -> int:
+        return self._total if self.finished else max(self._total, self._at_least)
 
     @property
     def finished(self) -> bool:
@@ -55,7 +97,7 @@ class _Team:
             try:
                 workers = [pool.submit(self._work) for _ in range(jobs)]
                 while wait(workers, _REPORT_SECONDS).not_done:
-                    report(self.total)
+                    report(self.found)
             finally:
                 self._stop()
         for worker in workers:
@@ -69,30 +111,30 @@ class _Team:
     def _work(self) -> None:
         try:
             tree = Tree(self._layout, self._memo)
-            while (prefix := self._take()) is not None:
-                tree.start(prefix)
+            while (share := self._take()) is not None:
+                tree.start(share)
                 while not (tree.exhausted or self._stopped):
                     self._search_a_slice(tree)
         finally:
             self._stop()
 
-    def _take(self) -> tuple[int, ...] | None:
+    def _take(self) -> object | None:
         with self._changed:
             self._idle += 1
-            self._changed.wait_for(lambda: self._prefixes or self._stopped or self.finished)
+            self._changed.wait_for(lambda: self._shares or self._stopped or self.finished)
             self._idle -= 1
-            return None if self._stopped or self.finished else self._prefixes.pop()
+            return None if self._stopped or self.finished else self._shares.pop()
 
     def _search_a_slice(self, tree: Tree) -> None:
         before = tree.total
         tree.run(_SLICE_WORK)
         with self._changed:
-            self.total += tree.total - before
+            self._total += tree.total - before
             if tree.exhausted:
                 self._unfinished -= 1
-            elif self._idle and not self._prefixes:
-                self._prefixes = tree.give_away()
-                self._unfinished += len(self._prefixes)
-                self._changed.notify_all()
+            elif self._idle > len(self._shares) and (share := tree.give_away()):
+                self._shares.append(share)
+                self._unfinished += 1
+                self._changed.notify()
         if self._deadline.passed:
             self._stop()

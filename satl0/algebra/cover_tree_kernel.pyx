@@ -25,6 +25,9 @@ cdef extern from "cover_tree/search.h" nogil:
         uint64_t *slots
         int32_t state_words, count_words
 
+    ctypedef struct Share:
+        int32_t depth, item, first, limit
+
     ctypedef struct Node:
         int32_t option
 
@@ -32,7 +35,7 @@ cdef extern from "cover_tree/search.h" nogil:
         Problem problem
         Node *path
         uint64_t *total
-        uint64_t work, nodes
+        uint64_t work, nodes, random
         int32_t *listed
         int32_t *listed_ends
         int32_t count_words, listed_covers, room_for_covers, room_for_options
@@ -43,9 +46,12 @@ cdef extern from "cover_tree/search.h" nogil:
     bint memo_init(CMemo *memo, int state_words, int count_words, uint64_t size)
     bint tree_init(CTree *tree, const Problem *problem, CMemo *memo, int count_words, bint hunts)
     void tree_free(CTree *tree)
-    void tree_start(CTree *tree, const int32_t *prefix, int length)
-    int tree_give_away(CTree *tree, int32_t *options, int32_t *depth)
+    void tree_start(CTree *tree, Share share, const int32_t *prefix)
+    bint tree_give_away(CTree *tree, Share *share, int32_t *spare)
     Outcome tree_run(CTree *tree, uint64_t work, bint portable)
+
+
+WHOLE = (Share(depth=-1, item=0, first=0, limit=0), ())
 
 
 cdef const int32_t *first(const int32_t[::1] array) except? NULL:
@@ -78,7 +84,8 @@ cdef class Tree:
     cdef bint portable
     cdef readonly bint exhausted
 
-    def __cinit__(self, layout, Memo memo=None, *, bint hunts=False, bint portable=False):
+    def __cinit__(self, layout, Memo memo=None, *, bint hunts=False, uint64_t seed=0,
+                  bint portable=False):
         cdef const uint64_t[:, ::1] option_rows = layout.option_rows
         cdef Problem problem
         problem.primary, problem.items = layout.primary, layout.items
@@ -97,6 +104,7 @@ cdef class Tree:
         cdef int count_words = 1 if memo is None else memo.memo.count_words
         if not tree_init(&self.tree, &problem, shared, count_words, hunts):
             raise MemoryError
+        self.tree.random = seed
         self.start()
 
     def __dealloc__(self):
@@ -115,9 +123,10 @@ cdef class Tree:
     def nodes(self):
         return self.tree.nodes
 
-    def start(self, prefix=()):
-        """Begin on the covers that hold these options: none, or a prefix from `give_away`."""
-        tree_start(&self.tree, first(np.array(prefix, np.int32)), len(prefix))
+    def start(self, share=WHOLE):
+        """Begin on the whole search, or on a share from another tree's `give_away`."""
+        bounds, prefix = share
+        tree_start(&self.tree, bounds, first(np.array(prefix, np.int32)))
         self.exhausted = False
 
     def run(self, uint64_t work):
@@ -145,9 +154,9 @@ cdef class Tree:
         return np.asarray(self.listed)[: self.listed_ends[self.tree.listed_covers]], starts
 
     def give_away(self):
-        """Prefixes of the largest untried sub-problems, which this tree then leaves out."""
-        cdef int32_t[::1] options = np.empty(self.tree.problem.options + 1, np.int32)
-        cdef int32_t depth = 0
-        cdef int given = tree_give_away(&self.tree, &options[0], &depth)
-        above = [self.tree.path[d].option for d in range(depth)]
-        return [(*above, options[k]) for k in range(given)]
+        """A share of the untried branches, which this tree then leaves out; or None."""
+        cdef int32_t[::1] spare = np.empty(self.tree.problem.options + 1, np.int32)
+        cdef Share share
+        if not tree_give_away(&self.tree, &share, &spare[0]):
+            return None
+        return share, [self.tree.path[depth].option for depth in range(share.depth)]

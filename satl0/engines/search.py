@@ -1,11 +1,18 @@
-"""Exhaustive search for exact covers: one of them, all of them, or their number."""
+"""Exhaustive search for exact covers: one of them, all of them, or their number.
 
-from collections.abc import Callable, Iterator
+For one cover, two searches take turns. The first goes through the whole tree once, so it ends. The
+second hunts: it starts again and again, and learns where the dead ends are, so that one bad choice
+near the root doesn't hold it for long.
+"""
+
+from collections.abc import Callable, Generator, Iterator
+from random import Random
 from typing import TYPE_CHECKING
 
 from satl0.algebra.cover import Cover
-from satl0.algebra.cover_layout import lay_out
+from satl0.algebra.cover_layout import Layout, lay_out
 from satl0.algebra.cover_tree_kernel import Memo, Tree
+from satl0.base.arrays import Array
 from satl0.base.deadline import Deadline
 from satl0.checker.evidence import found_model, gave_up, refuted
 from satl0.engines.task import SLICE, Search, Task
@@ -14,8 +21,10 @@ from satl0.formula.rows import Rows
 if TYPE_CHECKING:
     from satl0.reduction.cover import CoverForm
 
-_WORK_IN_A_SLICE = 25_000_000  # in rough processor cycles
+_WORK_IN_A_SLICE = 20_000_000  # in rough processor cycles
 _DEAD_END_BYTES = 1 << 24  # for the memo of sub-problems that have no cover
+_SHORTEST_HUNT = 300_000  # work: a few dozen dead ends in a Sudoku of 25 x 25
+_HUNT_PER_ENTRY = 20  # and on top, so that in a large problem a hunt can reach the bottom
 _MOST_COVERS = 1 << 12  # in a batch
 _MOST_OPTIONS = 1 << 18  # in a batch
 
@@ -24,14 +33,51 @@ def search(task: Task) -> Search:
     if (form := task.cover) is None:
         return gave_up("the search needs an exact-cover problem")
     layout = lay_out(form.cover)
+    searches = _whole_tree(layout), _hunt(layout, task.seed)
+    try:
+        while True:
+            for one in searches:
+                next(one)
+                yield SLICE
+    except StopIteration as end:
+        return refuted(None) if end.value is None else found_model(form.true_variables(end.value))
+
+
+# Yields after each slice. Returns the options of a cover, or None if there is none.
+_CoverSearch = Generator[None, None, Array | None]
+
+
+def _whole_tree(layout: Layout) -> _CoverSearch:
     tree = Tree(layout, Memo(layout, 1, _DEAD_END_BYTES))
     while True:
-        chosen, starts = tree.list(_WORK_IN_A_SLICE, 1, 0)
-        if len(starts) > 1:
-            return found_model(form.true_variables(chosen))
-        if tree.exhausted:
-            return refuted(None)
-        yield SLICE
+        chosen, _ = tree.list(_WORK_IN_A_SLICE, 1, 0)
+        if tree.total or tree.exhausted:
+            return chosen if tree.total else None
+        yield
+
+
+def _hunt(layout: Layout, seed: int) -> _CoverSearch:
+    tree = Tree(layout, hunts=True, seed=Random(seed).getrandbits(64))
+    shortest, lengths = _SHORTEST_HUNT + _HUNT_PER_ENTRY * len(layout.item), _luby()
+    slice_end, hunt_end = _WORK_IN_A_SLICE, 0
+    while True:
+        if tree.work >= slice_end:
+            yield
+            slice_end = tree.work + _WORK_IN_A_SLICE
+        if tree.work >= hunt_end:
+            tree.start()
+            hunt_end = tree.work + shortest * next(lengths)
+        chosen, _ = tree.list(max(0, min(slice_end, hunt_end) - tree.work), 1, 0)
+        if tree.total or tree.exhausted:
+            return chosen if tree.total else None
+
+
+def _luby() -> Iterator[int]:
+    """1, 1, 2, 1, 1, 2, 4, ...: each length of run gets the same share of the work."""
+    run, length = 1, 1
+    while True:
+        yield length
+        run, length = (run + 1, 1) if run & -run == length else (run, 2 * length)
 
 
 def cover_batches(form: "CoverForm", deadline: Deadline) -> Iterator[Rows]:

@@ -3,15 +3,14 @@
  * A step takes the next option of the current node. It either settles the child at once (a cover,
  * a dead end, or a count from the memo), or makes it the current node. */
 #pragma once
+#include "hunting.h"
 #include "packing.h"
 #include "remembering.h"
+#include "sharing.h"
 
 /* From this width on a step costs more than a look-up, which then comes first. That needs a
  * problem without secondary items, whose states don't depend on the live options. */
 enum { EARLY_LOOK_UP_WORDS = 8 };
-
-#define TROUBLE_GROWTH 1.001f /* later dead ends count for more */
-#define MOST_TROUBLE 1e20f    /* times any count, it still fits a float */
 
 /* The options of the path above this depth are a cover. */
 INLINE Outcome found_cover(Tree *tree, int depth) {
@@ -45,6 +44,7 @@ INLINE Word *extend_state(Tree *tree, int depth, int option) {
 INLINE void enter(Tree *tree, Node *node, Scarcest scarcest, int open, bool remember) {
     node->item = scarcest.item;
     node->branches = scarcest.options;
+    node->limit = INT32_MAX;
     node->open = open;
     node->remember = remember;
     node->work_before = tree->work;
@@ -95,14 +95,33 @@ INLINE Outcome step_in_table(Tree *tree, Node *node, int words) {
     return RUNNING;
 }
 
-static void note_trouble(Tree *tree, int item) {
-    tree->trouble[item] += tree->trouble_step;
-    tree->trouble_step *= TROUBLE_GROWTH;
-    if (tree->trouble_step < MOST_TROUBLE) return;
-    /* Not down to 0, where an item could never be chosen. */
-    for (int k = 0; k < tree->problem.primary; k++)
-        tree->trouble[k] = (tree->trouble[k] + 1) / MOST_TROUBLE;
-    tree->trouble_step = 1;
+INLINE void begin_on_lists(Tree *tree, Node *node) {
+    node->next = tree->problem.item_starts[node->item];
+    node->end = tree->problem.item_starts[node->item + 1];
+    if (node->branches > 1) consider_leaving_lists(tree, node);
+    if (node->table.words) begin_in_table(node);
+}
+
+/* Enter a node on the way to the tree's share, or the one whose options it shares. */
+static void enter_share(Tree *tree, Node *node, int open) {
+    const Problem *problem = &tree->problem;
+    Share share = tree->share;
+    int depth = tree->depth + 1, branches = 1;
+    if (depth < share.depth) {
+        int option = tree->prefix[depth];
+        share = (Share){depth, problem->item[problem->starts[option]], option, option + 1};
+    } else {
+        branches = tree->lists.count[share.item];
+    }
+    enter(tree, node, (Scarcest){share.item, branches}, open, false);
+    begin_on_lists(tree, node);
+    /* Pass over the options before the first. */
+    node->limit = share.limit;
+    for (Node ahead = *node;; *node = ahead) {
+        int words = ahead.table.words;
+        int option = words ? next_in_table(&ahead, words) : next_on_lists(tree, &ahead);
+        if (option < 0 || option >= share.first) return;
+    }
 }
 
 /* Make the sub-problem that the lists hold the current node, unless it is settled at once. */
@@ -111,15 +130,8 @@ INLINE Outcome enter_on_lists(Tree *tree, int open) {
     int depth = tree->depth + 1;
     if (!open) return found_cover(tree, depth);
     Node *node = tree->path + depth;
-    *node = (Node){.option = -1, .mark = tree->lists.removed};
-    if (depth < tree->prefix_length) {
-        int option = tree->prefix[depth], item = problem->item[problem->starts[option]];
-        enter(tree, node, (Scarcest){item, 1}, open, false);
-        for (node->next = problem->item_starts[item]; problem->item_option[node->next] != option;)
-            node->next++;
-        node->end = node->next + 1;
-        return RUNNING;
-    }
+    *node = (Node){.option = -1, .favourite = -1, .mark = tree->lists.removed};
+    if (depth <= tree->share.depth) return enter_share(tree, node, open), RUNNING;
 
     int item = lists_scarcest(&tree->lists, problem, &tree->work);
     if (!tree->lists.count[item]) return RUNNING;
@@ -131,20 +143,20 @@ INLINE Outcome enter_on_lists(Tree *tree, int open) {
     if (branches && tree->trouble)
         item = lists_most_troubled(&tree->lists, problem, tree->trouble, &tree->work);
     enter(tree, node, (Scarcest){item, tree->lists.count[item]}, open, asks);
-    node->next = problem->item_starts[item];
-    node->end = problem->item_starts[item + 1];
-    if (branches) consider_leaving_lists(tree, node);
-    if (node->table.words) begin_in_table(node);
+    begin_on_lists(tree, node);
     return RUNNING;
 }
 
 INLINE Outcome step_on_lists(Tree *tree, Node *node) {
     const Problem *problem = &tree->problem;
+    int option;
     if (node->option >= 0) lists_undo(&tree->lists, problem, node->option, node->mark);
-    while (node->next < node->end && !tree->lists.is_live[problem->item_option[node->next]])
-        node->next++;
-    if (node->next == node->end) return leave(tree, node), RUNNING;
-    int option = node->option = problem->item_option[node->next++];
+    if (node->option < 0 && tree->trouble)
+        option = node->favourite = favourite_option(tree, node);
+    else
+        option = next_on_lists(tree, node);
+    if (option < 0) return leave(tree, node), RUNNING;
+    node->option = option;
     tree->nodes++;
     tree->work += STEP_WORK + problem->state_words;
     int starved = lists_choose(&tree->lists, problem, option, &tree->work);
@@ -152,6 +164,7 @@ INLINE Outcome step_on_lists(Tree *tree, Node *node) {
         if (tree->trouble) note_trouble(tree, starved);
         return RUNNING;
     }
+    if (tree->trouble) note_success(tree, option);
     extend_state(tree, tree->depth, option);
     return enter_on_lists(tree, node->open - problem->covers[option]);
 }

@@ -21,12 +21,20 @@ typedef struct {
     Word untried;    /* in a table: what is left of word `next` of the item's live options */
     int32_t next, end; /* on the lists: what is left of the item's entries */
     int32_t item, branches;
+    int32_t limit;   /* options from this number on are another thread's */
+    int32_t favourite; /* on the lists: the option that was tried out of turn, or -1 */
     int32_t option;  /* the branch being searched; on the lists, -1 before the first */
     int32_t mark;    /* on the lists: the length of the trail */
     int32_t open;    /* how many primary items are not covered */
     bool remember;   /* whether its count goes into the memo */
     uint64_t work_before, nodes_before;
 } Node;
+
+/* A part of the search: the covers that hold the `depth` options of a prefix, and cover `item`
+ * with an option from `first` to below `limit`. With a depth of -1, the whole search. */
+typedef struct {
+    int32_t depth, item, first, limit;
+} Share;
 
 /* What has been learnt about the nodes that have the same number of open items. */
 typedef struct {
@@ -44,7 +52,8 @@ typedef struct {
     int32_t depth;    /* of the current node; -1 when there is none */
     bool at_start;    /* the root has not been entered */
     bool can_extract; /* the processor extracts bits quickly */
-    int32_t *prefix, prefix_length; /* options that are imposed, one for each depth */
+    Share share;
+    int32_t *prefix;
     int32_t widest;                 /* the words of the widest table allowed */
     Word *tables, *live_sets, *states, *spare;
     int32_t count_words;
@@ -53,7 +62,9 @@ typedef struct {
     /* When listing: the options of each cover found, and where each cover ends. */
     int32_t *listed, *listed_ends;
     int32_t listed_covers, room_for_covers, room_for_options;
-    /* When hunting for one cover: how much trouble each item has caused, and a random state. */
+    /* When hunting for one cover: how much trouble each item has caused, the option that last
+     * covered it, and a random state. */
+    int32_t *last_option;
     float *trouble, trouble_step;
     uint64_t random;
 } Tree;
@@ -74,14 +85,16 @@ static bool tree_init(Tree *tree, const Problem *problem, Memo *memo, int count_
     tree->spare = calloc(problem->state_words + count_words, sizeof(Word));
     tree->totals_before = calloc((depths + 1) * count_words, sizeof(Word));
     tree->trouble = hunts ? calloc(depths, sizeof(float)) : NULL;
+    tree->last_option = calloc(depths, sizeof(int32_t));
     if (!(lists_init(&tree->lists, problem) && tree->path && tree->levels && tree->prefix &&
           tree->tables && tree->live_sets && tree->states && tree->spare && tree->totals_before &&
-          (tree->trouble || !hunts)))
+          tree->last_option && (tree->trouble || !hunts)))
         return false;
     tree->total = tree->totals_before + depths * count_words;
     tree->trouble_step = 1;
     for (size_t open = 0; open < depths; open++) {
         tree->levels[open] = (Level){.nodes_per_branch = FIRST_GUESS, .credit = MEMO_TRIAL};
+        tree->last_option[open] = -1;
         if (hunts) tree->trouble[open] = 1;
     }
     return true;
@@ -89,17 +102,18 @@ static bool tree_init(Tree *tree, const Problem *problem, Memo *memo, int count_
 
 static void tree_free(Tree *tree) {
     void *owned[] = {tree->path,   tree->levels, tree->prefix,        tree->tables, tree->live_sets,
-                     tree->states, tree->spare,  tree->totals_before, tree->trouble};
+                     tree->states, tree->spare,  tree->totals_before, tree->trouble,
+                     tree->last_option};
     for (size_t k = 0; k < sizeof owned / sizeof *owned; k++) free(owned[k]);
     lists_free(&tree->lists);
 }
 
-/* Begin on the covers that hold these options, which must not clash. The total carries on. */
-static void tree_start(Tree *tree, const int32_t *prefix, int length) {
+/* Begin on a share. The total carries on. */
+static void tree_start(Tree *tree, Share share, const int32_t *prefix) {
     lists_reset(&tree->lists, &tree->problem);
-    for (int depth = 0; depth < length; depth++) tree->prefix[depth] = prefix[depth];
+    for (int depth = 0; depth < share.depth; depth++) tree->prefix[depth] = prefix[depth];
     memset(tree->states, 0, tree->problem.state_words * sizeof(Word));
-    tree->prefix_length = length;
+    tree->share = share;
     tree->depth = -1;
     tree->at_start = true;
     tree->work += tree->problem.items + tree->problem.options / 16;
@@ -118,35 +132,15 @@ INLINE int next_in_table(Node *node, int words) {
     }
     int place = 64 * node->next + lowest(node->untried);
     node->untried &= node->untried - 1;
-    return node->table.option[place];
+    return node->table.option[place] < node->limit ? node->table.option[place] : -1;
 }
 
-/* Give away the untried options of the highest node that has any, for other threads to search.
- * They go into `options`, and the node's depth into `depth`. Returns how many there are. */
-static int tree_give_away(Tree *tree, int32_t *options, int32_t *depth) {
-    const Problem *problem = &tree->problem;
-    int given = 0;
-    /* The flags are those of the deepest node on the lists. Going down the path from the root,
-     * they are made those of each node in turn, and in the end they are as they were. */
-    Lists *lists = &tree->lists;
-    for (int at = 0; at < lists->removed; at++) lists->is_live[lists->trail[at]] = 1;
-    int removed = 0;
-    /* The current node keeps its options, or two threads could pass them back and forth. */
-    for (int d = 0; d < tree->depth && !given; d++) {
-        Node *node = tree->path + d;
-        if (node->table.words) {
-            for (int option; (option = next_in_table(node, node->table.words)) >= 0;)
-                options[given++] = option;
-        } else {
-            for (; removed < node->mark; removed++) lists->is_live[lists->trail[removed]] = 0;
-            for (; node->next < node->end; node->next++)
-                if (lists->is_live[problem->item_option[node->next]])
-                    options[given++] = problem->item_option[node->next];
-        }
-        *depth = d;
+/* Likewise for a node on the lists, which must be as they were when it was entered. */
+INLINE int next_on_lists(const Tree *tree, Node *node) {
+    while (node->next < node->end) {
+        int option = tree->problem.item_option[node->next++];
+        if (tree->lists.is_live[option] && option != node->favourite)
+            return option < node->limit ? option : -1;
     }
-    for (; removed < lists->removed; removed++) lists->is_live[lists->trail[removed]] = 0;
-    /* This tree will see only a part of their counts. */
-    for (int d = 0; given && d <= *depth; d++) tree->path[d].remember = false;
-    return given;
+    return -1;
 }

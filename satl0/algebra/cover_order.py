@@ -1,0 +1,59 @@
+"""Prepare an exact-cover problem for counting: split it into parts, and order each part's items."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from satl0.algebra import cover_order_kernel as kernel
+from satl0.algebra.cover import Cover
+from satl0.algebra.cover_layout import Layout, lay_out
+from satl0.base.arrays import Array
+
+_MOST_NEIGHBOUR_VISITS = 50_000_000  # in one sweep; ordering takes five, at a nanosecond a visit
+# The problem's own order often holds its author's knowledge, so another must be clearly narrower.
+_CLEARLY_NARROWER = 0.9
+
+
+def independent_parts(cover: Cover) -> Iterator[Cover]:
+    """Problems that share no item, and whose counts multiply to this one's. Small ones first."""
+    part = kernel.parts(cover.starts, cover.item, cover.items)
+    # A part is named by its lowest item. If that is secondary, no option names it.
+    names = np.unique(part[: cover.primary])
+    if len(names) <= 1:
+        yield cover
+        return
+    widths, option_part = np.diff(cover.starts), part[cover.item[cover.starts[:-1]]]
+    items, options, entries = (
+        _grouped(parts, cover.items) for parts in (part, option_part, part[cover.item])
+    )
+    for name in sorted(names, key=lambda name: len(options[name])):
+        yield Cover(
+            primary=int(np.searchsorted(items[name], cover.primary)),
+            items=len(items[name]),
+            starts=np.append(0, widths[options[name]].cumsum()),
+            item=np.searchsorted(items[name], cover.item[entries[name]]).astype(np.int32),
+            colour=cover.colour[entries[name]],
+        )
+
+
+def _grouped(labels: Array, kinds: int) -> list[Array]:
+    """For each label below `kinds`, the places that have it, in rising order."""
+    places = np.argsort(labels, kind="stable")
+    starts = np.searchsorted(labels[places], np.arange(kinds + 1))
+    return [places[start:end] for start, end in pairwise(starts)]
+
+
+def lay_out_narrowly(cover: Cover) -> Layout:
+    """With the primary items renumbered, if that narrows the front: ties go to the first item."""
+    layout, widths = lay_out(cover), np.diff(cover.starts)
+    if not layout.option_rows.size or widths @ widths > _MOST_NEIGHBOUR_VISITS:
+        return layout
+    given, order = np.arange(cover.primary, dtype=np.int32), kernel.Sweep(layout).narrow_order()
+    given_front, front = (kernel.Sweep(layout).mean_front(items) for items in (given, order))
+    if front >= _CLEARLY_NARROWER * given_front:
+        return layout
+    number = np.arange(cover.items, dtype=np.int32)
+    number[order] = given
+    return lay_out(replace(cover, item=number[cover.item]))

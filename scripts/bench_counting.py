@@ -1,0 +1,145 @@
+"""Count the exact covers of DLX files with satl0, on one core and two, and with its peers.
+
+Usage: python scripts/bench_counting.py FOLDER [SECONDS]
+
+SECONDS (60) is the limit for each of a peer's ways to count, and a peer's time is that of its
+quickest way. No time includes reading the file, or xcover's compilation.
+"""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import geometric_mean
+from typing import NamedTuple
+
+from script_support import table, timed
+
+import satl0
+from satl0.base.child import Child, ChildFailed
+from satl0.base.opening import open_text
+
+SECONDS_TO_GET_READY = 600
+
+
+class Problem(NamedTuple):
+    options: list[list[str]]
+    primary: list[str]
+    secondary: list[str]
+
+
+class Run(NamedTuple):
+    seconds: float
+    count: int | None = None  # None if it did not finish in those seconds
+
+
+def read_for_peers(path: Path) -> Problem:
+    """Without satl0's reader, so that equal counts vouch for that too."""
+    with open_text(path) as text:
+        items, *options = (line for line in map(str.strip, text) if line and line[0] != "|")
+    primary, _, secondary = items.partition("|")
+    return Problem([option.split() for option in options], primary.split(), secondary.split())
+
+
+def xcover_listing(problem: Problem) -> int:
+    from xcover import covers
+
+    return sum(1 for _ in covers(*problem, colored=True))
+
+
+def xcover_diagram(problem: Problem) -> int:
+    """From its decision diagram, for which it remembers sub-problems."""
+    from xcover import covers_zdd
+
+    counts, root = {0: 0, 1: 1}, 0
+    for root, _, without, with_option in covers_zdd(*problem, colored=True, use_memo_cache=True):
+        counts[root] = counts[without] + counts[with_option]
+    return counts[root]
+
+
+def miniexact_listing(problem: Problem) -> int:
+    from miniexact import miniexacts_c, miniexacts_x
+
+    coloured = any(":" in entry for option in problem.options for entry in option)
+    solver = miniexacts_c() if coloured else miniexacts_x()
+    number = {name: solver.primary(name) for name in problem.primary}
+    number |= {name: solver.secondary(name) for name in problem.secondary}
+    for option in problem.options:
+        for name, _, colour in (entry.partition(":") for entry in option):
+            solver.add(number[name], solver.color(colour) if colour else 0)
+        solver.add(0)
+    count, solve, found = 0, solver.solve, 10
+    while solve() == found:
+        count += 1
+    return count
+
+
+PEERS = {"xcover": (xcover_listing, xcover_diagram), "miniexact": (miniexact_listing,)}
+
+
+def in_child(way: Callable[[Problem], int], problem: Problem) -> Iterator[object]:
+    yield way(Problem([["a", "b:c"]], ["a"], ["b"]))  # compiles
+    yield timed(way, problem)
+
+
+def run_peer(peer: str, problem: Problem, limit: float) -> Run:
+    best = Run(limit)
+    for way in PEERS[peer]:
+        try:
+            with Child(in_child, way, problem) as child:
+                assert child.poll(SECONDS_TO_GET_READY) == 1
+                result = child.poll(best.seconds)
+        except ChildFailed as failure:
+            if way is PEERS[peer][0]:
+                raise
+            print(f"{way.__name__} {failure}", file=sys.stderr)  # a diagram can outgrow memory
+            continue
+        if result and result[1] < best.seconds:
+            best = Run(result[1], result[0])
+    return best
+
+
+def run_satl0(path: Path, jobs: int) -> Run:
+    counted, seconds = timed(satl0.count, satl0.read(path), jobs=jobs)
+    assert counted.complete, counted.reason
+    return Run(seconds, counted.count)
+
+
+def main(folder: Path, limit: float) -> None:
+    leads, gains = [], []
+
+    def row(path: Path) -> list[object]:
+        one, two = run_satl0(path, 1), run_satl0(path, 2)
+        peers = [run_peer(peer, read_for_peers(path), limit) for peer in PEERS]
+        assert {run.count for run in (two, *peers)} <= {one.count, None}, (path, one, two, peers)
+        best = min(peers, key=lambda run: run.seconds)
+        leads.append(best.seconds / one.seconds)
+        gains.append(one.seconds / two.seconds)
+        times = [f"over {limit:g} s" if run.count is None else run.seconds for run in peers]
+        lead = f"over {math.floor(leads[-1]):,}" if best.count is None else leads[-1]
+        return [
+            path.name.partition(".")[0],
+            f"{one.count:,}",
+            one.seconds,
+            two.seconds,
+            *times,
+            lead,
+        ]
+
+    heads = ["File", "Covers", "satl0, one core", "satl0, two cores", *PEERS, "Lead on one core"]
+    table(heads, map(row, sorted(folder.glob("*.dlx*"))))
+    print(
+        f"\nLead, with the limit as an unfinished peer's time: {geometric_mean(leads):.3g} in the"
+    )
+    print(
+        f"geometric mean and {min(leads):.3g} at least. Second core: {geometric_mean(gains):.3g}."
+    )
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or not any(Path(sys.argv[1]).glob("*.dlx*")):
+        sys.exit(__doc__)
+    # A child finds its work by module and name, so this file must be imported under its own.
+    import bench_counting
+
+    bench_counting.main(Path(sys.argv[1]), float(sys.argv[2]) if sys.argv[2:] else 60.0)
