@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from satl0.algebra import cover_order_kernel as kernel
 from satl0.algebra.cover import Cover
 from satl0.algebra.cover_layout import Layout, lay_out
+from satl0.algebra.cover_order_kernel import Sweep, parts
 from satl0.base.arrays import Array
 
 _MOST_NEIGHBOUR_VISITS = 50_000_000  # in one sweep; ordering takes five, at a nanosecond a visit
@@ -18,7 +18,7 @@ _CLEARLY_NARROWER = 0.9
 
 def independent_parts(cover: Cover) -> Iterator[Cover]:
     """Problems that share no item, and whose counts multiply to this one's. Small ones first."""
-    part = kernel.parts(cover.starts, cover.item, cover.items)
+    part = parts(cover.starts, cover.item, cover.items)
     # A part is named by its lowest item. If that is secondary, no option names it.
     names = np.unique(part[: cover.primary])
     if len(names) <= 1:
@@ -26,7 +26,7 @@ def independent_parts(cover: Cover) -> Iterator[Cover]:
         return
     widths, option_part = np.diff(cover.starts), part[cover.item[cover.starts[:-1]]]
     items, options, entries = (
-        _grouped(parts, cover.items) for parts in (part, option_part, part[cover.item])
+        _grouped(labels, cover.items) for labels in (part, option_part, part[cover.item])
     )
     for name in sorted(names, key=lambda name: len(options[name])):
         yield Cover(
@@ -50,8 +50,8 @@ def lay_out_narrowly(cover: Cover) -> Layout:
     layout, widths = lay_out(cover), np.diff(cover.starts)
     if not layout.option_rows.size or widths @ widths > _MOST_NEIGHBOUR_VISITS:
         return layout
-    given, order = np.arange(cover.primary, dtype=np.int32), kernel.Sweep(layout).narrow_order()
-    given_front, front = (kernel.Sweep(layout).mean_front(items) for items in (given, order))
+    given, order = np.arange(cover.primary, dtype=np.int32), Sweep(layout).narrow_order()
+    given_front, front = (Sweep(layout).mean_front(items) for items in (given, order))
     if front >= _CLEARLY_NARROWER * given_front:
         return layout
     number = np.arange(cover.items, dtype=np.int32)

@@ -6,6 +6,7 @@
 
 enum {
     COVERED = 1 << 30, /* added to the count of a covered item, so that it is never the least */
+    READING_WORK = 3,  /* for an entry in an item's list */
     SCAN_BLOCK = 64    /* counts that are compared without a branch, in vector instructions */
 };
 
@@ -14,6 +15,9 @@ typedef struct {
     int32_t *count, *trail;
     int32_t removed; /* the length of the trail */
 } Lists;
+
+/* For removing an option of this length, and for putting it back. */
+INLINE int removal_work(int length) { return 20 + 4 * length; }
 
 static bool lists_init(Lists *lists, const Problem *problem) {
     lists->is_live = malloc(problem->options + 1);
@@ -52,7 +56,7 @@ INLINE int lists_choose(Lists *lists, const Problem *problem, int option, uint64
             removed += goes;
             is_live[rival] -= goes;
         }
-        *work += 2 * (end - first);
+        *work += READING_WORK * (end - first);
     }
     for (int at = lists->removed; at < removed; at++) {
         int first = starts[trail[at]], end = starts[trail[at] + 1];
@@ -60,7 +64,7 @@ INLINE int lists_choose(Lists *lists, const Problem *problem, int option, uint64
             int item = items[entry];
             starved = (--count[item] == 0) & (item < primary) ? item : starved;
         }
-        *work += 10 + 4 * (end - first); /* with its undoing */
+        *work += removal_work(end - first);
     }
     lists->removed = removed;
     return starved;

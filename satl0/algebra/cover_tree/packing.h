@@ -30,18 +30,27 @@ INLINE void move_into(Node *node, Table table, int options) {
     for (int w = 0; w < table.words; w++) node->live[w] = below(options, w);
 }
 
-INLINE void consider_leaving_lists(Tree *tree, Node *node) {
+/* Judged by the node's first option: it reads its items' lists, and removes what is live there. */
+INLINE int64_t list_step_work(const Tree *tree, Node copy) {
+    const Problem *problem = &tree->problem;
+    int option = next_on_lists(tree, &copy), live = problem->options - tree->lists.removed;
+    int64_t read = 0, rivals = 0;
+    for (int entry = problem->starts[option]; entry < problem->starts[option + 1]; entry++) {
+        int item = problem->item[entry];
+        read += problem->item_starts[item + 1] - problem->item_starts[item];
+        rivals += tree->lists.count[item];
+    }
+    return STEP_WORK + READING_WORK * read +
+           (rivals < live ? rivals : live) * removal_work(mean_length(problem));
+}
+
+OUT_OF_LINE void consider_leaving_lists(Tree *tree, Node *node) {
     const Problem *problem = &tree->problem;
     int options = problem->options - tree->lists.removed, words = words_for(options);
     if (words > tree->widest) return;
-    /* A choice removes the options of each of its items, and each of those has as many items. */
-    float length = mean_length(problem);
-    float open_items = (float)problem->items * node->open / problem->primary;
-    float rivals = length * length * options / open_items;
-    float scanned = length * problem->starts[problem->options] / problem->items;
-    float list_step = STEP_WORK + 2 * scanned + (rivals < options ? rivals : options) * 2 * length;
     int64_t cost = PACKING_WORK + problem->options + filling_work(problem, options, words);
-    if (nodes_expected(tree, node) * (list_step - table_step_work(node->open, words)) < cost) return;
+    int64_t saving = list_step_work(tree, *node) - table_step_work(node->open, words);
+    if (nodes_expected(tree, node) * saving < cost) return;
 
     Table table = table_at(problem, tree->tables, words);
     for (int option = 0, place = 0; place < options; option++) {

@@ -11,6 +11,8 @@
 
 /* Inlined code takes on its caller's instruction set, and its constant arguments. */
 #define INLINE static inline __attribute__((always_inline))
+/* For what gains from neither, and would only be compiled many times over. */
+#define OUT_OF_LINE static __attribute__((noinline))
 
 typedef uint64_t Word;
 

@@ -28,7 +28,7 @@ INLINE void add_credit(Level *level, int64_t work) {
 }
 
 /* Whether the count of the node at this depth is known. It is then in `tree->spare`. */
-INLINE bool look_up(Tree *tree, int depth, int open) {
+OUT_OF_LINE bool look_up(Tree *tree, int depth, int open) {
     const Problem *problem = &tree->problem;
     int64_t saved = memo_find(tree->memo, state_at(tree, depth), tree->spare);
     int cost = LOOK_UP_WORK + 8 * (problem->state_words + problem->items - problem->primary);
@@ -41,7 +41,7 @@ INLINE bool look_up(Tree *tree, int depth, int open) {
 }
 
 /* Store the count of the node at this depth, whose search has ended. */
-static void remember(Tree *tree, int depth) {
+OUT_OF_LINE void remember(Tree *tree, int depth) {
     Node *node = tree->path + depth;
     Word *count = tree->totals_before + (size_t)depth * tree->count_words;
     uint64_t work = tree->work - node->work_before;

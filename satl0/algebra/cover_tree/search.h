@@ -13,7 +13,7 @@
 enum { EARLY_LOOK_UP_WORDS = 8 };
 
 /* The options of the path above this depth are a cover. */
-INLINE Outcome found_cover(Tree *tree, int depth) {
+OUT_OF_LINE Outcome found_cover(Tree *tree, int depth) {
     if (!count_add_one(tree->total, tree->count_words)) return OVERFLOWED;
     if (!tree->listed) return RUNNING;
     int end = tree->listed_ends[tree->listed_covers];
@@ -25,7 +25,7 @@ INLINE Outcome found_cover(Tree *tree, int depth) {
     return is_full ? PAUSED : RUNNING;
 }
 
-INLINE Outcome add_remembered(Tree *tree) {
+OUT_OF_LINE Outcome add_remembered(Tree *tree) {
     return count_add(tree->total, tree->spare, tree->count_words) ? RUNNING : OVERFLOWED;
 }
 

@@ -37,7 +37,7 @@ INLINE Table table_at(const Problem *problem, Word *room, int words) {
 }
 
 /* Fill the sets from the entries of the table's options. */
-INLINE void table_fill(Table table, const Problem *problem, int options) {
+OUT_OF_LINE void table_fill(Table table, const Problem *problem, int options) {
     int words = table.words;
     memset(table.sets, 0, (size_t)problem->rows * words * sizeof(Word));
     for (int place = 0; place < options; place++) {
