@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from operator import methodcaller
 from random import Random
 
-import numpy as np
-
 from satl0.base.cores import in_threads
 from satl0.checker.evidence import found_model, gave_up
 from satl0.engines.decimation_kernel import SWEEPS_IN_A_LOOK, Swarm
@@ -26,31 +24,31 @@ _ROUND = 2 * SLICE  # for each swarm; long enough to repay starting threads
 _LOOKS_IN_A_ROUND = 15  # at least, so that a large cover freezes within a few rounds
 _LONGEST_ROUND = 10 * SLICE
 # It gives up after a number of looks that is tiny for a small cover, and soon out of reach.
-_LEAST_LOOKS, _ITEMS_OF_A_SMALL_COVER, _PATIENCE_EXPONENT = 100, 15, 7
+_LEAST_LOOKS, _FEW_CHOICES, _PATIENCE_EXPONENT = 100, 25, 9
 
 
 @dataclass(frozen=True)
 class Tuning:
-    """Found by a random search on Latin squares of orders 50 and 60."""
+    """Found by a random search on Latin squares of orders 50 and 60.
+
+    A pair is for the first and the last run of a swarm, since the best value depends on the
+    problem. The shortfall is the primary items less those that the likely options add up to.
+    """
 
     uncovered: float = 2e-5  # the odds that a primary item stays bare, so that a fault is bearable
-    caution: float = 0.016  # of an option's odds count against it: short cycles overstate them
+    # This share of an option's odds counts against it, because short cycles overstate them.
+    cautions: tuple[float, float] = (0.004, 0.016)
     noise: float = 0.11  # the standard deviation of the logarithm of an option's random bias
     memory: float = 0.96  # the share of that logarithm that a step keeps
-    # Each look multiplies the reinforcement by one of these. Pairs are for the first and last run.
-    hurry: float = 1.15  # while nearly all items are undecided
-    rises: tuple[float, float] = (1.01, 1.05)  # while there are many faults
-    fall: float = 0.975  # while there are few
-    least_reinforcement: float = 0.7
+    # Each look multiplies the reinforcement by one of these three.
+    hurry: float = 1.15  # while the shortfall is nearly everything
+    rises: tuple[float, float] = (1.015, 1.04)
+    fall: float = 0.985  # while the beliefs are frozen
+    undecided_share: float = 0.97  # of the primary items: a shortfall that is nearly everything
+    frozen_share: float = 0.005  # and one that counts as frozen
+    frozen_items: int = 4  # as does that of one missing option
+    least_reinforcement: float = 0.3  # below 1 it works against the beliefs, and melts them
     most_reinforcement: float = 300.0
-    undecided_share: float = 0.97  # of the primary items
-    few_shares: tuple[float, float] = (0.015, 0.04)  # likewise
-    few_counts: tuple[int, int] = (4, 16)  # at least, since one misplaced option makes several
-
-    def few_faults(self, primary: int, runs: int) -> list[int]:
-        """For each run, how many faults are few. The best number depends on the problem."""
-        first, last = np.maximum(np.multiply(self.few_shares, primary), self.few_counts)
-        return [round(few) for few in np.geomspace(first, last, runs)]
 
 
 def decimation(task: Task) -> Search:
@@ -64,7 +62,8 @@ def decimation(task: Task) -> Search:
         return gave_up("decimation cannot cover an item that is in no option")
 
     seconds_for_a_look = entries * SWEEPS_IN_A_LOOK * _SECONDS_FOR_AN_ENTRY
-    patience = _LEAST_LOOKS + int((cover.primary / _ITEMS_OF_A_SMALL_COVER) ** _PATIENCE_EXPONENT)
+    choices = min(cover.primary, len(task.formula.used))  # clauses add items, and no choice
+    patience = _LEAST_LOOKS + int((choices / _FEW_CHOICES) ** _PATIENCE_EXPONENT)
     seconds = min(max(_ROUND, _LOOKS_IN_A_ROUND * seconds_for_a_look), _LONGEST_ROUND)
     looks = min(1 + int(seconds / seconds_for_a_look), patience)
     swarms: list[Swarm] = []

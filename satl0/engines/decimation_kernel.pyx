@@ -30,6 +30,7 @@ cdef extern from *:
     #define IS_NONZERO(count) (-(((count) | -(count)) >> 31))
     /* These keep every product within the range of a float. */
     #define HEAVIEST 1e8f
+    #define MOST_SUBSETS 1e24f
     #define LEAST_ODDS 1e-28f
 
     typedef struct { Floats odds, bias, noise; } Belief;
@@ -40,10 +41,10 @@ cdef extern from *:
         Belief *beliefs;
         Floats *against;
         Scratch *scratch;
-        float uncovered, caution, memory, kick;
-        float reinforcement[RUNS];
+        float uncovered, memory, kick;
+        float caution[RUNS], reinforcement[RUNS];
         uint32_t random[RUNS];
-        int32_t faults[RUNS];
+        int32_t faults[RUNS], shortfall[RUNS];
     } Graph;
 
     /* Let each option's noise drift, and favour the option as far as it is believed in. */
@@ -69,7 +70,8 @@ cdef extern from *:
     static WIDEST void sweep_plain(const Graph *g, int32_t first, int32_t end, float uncovered) {
         Belief *beliefs = g->beliefs;
         Scratch *scratch = g->scratch;
-        const float caution = g->caution;
+        Floats caution;
+        memcpy(&caution, g->caution, sizeof caution);
         for (int32_t item = first; item < end; item++) {
             const int32_t start = g->starts[item], width = g->starts[item + 1] - start;
             const int32_t *option = g->option + start;
@@ -92,6 +94,8 @@ cdef extern from *:
 
     /* Options of one colour form a group, of which any subset may be chosen. */
     static WIDEST void sweep_coloured(const Graph *g) {
+        Floats caution;
+        memcpy(&caution, g->caution, sizeof caution);
         for (int32_t item = g->plain; item < g->items; item++) {
             const int32_t start = g->starts[item], end = g->starts[item + 1];
             Floats sum = ALL(0.0f), subsets = ALL(1.0f);
@@ -99,7 +103,7 @@ cdef extern from *:
                 Scratch *s = g->scratch + (at - start);
                 s->odds = g->beliefs[g->option[at]].odds * g->against[at];
                 subsets *= 1.0f + s->odds;
-                s->group = subsets = LESSER(subsets, ALL(HEAVIEST));
+                s->group = subsets = LESSER(subsets, ALL(MOST_SUBSETS));
                 s->before = sum;
                 if (g->group_end[at]) sum += subsets - 1.0f, subsets = ALL(1.0f);
             }
@@ -107,17 +111,18 @@ cdef extern from *:
             for (int32_t at = end; at-- > start;) {
                 Scratch *s = g->scratch + (at - start);
                 if (g->group_end[at]) sum += subsets - 1.0f, subsets = s->group;
-                Floats weight = 1.0f + (s->before + sum) * (1.0f + s->odds) / subsets;
-                weight += g->caution * s->odds;
+                Floats weight = 1.0f + (s->before + sum) / subsets * (1.0f + s->odds);
+                weight += caution * s->odds;
                 g->against[at] = weight = LESSER(weight, ALL(HEAVIEST));
                 g->beliefs[g->option[at]].odds = s->odds / weight + LEAST_ODDS;
             }
         }
     }
 
-    /* For each run, the items that would be wrong if all options with odds above 1 were chosen. */
+    /* For each run, the items that would be wrong if all options with odds above 1 were chosen,
+       and by how many coverings of primary items that would fall short. */
     static WIDEST void count_faults(Graph *g) {
-        Integers faults = {0};
+        Integers faults = {0}, shortfall = {0};
         for (int32_t item = 0; item < g->items; item++) {
             Integers count = {0}, in_group = {0};
             const int32_t start = g->starts[item], end = g->starts[item + 1];
@@ -131,8 +136,10 @@ cdef extern from *:
                 }
             Integers excess = item < g->primary ? count - 1 : count >> 1;
             faults += IS_NONZERO(excess);
+            if (item < g->primary) shortfall -= excess;
         }
         memcpy(g->faults, &faults, sizeof faults);
+        memcpy(g->shortfall, &shortfall, sizeof shortfall);
     }
     """
     enum: RUNS
@@ -147,10 +154,12 @@ cdef extern from *:
         Belief* beliefs
         Floats* against
         Scratch* scratch
-        float uncovered, caution, memory, kick
+        float uncovered, memory, kick
+        float caution[RUNS]
         float reinforcement[RUNS]
         uint32_t random[RUNS]
         int32_t faults[RUNS]
+        int32_t shortfall[RUNS]
     void renew_biases(Graph*) nogil
     void sweep_plain(const Graph*, int32_t first, int32_t end, float uncovered) nogil
     void sweep_coloured(const Graph*) nogil
@@ -178,9 +187,8 @@ cdef class Swarm:
     cdef Graph graph
     cdef const int32_t[::1] starts, option, group_end
     cdef float[:, :, ::1] beliefs, against, scratch
-    cdef float hurry, fall, least, most, undecided
+    cdef float hurry, fall, least, most, undecided, frozen
     cdef float rise[RUNS]
-    cdef int32_t few[RUNS]
 
     def __init__(self, incidence, tuning, random):
         self.starts, self.option = incidence.starts, incidence.option
@@ -195,16 +203,18 @@ cdef class Swarm:
         g.beliefs = <Belief*>&self.beliefs[0, 0, 0]
         g.against = <Floats*>&self.against[0, 0, 0]
         g.scratch = <Scratch*>&self.scratch[0, 0, 0]
-        g.uncovered, g.caution, g.memory = tuning.uncovered, tuning.caution, tuning.memory
+        g.uncovered, g.memory = tuning.uncovered, tuning.memory
+        g.caution = np.geomspace(*tuning.cautions, RUNS).tolist()
         g.kick = tuning.noise * (12 * (1 - tuning.memory**2)) ** 0.5  # a uniform draw's range
         self.hurry, self.fall = tuning.hurry, tuning.fall
         self.undecided = tuning.undecided_share * g.primary
+        self.frozen = max(tuning.frozen_share * g.primary, tuning.frozen_items)
         self.rise = np.geomspace(*tuning.rises, RUNS).tolist()
         self.least, self.most = tuning.least_reinforcement, tuning.most_reinforcement
         np.asarray(self.against)[:] = 1
         np.asarray(self.beliefs)[:] = np.array([[1], [1], [0]])
-        for run, few in enumerate(tuning.few_faults(g.primary, RUNS)):
-            g.random[run], g.reinforcement[run], self.few[run] = random.getrandbits(32), 1, few
+        for run in range(RUNS):
+            g.random[run], g.reinforcement[run] = random.getrandbits(32), 1
 
     def run(self, int64_t looks):
         """The options of a cover, if a run comes upon one within so many looks."""
@@ -229,9 +239,9 @@ cdef class Swarm:
         for run in range(RUNS):
             if g.faults[run] == 0:
                 return run
-            if g.faults[run] <= self.few[run]:
+            if g.shortfall[run] <= self.frozen:
                 g.reinforcement[run] = max(g.reinforcement[run] * self.fall, self.least)
-            elif g.faults[run] < self.undecided:
+            elif g.shortfall[run] < self.undecided:
                 g.reinforcement[run] *= self.rise[run]
             else:
                 g.reinforcement[run] *= self.hurry

@@ -12,12 +12,14 @@ from satl0.engines.features import Features
 from satl0.engines.plan import plan
 from satl0.engines.race import Lane, race
 from satl0.engines.table import ENGINES, Engine
-from satl0.engines.task import SLICE, Task
+from satl0.engines.task import SLICE, WAITING, Task
 
 LINEAR = Features(equations=2300, unknowns=2400)
 RANDOM = Features(clauses=1000, long_clauses=1000)
 STRUCTURED = Features(equations=600, unknowns=4000, clauses=9000, long_clauses=100)
-ALL = [LINEAR, RANDOM, STRUCTURED, Features()]
+COVER = Features(equations=2250, unknowns=4000, has_rows=True, row_literals=12_000)
+COLOURING = replace(COVER, clauses=9000, clause_literals=18_000)
+ALL = [LINEAR, RANDOM, STRUCTURED, COVER, COLOURING, Features()]
 
 
 def names(lanes):
@@ -94,3 +96,79 @@ def test_a_certificate_may_rest_on_the_lemmas_of_an_earlier_engine():
     )
     finding = race([Lane(("counting", "parity"))], Task(formula))
     assert verify(formula, finding, NEVER).checked_by == ("certificate",)
+
+
+def test_on_a_cover_everything_else_waits_for_search_and_decimation():
+    lanes = plan(COVER, 2, with_cdcl=True)
+    assert names(lane for lane in lanes if not lane.waits) == ["search", "decimation"]
+    assert lane_of("cdcl", lanes).waits > lane_of("counting", lanes).waits
+    assert lane_of("decimation", lanes).budget is None
+    assert lane_of("decimation", plan(COVER, 1, with_cdcl=True)).budget > 0
+
+
+def test_among_many_clauses_cdcl_goes_before_the_engines_for_covers():
+    lanes = plan(COLOURING, 2, with_cdcl=True)
+    assert min(lane_of(name, lanes).delay for name in ("search", "decimation")) > 0
+    assert not any(lane.waits or lane.delay for lane in lanes if "cdcl" in lane.engines)
+
+
+def test_nearly_square_equations_are_left_to_the_algebra():
+    lanes = plan(replace(LINEAR, has_rows=True, row_literals=6900), 2, with_cdcl=True)
+    assert lanes[0].engines == ("elimination", "projection")
+    assert not {"search", "decimation"} & set(names(lanes))
+
+
+@pytest.mark.parametrize("features", ALL)
+def test_without_cdcl_nothing_depends_on_the_clock_or_the_cores(features):
+    def outline(cores):
+        return [replace(lane, branches=None) for lane in plan(features, cores, with_cdcl=False)]
+
+    assert outline(1) == outline(8) and not any(lane.delay for lane in outline(1))
+
+
+def test_a_lane_sits_out_its_rounds_and_a_waiting_one_holds_a_core():
+    log = []
+
+    def engine(name, turn):
+        def run(task):
+            for _ in range(3):
+                log.append((name, task.free_cores))
+                yield turn
+            return gave_up("no luck")
+
+        return Engine(name, run)
+
+    lanes = [Lane((engine("own", SLICE),)), Lane((engine("child", WAITING),), waits=1)]
+    task = Task(satl0.Formula(), cores=4)
+    race(lanes, task)
+    assert log[:4] == [("own", 4), ("own", 4), ("child", 4), ("own", 3)]
+    assert task.free_cores == 4
+
+
+def test_equations_that_counting_finds_reach_the_engines_for_covers():
+    """Twelve groups need a true literal each, and twelve others allow one each."""
+    table = np.arange(1, 145).reshape(12, 12)
+    pairs = [[-a, -b] for row in table.tolist() for a in row for b in row if a < b]
+    task = Task(satl0.Formula([*table.T.tolist(), *pairs]))
+    assert not task.features.has_rows
+    lanes = plan(task.features, 2, with_cdcl=False)
+    planned = []
+
+    def branches(features):
+        planned.extend(names(lane_of("counting", lanes).branches(features)))
+        return [Lane(("decimation",))]
+
+    with pytest.MonkeyPatch.context() as patch:  # or else the linear program's corner is a model
+        patch.setattr("satl0.engines.counting._is_model", lambda *_: False)
+        finding = race([Lane(("counting",), branches=branches)], task)
+    assert planned == ["search", "decimation"] and finding.found_by == "decimation"
+    assert verify(task.formula, finding, NEVER).status == Status.SAT
+
+
+def test_a_refutation_by_search_gives_way_to_a_certificate():
+    """Seven points can't be paired off."""
+    pairs = [(a, b) for a in range(7) for b in range(a)]
+    rows = [[i for i, pair in enumerate(pairs, 1) if point in pair] for point in range(7)]
+    formula = satl0.Formula(exactly_one=rows)
+    assert race([Lane(("search",))], Task(formula)).found_by == "search"
+    assert satl0.solve(formula, fast=True).checked_by == ("certificate",)
