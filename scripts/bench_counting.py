@@ -3,7 +3,7 @@
 Usage: python scripts/bench_counting.py FOLDER [SECONDS]
 
 SECONDS (60) is the limit for each of a peer's ways to count, and a peer's time is that of its
-quickest way. No time includes reading the file, or xcover's compilation.
+quickest way. No time includes reading the file, imports, or xcover's compilation.
 """
 
 import math
@@ -20,6 +20,7 @@ from satl0.base.child import Child, ChildFailed
 from satl0.base.opening import open_text
 
 SECONDS_TO_GET_READY = 600
+SECONDS_TO_WARM_UP = 1  # satl0 imports its engines at first use
 
 
 class Problem(NamedTuple):
@@ -126,8 +127,10 @@ def main(folder: Path, limit: float) -> None:
             lead,
         ]
 
+    paths = sorted(folder.glob("*.dlx*"))
+    satl0.count(satl0.read(paths[0]), time=SECONDS_TO_WARM_UP)
     heads = ["File", "Covers", "satl0, one core", "satl0, two cores", *PEERS, "Lead on one core"]
-    table(heads, map(row, sorted(folder.glob("*.dlx*"))))
+    table(heads, map(row, paths))
     print(
         f"\nLead, with the limit as an unfinished peer's time: {geometric_mean(leads):.3g} in the"
     )
