@@ -62,7 +62,7 @@ def decimation(task: Task) -> Search:
         return gave_up("decimation cannot cover an item that is in no option")
 
     seconds_for_a_look = entries * SWEEPS_IN_A_LOOK * _SECONDS_FOR_AN_ENTRY
-    choices = min(cover.primary, len(task.formula.used))  # clauses add items, and no choice
+    choices = len(task.structured.exactly_one)  # not the items that an encoding's clauses add
     patience = _LEAST_LOOKS + int((choices / _FEW_CHOICES) ** _PATIENCE_EXPONENT)
     seconds = min(max(_ROUND, _LOOKS_IN_A_ROUND * seconds_for_a_look), _LONGEST_ROUND)
     looks = min(1 + int(seconds / seconds_for_a_look), patience)
