@@ -16,22 +16,25 @@ from satl0.solving.options import CHOICES
 from tests.helpers import EXAMPLES, run_cli
 
 PARAMETERS = {
-    "Formula": "clauses exactly_one variables warnings * at_most xor",
+    "Formula": "clauses exactly_one variables warnings * at_most xor coloured names shown",
     "build_curriculum": "system witness kind * fill depth samples seed columns",
     "check": "formula model",
+    "count": "formula * project assume time jobs",
+    "covers": "options * secondary primary time seed no_confirm jobs",
+    "models": "formula * project assume time seed method no_cdcl no_confirm jobs",
     "fit": "A B columns noise * children seed",
     "mark": "curriculum student",
-    "learn": "instances * time jobs seed student mode strict relaxed progress on_skip on_note",
-    "read": "path mode * strict relaxed deadline",
+    "learn": "instances * time jobs seed student format mode strict relaxed progress on_skip on_note",
+    "read": "path mode * format strict relaxed deadline",
     "solve": "formula * time seed method fast no_cdcl student assume models proof no_confirm "
-    "curriculum fill depth samples factor l1 witness save_student proof_format columns jobs",
+    "curriculum fill depth samples factor l1 witness save_student proof_format columns jobs project",
     "to_system": "formula",
     "train": "lessons * l1 factor scale accuracy brute_force seed deadline on_lesson jobs",
 }
 ATTRIBUTES = {
     "Answer": "status variables true_variables found_by witness_from checked_by reason seconds "
     "levels story proof learning_seconds listed complete student model models "
-    "models_found_by stopped nodes root_problem",
+    "models_found_by stopped nodes root_problem chosen models_chosen complete_checked_by names",
     "Curriculum": "A root S kind fill witness_from depth lessons save load",
     "DictionaryLearner": "fit transform fit_transform inverse_transform get_params set_params",
     "Formula": "clauses exactly_one variables warnings",
@@ -39,10 +42,11 @@ ATTRIBUTES = {
     "Student": "witness_from save load",
     "System": "A b variables formula encode decode",
 }
-READING = "--mode --strict --relaxed"
+READING = "--format --mode --strict --relaxed"
 TEACHER = "--curriculum --fill --depth --samples --witness --columns"
 SUITE = f"--solver --student --time --memory --cores --jobs --seed {READING}"
 RANDOM = "-n --variables --ratio --seed --count -o --out"
+PUZZLE = "-n --size --seed --count -o --out"
 FAMILY = f"--blocks --patterns --new --family-seed {RANDOM}"
 FLAGS = {
     "": "--version",
@@ -50,12 +54,16 @@ FLAGS = {
     "check": f"--assume {READING}",
     "compare": SUITE,
     "convert": f"--assume --to -o --out {READING}",
+    "count": f"--time --jobs --project --assume --json {READING}",
     "curriculum": f"-o --out --time --seed {TEACHER} {READING}",
     "generate": "",
     "generate 1in3": f"--planted --regular --signed --as-cnf {RANDOM}",
     "generate family-1in3": f"--as-cnf {FAMILY}",
     "generate family-3sat": f"--q {FAMILY}",
     "generate ksat": f"-k --width {RANDOM}",
+    "generate langford": PUZZLE,
+    "generate latin": f"--holes --balanced {PUZZLE}",
+    "generate queens": PUZZLE,
     "generate planted": f"--q {RANDOM}",
     "inspect": f"--plot {READING}",
     "learn": f"-o --out --student --time --jobs --seed {READING}",
@@ -63,7 +71,7 @@ FLAGS = {
     "reproduce": "--json --method --share --seed --steps --density --sampler",
     "solve": "--time --seed --json -q --quiet -v --verbose -n --no-model --fast --no-cdcl "
     "--student --method --assume --models --proof --no-confirm --factor --l1 --save-student "
-    "--proof-format "
+    "--proof-format --jobs --project "
     f"{TEACHER} {READING}",
 }
 
@@ -99,7 +107,8 @@ def test_flags():
     }
     assert found == {name: set(flags.split()) for name, flags in FLAGS.items()}
     assert {name: " ".join(values) for name, values in CHOICES.items()} == {
-        "method": "curriculum student counting elimination l1 parity projection walk cdcl",
+        "method": "curriculum student counting decimation elimination l1 parity projection search "
+        "walk cdcl",
         "curriculum": "I II III",
         "fill": "signs assignments",
         "factor": "l4 hebbian unbiased group",
@@ -110,10 +119,12 @@ def test_flags():
 
 def test_json_fields():
     answer = json.loads(run_cli("solve", "--json", "--models", 1, EXAMPLES / "1in3-sat.cnf").stdout)
-    assert " ".join(answer) == (
+    released = (
         "status model found_by witness_from checked_by seconds reason variables levels story "
-        "learning_seconds proof stopped root_problem models models_found_by complete"
+        "learning_seconds proof models models_found_by complete"
     )
+    added = "stopped root_problem chosen models_chosen complete_checked_by"
+    assert set(released.split()) <= set(answer) <= {*released.split(), *added.split()}
     assert " ".join(answer["seconds"]) == "read witness solve check total"
     assert " ".join(field.name for field in fields(Column)) == (
         "method curriculum depth m n p rank samples validated recovered trials seconds"

@@ -88,8 +88,7 @@ def cover_batches(form: "CoverForm", deadline: Deadline) -> Iterator[Rows]:
         deadline.check()
         chosen, starts = tree.list(_WORK_IN_A_SLICE, covers, _MOST_OPTIONS)
         if len(starts) > 1:
-            variables = form.variable[chosen]
-            yield Rows(variables, starts).filter(variables != 0)
+            yield form.models(chosen, starts)
             covers = min(2 * covers, _MOST_COVERS)
 
 

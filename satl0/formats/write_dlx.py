@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import BinaryIO
 
+import numpy as np
+
 from satl0.base.errors import InputError
 from satl0.formats.dlx import DlxNames
 from satl0.formula.blocks import Kind
@@ -77,10 +79,12 @@ def _with_numbers(formula: Formula) -> DlxText:
         for item, colour in zip(cover.item.tolist(), cover.colour.tolist(), strict=True)
     ]
     options = [" ".join(entries[start:end]) for start, end in pairwise(cover.starts.tolist())]
-    variables = form.variable.tolist()
+    variables = np.where(
+        np.isin(form.variable, form.negated), -form.variable, form.variable
+    ).tolist()
     if not primary:  # a line that starts with the bar would be a comment
         primary, options, variables = ["p1"], ["p1"], [0]
-    key = "The variable that each option makes true, in order, or 0 for none:"
+    key = "The literal that each option makes true, or 0; it is false if its option is not chosen:"
     return DlxText(
         primary, secondary, options, [key, *textwrap.wrap(" ".join(map(str, variables)))]
     )

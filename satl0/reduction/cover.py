@@ -5,6 +5,7 @@ its negation needs an option only where a row has that negation, or nothing else
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,15 +23,27 @@ _TRUE, _FALSE = 1, 2  # the colours of the item through which clauses see a vari
 
 @dataclass(frozen=True, eq=False)
 class CoverForm:
-    """Choosing option o makes `variable[o]` true, unless that is 0. All others are false."""
+    """Choosing option o sets `variable[o]`, unless that is 0.
+
+    A variable is true if it is set. Those in `negated` are the other way round.
+    """
 
     cover: Cover
     variable: Array
+    negated: Array
 
     def true_variables(self, chosen: Array) -> Array:
         """From the numbers of a cover's options, in any order, to a model's true variables."""
         variables = self.variable[np.asarray(chosen, np.intp)]
-        return np.sort(variables[variables > 0])
+        return np.setxor1d(variables[variables > 0], self.negated, assume_unique=True)
+
+    def models(self, chosen: Array, starts: Array) -> Rows:
+        """The same for many covers at once: cover i is `chosen[starts[i] : starts[i + 1]]`."""
+        if len(self.negated):
+            rows = [self.true_variables(chosen[a:b]) for a, b in pairwise(starts.tolist())]
+            return Rows.from_widths(np.concatenate(rows), np.array(list(map(len, rows))))
+        variables = self.variable[chosen]
+        return Rows(variables, starts).filter(variables != 0)
 
 
 def to_cover(formula: Formula) -> CoverForm | None:
@@ -38,7 +51,8 @@ def to_cover(formula: Formula) -> CoverForm | None:
 
     None if the formula has XORs or general at-most constraints, or its clauses are too large.
     """
-    if (rows := CoverRows.of(formula.dense)) is None:
+    upright, is_negated = _upright(formula.dense)
+    if (rows := CoverRows.of(upright)) is None:
         return None
     clauses, variables = rows.clauses, len(formula.used)
     if clauses.widths @ (clauses.widths + 3) // 2 > _MOST_ENTRIES_FOR_CLAUSES:
@@ -62,7 +76,23 @@ def to_cover(formula: Formula) -> CoverForm | None:
     cover, options = entries.cover(primary, is_possible)
     variable = np.zeros(len(is_possible), np.int32)
     variable[2:first_witness:2] = formula.used
-    return CoverForm(cover, variable[options])
+    return CoverForm(cover, variable[options], formula.used[is_negated[1:]])
+
+
+def _upright(formula: Formula) -> tuple[Formula, Array]:
+    """Negate each variable that exactly-one rows have only negated, so one option serves it."""
+    literals = formula.exactly_one.literals
+    is_negated = np.zeros(formula.variables + 1, bool)
+    is_negated[-literals[literals < 0]] = True
+    is_negated[literals[literals > 0]] = False
+    if not is_negated.any():
+        return formula, is_negated
+    signs = np.where(is_negated, -1, 1).astype(np.int32)
+    blocks = (
+        block.with_literals(block.rows.literals * signs[np.abs(block.rows.literals)])
+        for block in formula.blocks
+    )
+    return Formula.of_blocks(blocks, formula.variables), is_negated
 
 
 def _needing_both_signs(rows: CoverRows, variables: int) -> Array:

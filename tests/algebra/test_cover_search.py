@@ -96,7 +96,7 @@ def partitions(n):
 
 
 def as_form(cover):
-    return CoverForm(cover, np.arange(1, cover.options + 1, dtype=np.int32))
+    return CoverForm(cover, np.arange(1, cover.options + 1, dtype=np.int32), np.empty(0, int))
 
 
 def listed(cover):
