@@ -24,7 +24,7 @@ from satl0.solving.answer import Status
 from scripts.fuzz_formulas import any_formula, any_spelling
 
 # Seconds of work for the engines that go on for long when there is no model.
-_MOST_WORK = {"walk": 0.01, "projection": 0.05}
+_MOST_WORK = {"walk": 0.01, "projection": 0.05, "decimation": 0.02}
 _NAP = 0.002  # seconds, while an engine waits for its process
 _MOST_EXTENDED = 64  # models that are extended to an encoding's variables, to try lemmas on
 

@@ -24,10 +24,12 @@ PARAMETERS = {
     "models": "formula * project assume time seed method no_cdcl no_confirm jobs",
     "fit": "A B columns noise * children seed",
     "mark": "curriculum student",
-    "learn": "instances * time jobs seed student format mode strict relaxed progress on_skip on_note",
+    "learn": "instances * time jobs seed student format mode strict relaxed progress "
+    "on_skip on_note",
     "read": "path mode * format strict relaxed deadline",
     "solve": "formula * time seed method fast no_cdcl student assume models proof no_confirm "
-    "curriculum fill depth samples factor l1 witness save_student proof_format columns jobs project",
+    "curriculum fill depth samples factor l1 witness save_student proof_format columns "
+    "jobs project",
     "to_system": "formula",
     "train": "lessons * l1 factor scale accuracy brute_force seed deadline on_lesson jobs",
 }

@@ -1,7 +1,4 @@
-"""Load a formula into a PySAT solver, by an encoding that is the checker's own.
-
-A child process imports this, so it must not import NumPy, and knows the kinds by their names.
-"""
+"""Load a formula into a PySAT solver, by an encoding that is the checker's own."""
 
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence

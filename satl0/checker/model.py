@@ -15,6 +15,7 @@ from satl0.formula.rows import Rows, as_literals
 
 SOLVER = "minisat22"  # quick to load, and unrelated to the CDCL engine
 _ROWS_BETWEEN_CLOCK_CHECKS = 50_000  # about 50 ms of loading
+_WIDEST_WHOLE_ROW = 8  # literals; a wider exactly-one row needs fresh variables
 CHECKER = f"pysat:{SOLVER}"
 _VIOLATIONS = {
     Kind.CLAUSE: "clause {number} has no true literal",
@@ -77,6 +78,8 @@ def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
         solver.append_formula(until(deadline, units))
         for block in formula.blocks:
             rows, parameters = block.rows, block.parameters
+            if block.kind is Kind.EXACTLY_ONE:
+                rows = _shortened(rows, values)
             if not values.all():  # PySAT must not search for the values that the model left out
                 given = values[np.abs(rows.literals) - 1] != 0
                 if block.kind is Kind.AT_MOST:  # a literal with no value may be true
@@ -90,6 +93,13 @@ def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
                 rows = rows.filter(given)
             load(solver, block.kind.name, until(deadline, rows), parameters.tolist(), fresh)
         return solver.solve() is True
+
+
+def _shortened(rows: Rows, values: Array) -> Rows:
+    """Without the false literals of wide rows, which count for nothing and are slow to encode."""
+    is_false = values[np.abs(rows.literals) - 1] * rows.literals < 0
+    is_in_wide_row = np.repeat(rows.widths > _WIDEST_WHOLE_ROW, rows.widths)
+    return rows.filter(~(is_false & is_in_wide_row))
 
 
 def until(deadline: Deadline, rows: Rows) -> Iterator[list[int]]:

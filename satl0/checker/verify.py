@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.base.child import ChildFailed
 from satl0.base.deadline import Deadline
 from satl0.base.status import Status, Stop
 from satl0.checker.certificate import Certificate, certificate_error
@@ -16,7 +15,7 @@ from satl0.checker.unsat import CONFIRMER, also_unsatisfiable
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 
-# The second solver is older and slower than the engine, and has to start a process first.
+# The second solver is older and slower than the engine.
 _LEAST_SECONDS_TO_CONFIRM = 5.0
 _TIMES_THE_SEARCH_TO_CONFIRM = 3
 _LACKING = "{}'s model sets variables that the formula lacks"
@@ -95,17 +94,12 @@ def _by_model(formula: Formula, model: Model, finder: str, deadline: Deadline) -
 def _by_second_solver(
     formula: Formula, finder: str, deadline: Deadline, search_seconds: float
 ) -> Verdict:
-    def unconfirmed(why: str, stopped: Stop) -> Verdict:
-        reason = f"unconfirmed: {CONFIRMER} {why}"
-        return Verdict(Status.UNSAT, finder, reason=reason, stopped=stopped)
-
     patience = _LEAST_SECONDS_TO_CONFIRM + _TIMES_THE_SEARCH_TO_CONFIRM * search_seconds
-    try:
-        agrees = also_unsatisfiable(formula, deadline.within(patience))
-    except ChildFailed as failure:
-        return unconfirmed(str(failure), failure.stopped)
+    agrees = also_unsatisfiable(formula, deadline.within(patience))
     if agrees is None:
-        return unconfirmed("did not finish", Stop.TIME_LIMIT if deadline.passed else Stop.GAVE_UP)
+        reason = f"unconfirmed: {CONFIRMER} did not finish"
+        stopped = Stop.TIME_LIMIT if deadline.passed else Stop.GAVE_UP
+        return Verdict(Status.UNSAT, finder, reason=reason, stopped=stopped)
     if not agrees:
         return _rejected(f"{finder} said UNSAT, but {CONFIRMER} disagrees")
     return Verdict(Status.UNSAT, finder, checked_by=(CONFIRMER,))

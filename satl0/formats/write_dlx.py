@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import BinaryIO
 
-import numpy as np
-
 from satl0.base.errors import InputError
 from satl0.formats.dlx import DlxNames
 from satl0.formula.blocks import Kind
@@ -64,7 +62,7 @@ def _with_own_names(formula: Formula) -> DlxText | None:
 def _with_numbers(formula: Formula) -> DlxText:
     from satl0.reduction.cover import to_cover
 
-    form = to_cover(formula)
+    form = to_cover(formula, may_negate=False)
     if form is None:
         raise InputError(
             "this formula can't be written as DLX: it has XOR constraints or at-most bounds "
@@ -79,12 +77,10 @@ def _with_numbers(formula: Formula) -> DlxText:
         for item, colour in zip(cover.item.tolist(), cover.colour.tolist(), strict=True)
     ]
     options = [" ".join(entries[start:end]) for start, end in pairwise(cover.starts.tolist())]
-    variables = np.where(
-        np.isin(form.variable, form.negated), -form.variable, form.variable
-    ).tolist()
+    variables = form.variable.tolist()
     if not primary:  # a line that starts with the bar would be a comment
         primary, options, variables = ["p1"], ["p1"], [0]
-    key = "The literal that each option makes true, or 0; it is false if its option is not chosen:"
+    key = "The variable that each option makes true, in order, or 0 for none:"
     return DlxText(
         primary, secondary, options, [key, *textwrap.wrap(" ".join(map(str, variables)))]
     )

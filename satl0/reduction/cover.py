@@ -46,12 +46,15 @@ class CoverForm:
         return Rows(variables, starts).filter(variables != 0)
 
 
-def to_cover(formula: Formula) -> CoverForm | None:
+def to_cover(formula: Formula, may_negate: bool = True) -> CoverForm | None:
     """Each model over `formula.used` is one cover.
 
     None if the formula has XORs or general at-most constraints, or its clauses are too large.
+    Without `may_negate`, no variable is `negated`, which may take more options.
     """
-    upright, is_negated = _upright(formula.dense)
+    upright, is_negated = formula.dense, np.zeros(len(formula.used) + 1, bool)
+    if may_negate:
+        upright, is_negated = _upright(upright)
     if (rows := CoverRows.of(upright)) is None:
         return None
     clauses, variables = rows.clauses, len(formula.used)

@@ -82,3 +82,8 @@ def test_variables_of_an_exactly_one_encoding_are_ignored():
 def test_no_model_is_not_the_empty_model():
     assert check([], [])
     assert not check([], None)
+
+
+@pytest.mark.parametrize(("true", "valid"), [([], False), ([7], True), ([7, 30], False)])
+def test_a_wide_row_needs_exactly_one_true_literal(true, valid):
+    assert confirms(Formula(exactly_one=[range(1, 41)]), np.array(true, int)) == valid

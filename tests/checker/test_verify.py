@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 import satl0
-from satl0.base.deadline import NEVER
+from satl0.base.deadline import NEVER, Deadline
 from satl0.base.status import Status
 from satl0.checker.certificate import Certificate
 from satl0.checker.evidence import Drat, Finding, Model
 from satl0.checker.verify import verify
 from satl0.learning import members
 from satl0.solving import searching
+from tests.helpers import ROOT
 
 SATISFIABLE = satl0.Formula([[-1], [1, 2]], variables=3)
 UNSATISFIABLE = satl0.Formula([[1, 2], [-1], [-2]])
@@ -70,3 +71,9 @@ def test_learning_believes_no_lie(lie, engines_say):
     with pytest.raises(satl0.InputError, match="only 0 members were solved"):
         satl0.learn([SATISFIABLE], on_skip=lambda _name, reason: skipped.append(reason))
     assert skipped == ["not solved"]
+
+
+def test_the_second_opinion_stops_at_its_deadline():
+    hard = satl0.read(ROOT / "tests" / "formula" / "cases" / "hard-pigeons.cnf")
+    verdict = verify(hard, LIES["UNSAT from a search"], Deadline.after(0.05))
+    assert (verdict.checked_by, verdict.stopped) == ((), "time_limit")

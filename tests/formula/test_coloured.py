@@ -8,9 +8,10 @@ from pysat.solvers import Solver
 
 import satl0
 from satl0 import Formula, InputError
+from satl0.base.deadline import NEVER
 from satl0.checker.certificate import lemma_error
 from satl0.checker.model import model_error
-from satl0.checker.second_opinion import satisfiable
+from satl0.checker.unsat import also_unsatisfiable
 from satl0.formula.blocks import Kind
 from satl0.formula.names import Names
 from satl0.reduction.cnf import to_cnf
@@ -29,7 +30,7 @@ def test_blocks_and_the_checker_agree_with_the_definition(formulas):
         for model in assignments(formula.variables):
             holds = all(b.holds(np.isin(b.rows.literals, model)).all() for b in formula.blocks)
             assert holds == satl0.check(formula, model) == satisfies(formula, model)
-        assert next(satisfiable(formula.packed(), formula.variables)) == bool(brute_force(formula))
+        assert also_unsatisfiable(formula, NEVER) == (not brute_force(formula))
 
 
 @pytest.mark.parametrize("encode", [to_cnf, lambda f: to_cnf(to_one_in_three(f).formula)])
