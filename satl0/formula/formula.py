@@ -136,6 +136,21 @@ class Formula:
     def rows(self, kind: Kind) -> Rows:
         return self.block(kind).rows
 
+    @property
+    def constraints(self) -> int:
+        """How many there are. They are numbered from 0, block after block."""
+        return sum(len(block.rows) for block in self.blocks)
+
+    def span(self, kind: Kind) -> slice:
+        """The numbers of the constraints of one kind."""
+        first = sum(len(block.rows) for block in self.blocks if block.kind.name < kind.name)
+        return slice(first, first + len(self.rows(kind)))
+
+    def select(self, keep: Array) -> "Formula":
+        """The constraints that a mask over their numbers keeps."""
+        blocks = (block.select(keep[self.span(block.kind)]) for block in self.blocks)
+        return Formula.of_blocks(blocks, self.variables)
+
     def only(self, *kinds: Kind) -> list[Rows]:
         """The rows of each of these kinds. Raises UnknownKind if the formula has any other."""
         for block in self.blocks:
