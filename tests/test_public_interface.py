@@ -17,6 +17,7 @@ from tests.helpers import EXAMPLES, run_cli
 
 PARAMETERS = {
     "Formula": "clauses exactly_one variables warnings * at_most xor coloured names shown",
+    "Solver": "name bootstrap_with use_timer kwargs * time seed",
     "build_curriculum": "system witness kind * fill depth samples seed columns",
     "check": "formula model",
     "count": "formula * project assume time jobs",
@@ -29,18 +30,23 @@ PARAMETERS = {
     "read": "path mode * format strict relaxed deadline",
     "solve": "formula * time seed method fast no_cdcl student assume models proof no_confirm "
     "curriculum fill depth samples factor l1 witness save_student proof_format columns "
-    "jobs project",
+    "jobs project core",
     "to_system": "formula",
     "train": "lessons * l1 factor scale accuracy brute_force seed deadline on_lesson jobs",
 }
 ATTRIBUTES = {
     "Answer": "status variables true_variables found_by witness_from checked_by reason seconds "
     "levels story proof learning_seconds listed complete student model models "
-    "models_found_by stopped nodes root_problem chosen models_chosen complete_checked_by names",
+    "models_found_by stopped nodes root_problem chosen models_chosen complete_checked_by names "
+    "core core_is_minimal core_checked_by",
     "Curriculum": "A root S kind fill witness_from depth lessons save load",
     "DictionaryLearner": "fit transform fit_transform inverse_transform get_params set_params",
     "Formula": "clauses exactly_one variables warnings",
     "InputError": "args",
+    "Solver": "new delete add_clause add_atmost add_xor_clause append_formula solve solve_limited "
+    "enum_models conf_budget prop_budget interrupt clear_interrupt propagate set_phases answer "
+    "get_status get_model get_core nof_vars nof_clauses accum_stats time time_accum "
+    "supports_atmost activate_atmost",
     "Student": "witness_from save load",
     "System": "A b variables formula encode decode",
 }
@@ -73,7 +79,7 @@ FLAGS = {
     "reproduce": "--json --method --share --seed --steps --density --sampler",
     "solve": "--time --seed --json -q --quiet -v --verbose -n --no-model --fast --no-cdcl "
     "--student --method --assume --models --proof --no-confirm --factor --l1 --save-student "
-    "--proof-format --jobs --project "
+    "--proof-format --jobs --project --core "
     f"{TEACHER} {READING}",
 }
 

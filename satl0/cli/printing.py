@@ -19,6 +19,7 @@ class Printer:
     quiet: bool
     verbose: bool
     no_model: bool
+    with_core: bool = False
 
     def show(self, answer: Answer) -> int:
         """Print the answer, and give its exit code."""
@@ -51,6 +52,12 @@ class Printer:
         }
         if answer.names:
             fields["chosen"] = None if self.no_model else answer.chosen
+        if self.with_core:
+            from satl0.cli.core import core_json
+
+            fields["core"] = None if answer.core is None else core_json(answer)
+            fields["core_is_minimal"] = answer.core_is_minimal
+            fields["core_checked_by"] = answer.core_checked_by
         for place, (name, value) in enumerate(fields.items()):
             yield (", " if place else "") + f'"{name}": '
             yield from value if isinstance(value, Iterator) else [json.dumps(value)]
@@ -65,6 +72,10 @@ class Printer:
         seconds = [seconds_comment(answer)] if self.verbose else []
         yield from self.comments([*answer.story, *reason, *credit_comments(answer), *seconds])
         yield f"s {answer.status}\n"
+        if answer.core_members is not None:
+            from satl0.cli.core import core_comments
+
+            yield from self.comments(core_comments(answer))
         if answer.true_variables is not None:
             yield from self.model_lines(answer, answer.true_variables)
 

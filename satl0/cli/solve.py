@@ -13,6 +13,7 @@ from satl0.base.errors import OutOfTime
 from satl0.base.progress import no_progress
 from satl0.base.status import REASONS, Stop
 from satl0.cli import shared, supervisor
+from satl0.cli.head_start import start_solvers_early
 from satl0.cli.listing import ListPrinter, project_flag
 from satl0.cli.naming import read_as
 from satl0.cli.printing import Printer
@@ -63,7 +64,7 @@ def command(
     if file == "-" and sys.stdin.isatty():
         raise click.UsageError("name a DIMACS file, or pipe one in")
     options = Options(witness=[] if witness else None, **flags)
-    plain = Printer(as_json, quiet, verbose, no_model)
+    plain = Printer(as_json, quiet, verbose, no_model, options.core)
     printer = ListPrinter(plain) if options.models else plain
     deadline = supervisor.deadline_for(options.time)
     options.require_writable(file, witness, *flags["student"])
@@ -74,6 +75,7 @@ def command(
         return code
 
     supervisor.if_stopped(lambda why: show(_unread(why)), deadline)
+    start_solvers_early(file, options)
 
     from satl0.solving.books import Books
     from satl0.solving.request import Request, Stopwatch

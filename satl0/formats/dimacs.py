@@ -6,6 +6,7 @@ import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.base.opening import DamagedArchive
+from satl0.formats.lines import RowLines
 from satl0.formats.marks import marked_rows, sort_into_blocks
 from satl0.formats.matrix import is_matrix
 from satl0.formats.modes import DEFAULT_MODE, MODES
@@ -24,7 +25,7 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
     if scan.header is None:
         oddities.warn("no 'p cnf' header; the counts come from the clauses", line=1)
     marks = np.concatenate(scan.marks)
-    rows, marked = _rows(scan, marks, oddities)
+    rows, marked, added = _rows(scan, marks, oddities)
 
     header = scan.header
     highest = _highest_variable(rows)
@@ -36,7 +37,8 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
     if reading.strict:
         oddities.refuse_any()
     blocks = sort_into_blocks(rows, kind, marks, marked)
-    return Formula.of_blocks(blocks, variables, oddities.messages(), shown=shown)
+    lines = RowLines(scan.line_starts, rows.starts, added, marks, marked, kind)
+    return Formula.of_blocks(blocks, variables, oddities.messages(), shown=shown, lines=lines)
 
 
 class _Oddities:
@@ -88,8 +90,8 @@ def _mode(scan: Scan, asked: str | None) -> str:
     return mode
 
 
-def _rows(scan: Scan, marks: Array, oddities: _Oddities) -> tuple[Rows, Array]:
-    """Decide where the rows end, and which row each mark belongs to."""
+def _rows(scan: Scan, marks: Array, oddities: _Oddities) -> tuple[Rows, Array, Array]:
+    """Decide where the rows end. Also gives each mark's row, and the places of the added zeros."""
     numbers = np.concatenate(scan.numbers)
     scan.numbers.clear()  # frees as much memory as the formula takes
     if not len(marks) and is_matrix(scan, numbers):
@@ -113,7 +115,7 @@ def _rows(scan: Scan, marks: Array, oddities: _Oddities) -> tuple[Rows, Array]:
         empty := np.setdiff1d(np.flatnonzero(rows.widths == 0), marked)
     ):
         oddities.warn(f"clause {empty[0] + 1} is empty, so no model exists; is its 0 a slip?")
-    return rows, marked
+    return rows, marked, added
 
 
 def _with_closing_zeros(

@@ -75,13 +75,18 @@ def marked_rows(marks: Array, numbers: Array, open_ends: Array, fail: Fail) -> A
     return rows
 
 
+def is_bounded(signs: Array) -> Array:
+    """Which of these signs mark a cardinality constraint."""
+    return np.isin(signs, (b"k", b"<", b">"))
+
+
 def sort_into_blocks(rows: Rows, plain: Kind, marks: Array, marked: Array) -> list[Block]:
     """`marked` has the row of each mark. The other rows are of the kind `plain`."""
     if not len(marks):
         return [Block(plain, rows)]
     signs = np.zeros(len(rows), "S1")
     signs[marked] = marks["sign"]
-    bounded = rows.select(np.isin(signs, (b"k", b"<", b">")))
+    bounded = rows.select(is_bounded(signs))
     limits = marks[marks["sign"] != b"x"]
 
     # At least b of n literals are true when at most n - b of their negations are.

@@ -15,6 +15,7 @@ from satl0.base.arrays import Array, distinct
 from satl0.base.deadline import Deadline
 from satl0.base.errors import InputError
 from satl0.formats.integers import PADDING, parse_integers
+from satl0.formats.lines import LineStarts
 from satl0.formats.marks import MARK, lift_marks
 from satl0.formats.modes import EXTENDED_HEADERS, MODES
 from satl0.formats.shown import SHOW_LINE
@@ -117,6 +118,7 @@ class Scan:
     bit_line_ends: list[Array] | None = field(default_factory=list)
     marks: list[Array] = field(default_factory=lambda: [np.empty(0, MARK)])
     shown: dict[int, list[str]] = field(default_factory=dict)  # each `c p show` list, by its line
+    line_starts: LineStarts = field(default_factory=LineStarts)
     ends_mid_line: bool = False
     last_line: int = 1  # the last one with a number
     _line: int = 1  # of the start of the piece in hand
@@ -230,6 +232,7 @@ class Scan:
         last_on_line = np.append(np.int32(self._last_number), numbers)[line_ends]
         self.open_ends.append(self.count + line_ends[last_on_line != 0])
         self._watch_for_matrix(numbers, line_ends)
+        self.line_starts.add(self.count, self._line, line_ends, len(numbers))
         if len(numbers):
             self._last_number = int(numbers[-1])
             self.last_line = self._line + int(np.searchsorted(line_ends, len(numbers)))

@@ -1,6 +1,6 @@
 """A conjunction of constraints, held as one block for each kind."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -39,7 +39,8 @@ class Formula:
     `variables` is raised to the highest one in use, and to the `nv` of a PySAT CNF.
     `warnings` are the reader's. `blocks` has the kinds that occur, ordered by name.
     `names` are the labels of an exact cover problem, and `shown` the variables on which a file
-    wants its models projected. Like the warnings, they don't count in equality.
+    wants its models projected. `lines(kind)` has the line of a DIMACS file on which each such
+    constraint starts. Like the warnings, these three don't count in equality.
 
     Code that must account for every constraint goes through `blocks` or `only`. `clauses` and
     `exactly_one` are for code that is right whatever else the formula holds.
@@ -55,6 +56,7 @@ class Formula:
     names: Names | None = field(compare=False)
     shown: tuple[int, ...] | None = field(compare=False)
     blocks: tuple[Block, ...] = field(init=False)
+    lines: Callable[[Kind], Array] | None = field(default=None, init=False, compare=False)
 
     def __init__(
         self,
@@ -92,10 +94,12 @@ class Formula:
         *,
         names: Names | None = None,
         shown: tuple[int, ...] | None = None,
+        lines: Callable[[Kind], Array] | None = None,
     ) -> "Formula":
         """Blocks of the same kind are joined, in the order given."""
         formula = cls.__new__(cls)
         formula._fill(blocks, variables, warnings, names, shown)
+        object.__setattr__(formula, "lines", lines)
         return formula
 
     def _fill(
@@ -168,7 +172,9 @@ class Formula:
         added = Formula(extra)
         variables = max(self.variables, added.variables)
         blocks = [*self.blocks, *added.blocks]
-        return Formula.of_blocks(blocks, variables, names=self.names, shown=self.shown)
+        return Formula.of_blocks(
+            blocks, variables, names=self.names, shown=self.shown, lines=self.lines
+        )
 
     def assuming(self, literals: Iterable[int]) -> "Formula":
         """The formula with a unit clause for each literal."""

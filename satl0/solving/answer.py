@@ -12,6 +12,7 @@ from satl0.base.status import Status, Stop
 if TYPE_CHECKING:
     from satl0.curriculum.marks import Mark
     from satl0.formula.names import Names
+    from satl0.solving.constraints import Constraint, Members
     from satl0.student.tree import TreeStudent
 
 PHASES = ("read", "witness", "solve", "check", "total")
@@ -66,6 +67,8 @@ class Answer:
     `complete` says that there are no others, as confirmed by `complete_checked_by`, if by anyone.
     After teaching, `nodes` has a mark for each node of the tree, parents first, and `levels` sums
     them up by depth.
+    When a `core` was asked for, `core_is_minimal` says that each of its members is needed, and
+    `core_checked_by` who confirmed that it is unsatisfiable, if anyone did.
     """
 
     status: Status
@@ -88,6 +91,9 @@ class Answer:
     root_problem: RootProblem | None = field(default=None, repr=False)
     complete_checked_by: tuple[str, ...] = field(default=(), repr=False)
     names: "Names | None" = field(default=None, repr=False, compare=False)
+    core_members: "Members | None" = field(default=None, repr=False, compare=False)
+    core_is_minimal: bool = field(default=False, repr=False)
+    core_checked_by: tuple[str, ...] = field(default=(), repr=False)
 
     def __bool__(self) -> bool:
         """Always true, as for any object, which is rarely what `if solve(...)` means."""
@@ -108,6 +114,11 @@ class Answer:
         if self.listed is None:
             return None
         return [literals(true, self.variables) for true, _ in self.listed]
+
+    @cached_property
+    def core(self) -> "list[int] | list[Constraint] | None":
+        """Assumptions that can't hold together, or constraints if nothing was assumed."""
+        return None if self.core_members is None else self.core_members.spelt_out()
 
     @property
     def chosen(self) -> list[Hashable] | None:

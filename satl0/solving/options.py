@@ -145,6 +145,10 @@ class Options:
         default=None,
         metadata=_flag("With --models: differ on these variables, or on the file's.", "VARS|file"),
     )
+    core: bool = field(
+        default=False,
+        metadata=_flag("If UNSAT, give a minimal set of the assumptions, or else of constraints."),
+    )
 
     def __post_init__(self) -> None:
         self._check_values()
@@ -230,6 +234,10 @@ class Options:
             return "--proof", chooser
         if self.proof_format and not self.provers(self.proof_format):
             return f"--proof-format {self.proof_format}", "--no-cdcl" if self.no_cdcl else chooser
+        if self.core and self.models:
+            return "--core", "--models"
+        if self.core and (only in _L1_METHODS or (only in ENGINES and not ENGINES[only].refutes)):
+            return "--core", chooser
         if self.fill and self.curriculum in ("I", "II"):
             return "--fill", f"--curriculum {self.curriculum}"
         return None

@@ -10,6 +10,7 @@ from dataclasses import replace
 from satl0.base.errors import OutOfTime, OutputError
 from satl0.base.kernels import is_built
 from satl0.base.status import Status, Stop
+from satl0.checker.evidence import Finding
 from satl0.solving.answer import Answer, Batch, Listed, PartlyWritten
 from satl0.solving.books import Books
 from satl0.solving.request import Request
@@ -94,13 +95,33 @@ def _first_answer(request: Request, books: Books) -> None:
 
 
 def _search(request: Request, books: Books, phase: str) -> Answer:
-    """The checked answer of the engines, with its proof written if one is wanted."""
+    """The checked answer of the engines, with its proof and its core if they are wanted."""
     books.story += missing_engines(request.options)
     finding = search(request, phase)
     books.story += (f"seen: {line}" for line in finding.seen)
     if (early := unconfirmed(request, finding)) is not None:
-        books.keep(early)  # in case the second opinion is cut short
-    answer = request.checked(finding)
+        books.keep(_with_a_core(request, early))  # in case the second opinion is cut short
+    answer = _with_proof(request, books, finding, _with_a_core(request, request.checked(finding)))
+    if answer.core_members is None:
+        return answer
+    from satl0.solving.core import smaller_cores
+
+    # The UNSAT is safe, and so is each core, whenever the run ends.
+    with closing(smaller_cores(request, books.keep(answer), finding.evidence)) as answers:
+        for smaller in answers:
+            books.keep(smaller)
+    return books.best
+
+
+def _with_a_core(request: Request, answer: Answer) -> Answer:
+    if not (request.options.core and answer.status == Status.UNSAT):
+        return answer
+    from satl0.solving.core import with_whole_core
+
+    return with_whole_core(request, answer)
+
+
+def _with_proof(request: Request, books: Books, finding: Finding, answer: Answer) -> Answer:
     if (path := request.options.proof) is None:
         return answer
     if answer.status != Status.UNSAT:

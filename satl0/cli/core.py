@@ -1,0 +1,50 @@
+"""A core as `c` lines, and as JSON."""
+
+from collections.abc import Iterator
+
+from satl0.bench.text import printable
+from satl0.solving.answer import Answer
+from satl0.solving.constraints import Constraint
+
+_ITEM_RULES = {
+    "exactly_one": "is covered exactly once",
+    "at_most": "is covered at most once",
+    "coloured": "is covered at most once, or in one colour",
+}
+
+
+def core_json(answer: Answer) -> list[object]:
+    return [each if isinstance(each, int) else vars(each) for each in answer.core or ()]
+
+
+def core_comments(answer: Answer) -> Iterator[str]:
+    core = answer.core or []
+    if not core:
+        yield "core: empty; the formula is unsatisfiable without the assumptions"
+    else:
+        noun = "assumption" if isinstance(core[0], int) else "constraint"
+        verdict = "minimal" if answer.core_is_minimal else "which may not be minimal"
+        yield f"core: {len(core)} {noun}{'s' * (len(core) > 1)}, {verdict}"
+        if noun == "assumption":
+            yield "core assumptions: " + " ".join(map(str, core))
+        yield from (f"core {_describe(each)}" for each in core if isinstance(each, Constraint))
+    yield f"core checked by: {', '.join(answer.core_checked_by) or 'nobody (unconfirmed)'}"
+
+
+def _describe(constraint: Constraint) -> str:
+    if constraint.item is not None:
+        return f"item {printable(str(constraint.item))} {_ITEM_RULES[constraint.kind]}"
+    place = f"line {constraint.line}" if constraint.line else f"constraint {constraint.index}"
+    return f"{place}: {_rule(constraint)}"
+
+
+def _rule(constraint: Constraint) -> str:
+    literals, bound = constraint.literals, constraint.bound
+    if bound is None:
+        how_many = {"clause": "at least 1", "exactly_one": "exactly 1", "xor": "an odd number"}
+        rule = how_many[constraint.kind]
+    elif max(literals, default=1) < 0:  # most likely a `k` or `>=` line, which was stored negated
+        rule, literals = f"at least {len(literals) - bound}", tuple(-x for x in literals)
+    else:
+        rule = f"at most {bound}"
+    return f"{rule} of {' '.join(map(str, literals)) or 'no literals'}"

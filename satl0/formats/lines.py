@@ -1,0 +1,60 @@
+"""The line on which each constraint of a DIMACS file starts.
+
+Few runs ask for it, so reading only notes where the lines begin, in about four bytes for each.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from satl0.base.arrays import Array
+from satl0.formats.marks import is_bounded
+from satl0.formula.blocks import Kind
+
+
+@dataclass
+class LineStarts:
+    """The lines that hold numbers. A place in the file is the count of the numbers before it."""
+
+    # For each piece: its first place and line, and the places and lines counted from those.
+    _pieces: list[tuple[int, int, Array, Array]] = field(default_factory=list)
+
+    def add(self, place: int, line: int, line_ends: Array, numbers: int) -> None:
+        """`line_ends` says how many of a piece's `numbers` come before each of its newlines."""
+        edges = np.concatenate([[0], line_ends, [numbers]])
+        lines = np.flatnonzero(edges[1:] != edges[:-1])
+        small = np.min_scalar_type(max(numbers, len(line_ends)))
+        self._pieces.append((place, line, edges[lines].astype(small), lines.astype(small)))
+
+    def lines_of(self, places: Array) -> Array:
+        starts = np.concatenate([at.astype(int) + first for first, _, at, _ in self._pieces])
+        lines = np.concatenate([on.astype(int) + first for _, first, _, on in self._pieces])
+        return lines[np.searchsorted(starts, places, "right") - 1]
+
+
+@dataclass(frozen=True, eq=False)
+class RowLines:
+    """A formula's `lines`. `row_starts` are those of all the file's rows, of whatever kind.
+
+    `added` are the places where the reader put in a missing 0. `marked` has the row of each of the
+    `marks`, and the other rows are of the kind `plain`.
+    """
+
+    line_starts: LineStarts
+    row_starts: Array
+    added: Array
+    marks: Array
+    marked: Array
+    plain: Kind
+
+    def __call__(self, kind: Kind) -> Array:
+        places = self.row_starts[:-1] + np.arange(len(self.row_starts) - 1)  # a 0 after each row
+        places -= np.searchsorted(self.added + np.arange(len(self.added)), places)
+        lines = self.line_starts.lines_of(places)
+        # An `x` or a `k` may stand on a line before the first literal.
+        lines[self.marked] = np.minimum(lines[self.marked], self.marks["line"])
+        if kind is self.plain:
+            return np.delete(lines, self.marked)
+        bounded = is_bounded(self.marks["sign"])
+        chosen = {Kind.AT_MOST: self.marked[bounded], Kind.XOR: self.marked[~bounded]}
+        return lines[chosen.get(kind, self.marked[:0])]

@@ -1,0 +1,62 @@
+"""A core's members, named as the user knows them."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from satl0.base.arrays import Array
+from satl0.formula.blocks import Block, Kind
+from satl0.formula.formula import Formula
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """`kind` is "clause", "exactly_one", "at_most", "xor" or "coloured".
+
+    `index` counts from 0 among the formula's constraints of that kind. `bound` is an at-most
+    constraint's. `line` is where it starts in a DIMACS file, and `item` its name in an exact cover.
+    """
+
+    kind: str
+    index: int
+    literals: tuple[int, ...]
+    bound: int | None = None
+    line: int | None = None
+    item: Hashable | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Members:
+    """Constraints by their `numbers`. A search passes through many sets, and spells out only one.
+
+    `of_assumptions` says that they are unit clauses, which stand for their literals.
+    """
+
+    formula: Formula
+    numbers: Array
+    of_assumptions: bool
+
+    def spelt_out(self) -> list[int] | list[Constraint]:
+        """In the order of the assumptions, or of the file."""
+        keep = np.zeros(self.formula.constraints, bool)
+        keep[self.numbers] = True
+        if self.of_assumptions:
+            return self.formula.select(keep).clauses.literals.tolist()
+        found = [each for block in self.formula.blocks for each in self._of_block(block, keep)]
+        return sorted(found, key=lambda each: (each.line is None, each.line or 0))
+
+    def _of_block(self, block: Block, keep: Array) -> Iterator[Constraint]:
+        formula, kind = self.formula, block.kind
+        keep = keep[formula.span(kind)]
+        lines = formula.lines(kind).tolist() if formula.lines else ()
+        items = formula.names.items.get(kind, ()) if formula.names else ()
+        for index, row in zip(np.flatnonzero(keep).tolist(), block.rows.select(keep), strict=True):
+            yield Constraint(
+                kind.name.lower(),
+                index,
+                tuple(row),
+                bound=int(block.bounds[index]) if kind is Kind.AT_MOST else None,
+                line=lines[index] if index < len(lines) else None,
+                item=items[index] if index < len(items) else None,
+            )
