@@ -13,8 +13,8 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from typing import Any, Self
+from contextlib import ExitStack, suppress
+from typing import IO, Any, Self
 
 from satl0.base.status import Stop
 
@@ -30,6 +30,10 @@ class ChildFailed(Exception):
         self.stopped = Stop.MEMORY_LIMIT if ran_out_of_memory(errors) else Stop.CRASH
 
 
+class NoChild(Exception):
+    """The system lets no process start, or this Python has no program to start."""
+
+
 class Child:
     """Runs `work(*arguments)` and passes on what it yields. Leaving the `with` block kills it.
 
@@ -42,19 +46,11 @@ class Child:
         *arguments: Any,
         shared_descriptor: int | None = None,
     ) -> None:
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "satl0.base.serve", str(os.getpid())],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._errors,
-            env=child_environment(),
-            pass_fds=() if shared_descriptor is None else (shared_descriptor,),
-            start_new_session=True,  # Ctrl-C is the parent's to handle
-        )
+        request = pickle.dumps((work, arguments))
+        self._process, self._errors = _start(shared_descriptor)
         self._results: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._room, self._is_closing = threading.Semaphore(_BACKLOG), False
-        self._relay = threading.Thread(target=self._exchange, args=(work, arguments), daemon=True)
+        self._relay = threading.Thread(target=self._exchange, args=(request,), daemon=True)
         self._relay.start()
 
     def poll(self, seconds: float = 0.0) -> Any:
@@ -79,10 +75,10 @@ class Child:
         with suppress(OSError), self._errors, self._process:
             pass
 
-    def _exchange(self, work: Callable[..., Iterator[Any]], arguments: tuple[Any, ...]) -> None:
+    def _exchange(self, request: bytes) -> None:
         assert self._process.stdin and self._process.stdout
         with suppress(OSError, EOFError, pickle.UnpicklingError):
-            pickle.dump((work, arguments), self._process.stdin)
+            self._process.stdin.write(request)
             self._process.stdin.flush()
             while self._room.acquire() and not self._is_closing:
                 self._results.put(pickle.load(self._process.stdout))
@@ -92,6 +88,26 @@ class Child:
         code = self._process.wait()
         self._errors.seek(0)
         return ChildFailed(code, self._errors.read().decode(errors="replace"))
+
+
+def _start(shared_descriptor: int | None) -> tuple[subprocess.Popen[bytes], IO[bytes]]:
+    """A process, and the file that takes its standard error."""
+    try:
+        with ExitStack() as on_failure:
+            errors = on_failure.enter_context(tempfile.TemporaryFile())
+            process = subprocess.Popen(
+                [sys.executable or "", "-P", "-m", "satl0.base.serve", str(os.getpid())],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                env=child_environment(),
+                pass_fds=() if shared_descriptor is None else (shared_descriptor,),
+                start_new_session=True,  # Ctrl-C is the parent's to handle
+            )
+            on_failure.pop_all()
+    except OSError as error:
+        raise NoChild(f"no child process can be started: {error.strerror or error}") from None
+    return process, errors
 
 
 def child_environment() -> dict[str, str]:

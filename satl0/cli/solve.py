@@ -13,7 +13,6 @@ from satl0.base.errors import OutOfTime
 from satl0.base.progress import no_progress
 from satl0.base.status import REASONS, Stop
 from satl0.cli import shared, supervisor
-from satl0.cli.head_start import start_solvers_early
 from satl0.cli.listing import ListPrinter, project_flag
 from satl0.cli.naming import read_as
 from satl0.cli.printing import Printer
@@ -75,7 +74,6 @@ def command(
         return code
 
     supervisor.if_stopped(lambda why: show(_unread(why)), deadline)
-    start_solvers_early(file, options)
 
     from satl0.solving.books import Books
     from satl0.solving.request import Request, Stopwatch

@@ -8,6 +8,8 @@ from satl0.engines.task import WAITING
 
 Result = TypeVar("Result")
 
+_MOMENT = 0.005  # seconds; work that ends by then counts as part of the engine's turn
+
 
 def in_background(
     work: Callable[[], Result], cancel: Callable[[], object]
@@ -25,6 +27,7 @@ def in_background(
     thread = threading.Thread(target=run, daemon=True)
     thread.start()
     try:
+        thread.join(_MOMENT)
         while thread.is_alive():
             yield WAITING
     finally:

@@ -1,20 +1,13 @@
-"""The child process of the CDCL engine. Imports no NumPy, to start quickly.
+"""The child process of the CDCL engine. Imports no NumPy, to start quickly."""
 
-A budget is only for `solve_limited`: after one, False from `solve` can also mean that it ran out.
-"""
-
-import os
 from array import array
 from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-import pysolvers
-from pysat.solvers import Solver
-
 from satl0.base.packing import Packed, unpack
+from satl0.engines.cdcl_solver import CdclSolver
 
-SOLVER = "cadical300"
 _LISTING_SOLVER = "cadical153"  # its overhead for each call is under half as large
 _LITERALS_IN_A_BATCH = 4096  # sending each small model alone would take longer than finding it
 _CONFLICTS_IN_A_MOMENT = 200  # a few milliseconds
@@ -27,39 +20,39 @@ class _Region(NamedTuple):
     blocking: list[list[int]]  # over those, a clause for each model that was found in it
 
 
-def search(clauses: Packed, proof_descriptor: int | None) -> Iterator[list[int] | bool]:
+def search(name: str, clauses: Packed, proof_descriptor: int | None) -> Iterator[list[int] | bool]:
     """The true variables, or else False. A binary DRAT proof goes to the descriptor, if given."""
-    solver = Solver(name=SOLVER, with_proof=proof_descriptor is not None)
-    if proof_descriptor is not None:
-        os.dup2(proof_descriptor, solver.solver.prfile.fileno())
-    solver.append_formula(unpack(clauses))
-    if solver.solve():
-        yield [literal for literal in solver.get_model() if literal > 0]
-        return
-    if proof_descriptor is not None:
-        pysolvers.flushpr(solver.solver.prfp)
-    yield False
+    solver = CdclSolver(name, proof_descriptor)  # never freed, since the process is killed
+    solver.add_clauses(unpack(clauses))
+    if (is_satisfiable := solver.solve()) is None:
+        raise RuntimeError(f"{name} stopped without an answer")
+    yield is_satisfiable and [literal for literal in solver.model() if literal > 0]
 
 
 def each_batch(
-    clauses: Packed, distinct_on: list[int], own: int, variables: int
-) -> Iterator[tuple[int, bytes] | bool]:
-    """A number of models and their literals, again and again, then False."""
+    clauses: Packed, distinct_on: list[int], own: int, variables: int, pauses: bool = False
+) -> Iterator[tuple[int, bytes] | bool | None]:
+    """A number of models and their literals, again and again, then False.
+
+    With `pauses` it yields None every few milliseconds, so that it can run in the caller's process.
+    """
     models, literals = 0, array("i")
-    for model in each_model(clauses, distinct_on, variables):
+    for model in each_model(clauses, distinct_on, variables, pauses):
         if model is not None:
             models += 1
             literals.extend(model[:own])
         if models and (model is None or len(literals) >= _LITERALS_IN_A_BATCH):
             yield models, literals.tobytes()
             models, literals = 0, array("i")
+        elif model is None and pauses:
+            yield None
     if models:
         yield models, literals.tobytes()
     yield False
 
 
 def each_model(
-    clauses: Packed, distinct_on: list[int], variables: int
+    clauses: Packed, distinct_on: list[int], variables: int, pauses: bool = False
 ) -> Iterator[list[int] | None]:
     """All models that differ at these places, and None whenever the next may take a while.
 
@@ -67,28 +60,36 @@ def each_model(
     listed by regions, in each of which some literals are fixed. A region's clauses hang on a
     variable that switches them off, and once it is exhausted, one clause blocks all of it.
     """
-    solver, switches = Solver(name=_LISTING_SOLVER), count(variables + 1)
-    solver.append_formula(unpack(clauses))
-    regions = [_Region([], distinct_on, [])]
-    while regions:
-        region, switch = regions.pop(), next(switches)
-        fixed, free, blocking = region
-        solver.append_formula([literal, -switch] for literal in fixed)
-        solver.append_formula([*clause, -switch] for clause in blocking)
-        while len(blocking) < _MODELS_IN_A_REGION:
-            solver.conf_budget(_CONFLICTS_IN_A_MOMENT)
-            while (found := solver.solve_limited([switch])) is None:
-                yield None  # a budget holds for one call
-            if not found:
-                break
-            yield (model := solver.get_model())
-            blocking.append(clause := [-model[place] for place in free])
-            solver.add_clause([*clause, -switch])
-        solver.add_clause([-switch])
-        if len(blocking) < _MODELS_IN_A_REGION:
-            solver.add_clause([-literal for literal in fixed])
-        else:
-            regions += _split(region)
+    switches, regions = count(variables + 1), [_Region([], distinct_on, [])]
+    with CdclSolver(_LISTING_SOLVER) as solver:
+        solver.add_clauses(unpack(clauses))
+        while regions:
+            region = regions.pop()
+            yield from _models_in(region, solver, next(switches), pauses)
+            if len(region.blocking) < _MODELS_IN_A_REGION:
+                solver.add_clause([-literal for literal in region.fixed])
+            else:
+                regions += _split(region)
+
+
+def _models_in(
+    region: _Region, solver: CdclSolver, switch: int, pauses: bool
+) -> Iterator[list[int] | None]:
+    """Until the region is exhausted or full. Its list of blocking clauses grows."""
+    fixed, free, blocking = region
+    solver.add_clauses([literal, -switch] for literal in fixed)
+    solver.add_clauses([*clause, -switch] for clause in blocking)
+    while len(blocking) < _MODELS_IN_A_REGION:
+        found = solver.solve([switch], _CONFLICTS_IN_A_MOMENT)
+        while found is None:
+            yield None
+            found = solver.solve([switch], _CONFLICTS_IN_A_MOMENT if pauses else None)
+        if not found:
+            break
+        yield (model := solver.model())
+        blocking.append(clause := [-model[place] for place in free])
+        solver.add_clause([*clause, -switch])
+    solver.add_clause([-switch])
 
 
 def _split(region: _Region) -> tuple[_Region, _Region]:

@@ -43,7 +43,7 @@ _NOTHING = "counting found no contradiction"
 
 def counting(task: Task) -> Search:
     direct, covered = yield from find_direct_groups(task.formula)
-    encoded = find_encoded_groups(task.formula)
+    encoded = yield from _encoded_groups(task.formula)
     yield SLICE
     exact = task.structured.exactly_one
     stated = task.formula.block(Kind.AT_MOST)
@@ -69,6 +69,16 @@ def counting(task: Task) -> Search:
             return result
         outcome = outcome if outcome.weights and not result.weights else result
     return _with_equations(task, given, rows, outcome)
+
+
+def _encoded_groups(formula: Formula) -> Generator[None, None, EncodedGroups]:
+    """In a thread, since the search is cubic in a group's size."""
+    cancelled = bytearray(1)
+
+    def cancel() -> None:
+        cancelled[0] = True
+
+    return in_background(lambda: find_encoded_groups(formula, cancelled), cancel)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ _DENSE_ENOUGH = 0.6  # constraints for each of their variables; below it the ker
 _NEARLY_SQUARE = 0.8  # the same ratio, from which the equations do more than any search for a cover
 _FEW_CLAUSES = 0.25  # literals in clauses for each in a row; beyond it CDCL has the better view
 _MOSTLY = 0.9  # encodings of real problems have many more short clauses than this leaves room for
+_SMALL = 5000  # literals; the searches for structure and CDCL's loading then take milliseconds
 _ROWS = (Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.COLOURED)
 
 
@@ -21,6 +22,7 @@ class Features:
 
     `row_literals` counts those of all exactly-one, at-most and coloured rows, and `clause_literals`
     those of the clauses that aren't units. `has_rows` asks for an exactly-one row, and no XOR.
+    `has_one_width` says that nearly all clauses are equally long.
     """
 
     equations: int = 0
@@ -30,6 +32,7 @@ class Features:
     has_rows: bool = False
     row_literals: int = 0
     clause_literals: int = 0
+    has_one_width: bool = False
 
     @classmethod
     def of(cls, structured: Formula) -> "Features":
@@ -44,7 +47,12 @@ class Features:
             has_rows=bool(constraints) and not structured.block(Kind.XOR).rows,
             row_literals=sum(len(structured.block(kind).rows.literals) for kind in _ROWS),
             clause_literals=int(widths[widths > 1].sum()),
+            has_one_width=bool(np.bincount(widths, minlength=1).max() >= _MOSTLY * len(widths)),
         )
+
+    @property
+    def is_small(self) -> bool:
+        return self.row_literals + self.clause_literals <= _SMALL
 
     @property
     def is_linear(self) -> bool:

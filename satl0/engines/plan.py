@@ -8,8 +8,8 @@ from functools import partial
 
 from satl0.engines.features import Features
 from satl0.engines.race import Lane
-from satl0.engines.table import ENGINES
-from satl0.engines.task import Task
+from satl0.engines.table import ENGINES, KISSAT, SHORT_CDCL, Engine
+from satl0.engines.task import SLICE, Task
 
 # By the rules below.
 _PLACED = (
@@ -30,11 +30,20 @@ _ELIMINATED_IN_A_SECOND = 2000  # unknowns
 _ENUMERABLE_KERNEL = 16  # dimensions, which elimination finishes off whatever the size
 
 _ALGEBRA_GOES_FIRST = 1.0  # seconds by the clock; most linear formulas are answered by then
+_STRUCTURE_GOES_FIRST = 0.5  # the same, after which Kissat shares the core of those searches
 _GLANCE = 0.03  # a walk that hasn't solved a structured formula by then rarely will
-_SHARED_CORE_WALK = 1.0  # solves most random formulas that CDCL would need long for
 _WALK_ON_EQUATIONS = 2.0  # a last resort, when CDCL is ruled out
 _LEAST_SHARED_CORE_ALGEBRA = 2.0
 _PROJECTED_IN_A_SECOND = 750  # unknowns; projection's work grows with their square
+
+_SHORT_CDCL_GOES_FIRST = 0.1  # seconds by the clock; a small formula seldom needs a child process
+_ROUNDS_OF_SHORT_CDCL = 2  # on larger ones, which are mostly either answered by then or hard
+_ROUNDS_BEFORE_SHORT_CDCL = 2  # in which elimination answers small equations, with a certificate
+_SMALL_SHARE = 0.05  # of the time, for an engine that has had its chance; CDCL hardly notices
+
+# CDCL's time on random formulas grows so steeply that the walk's may, too. The point of reference
+# is 3SAT on 250 variables, which the walk solves in milliseconds and CDCL refutes in seconds.
+_REFERENCE_LITERALS, _REFERENCE_WALK, _GROWTH_OF_THE_WALK = 3200, 0.15, 4
 
 # On a cover, the others wait for so many rounds of search and decimation, each 0.02 to 0.1 s.
 _ROUNDS_BEFORE_PROVERS = 6  # they are slow to load, and most covers are found by then
@@ -45,22 +54,28 @@ _SHARED_CORE_SEARCH = 1.0
 _SHARED_CORE_DECIMATION = 5.0
 _PROOF_OF_A_SEARCH = 0.2  # a second opinion may be far slower than counting's certificate
 _CDCL_GOES_FIRST = 0.3  # seconds by the clock, where there are many clauses beside the rows
+_ROW_LITERALS_FOR_A_SECOND = 5000  # of full turns there; CDCL does better on few rows
 _CLAUSE_LITERALS_IN_A_SECOND = 500_000  # while they become a cover, CDCL's answer would lie unread
 
 
 def plan_for(task: Task, method: str | None = None, with_cdcl: bool = True) -> tuple[Lane, ...]:
     """The lanes for a task on this machine. A `method` that names an engine runs alone."""
+    if method == "cdcl":
+        second = [Lane((KISSAT,), delay=_SHORT_CDCL_GOES_FIRST)] if task.cores > 1 else []
+        return (Lane((SHORT_CDCL, "cdcl")), *second)
     if method in ENGINES:
         return (Lane((method,)),)
-    return plan(task.features, task.cores, with_cdcl)
+    return plan(task.features, task.cores, with_cdcl, task.wants_drat)
 
 
-def plan(features: Features, cores: int, with_cdcl: bool) -> tuple[Lane, ...]:
+def plan(
+    features: Features, cores: int, with_cdcl: bool, wants_drat: bool = False
+) -> tuple[Lane, ...]:
     """An engine that no rule places gets a lane of its own, and gives up where it can't help."""
     if features.is_cover:
         lanes = _on_a_cover(features, cores, with_cdcl)
     elif with_cdcl:
-        lanes = [*_beside_cdcl(features, cores), *_late_cover_lanes(features, cores)]
+        lanes = [*_beside_cdcl(features, cores, wants_drat), *_late_cover_lanes(features, cores)]
     else:
         lanes = _without_cdcl(features)
     return (*lanes, *(Lane((name,)) for name in ENGINES if name not in _PLACED))
@@ -102,7 +117,11 @@ def _cover_lanes(features: Features, shares_a_core: bool) -> list[Lane]:
 def _late_cover_lanes(features: Features, cores: int) -> list[Lane]:
     """For rows among many clauses, such as a colouring's, which CDCL often answers at once."""
     delay = _CDCL_GOES_FIRST + features.clause_literals / _CLAUSE_LITERALS_IN_A_SECOND
-    return [replace(lane, delay=delay) for lane in _cover_lanes(features, cores == 1)]
+    budget = features.row_literals / _ROW_LITERALS_FOR_A_SECOND
+    return [
+        replace(lane, delay=delay, budget=min(budget, lane.budget or budget), share=_SMALL_SHARE)
+        for lane in _cover_lanes(features, cores == 1)
+    ]
 
 
 def _without_cdcl(features: Features) -> list[Lane]:
@@ -113,25 +132,71 @@ def _without_cdcl(features: Features) -> list[Lane]:
     return [Lane(("walk",)), Lane(algebra), Lane(_STRUCTURE, branches=branches), *covers]
 
 
-def _beside_cdcl(features: Features, cores: int) -> list[Lane]:
-    """CDCL has a late turn, so that an easy formula never starts it. With one core, whatever runs
-    beside it halves its speed, and so gets only a short while."""
-    # The lane's own CDCL starts only if there are lemmas for it, or if no other lane has one.
-    branches = partial(_cover_lanes, shares_a_core=cores == 1)
-    structure, cdcl = Lane((*_STRUCTURE, "cdcl"), branches=branches), Lane(("cdcl",))
+def _beside_cdcl(features: Features, cores: int, wants_drat: bool) -> list[Lane]:
+    """With one core, whatever runs beside CDCL halves its speed, and so gets only a short while."""
     if features.is_linear:
-        algebra = Lane(_algebra(features), _shared_core_algebra(features) if cores == 1 else None)
-        return [algebra, cdcl, Lane(_STRUCTURE, delay=_ALGEBRA_GOES_FIRST)]
-    searches = [structure] if cores == 1 else [structure, cdcl]
-    if features.looks_random:
-        return [Lane(("walk",), budget=_SHARED_CORE_WALK if cores == 1 else None), *searches]
-
-    lanes = [Lane(("walk",), budget=_GLANCE), *searches]
+        return _on_equations(features, cores)
+    if features.looks_random and features.has_one_width:
+        return _on_random_clauses(features, cores, wants_drat)
+    lanes = [Lane(("walk",), _GLANCE, share=_SMALL_SHARE if features.looks_random else 0.0)]
     if 0 < features.unknowns <= _CHEAP_TO_ELIMINATE:
         # It may refute what CDCL never will, but must not hold up CDCL's quick answers.
-        seconds = features.unknowns / _ELIMINATED_IN_A_SECOND
-        lanes.append(Lane(("elimination",), delay=seconds if seconds > 1 else 0))
-    return lanes
+        seconds = max(features.unknowns / _ELIMINATED_IN_A_SECOND, _CDCL_GOES_FIRST)
+        lanes.append(Lane(("elimination",), delay=0.0 if features.is_small else seconds))
+    if cores == 1:
+        lanes.append(_structure_then("cdcl", features, cores))
+    else:
+        lanes += [
+            Lane(("cdcl",), delay=_wait_for_short_cdcl(features)),
+            _structure_then(KISSAT, features, cores),
+            Lane((KISSAT,), delay=_STRUCTURE_GOES_FIRST, stands_in=True),
+        ]
+    if features.is_small or features.has_one_width:  # nearly all pairs: counting's best case
+        return lanes
+    short = Lane((SHORT_CDCL,), budget=_ROUNDS_OF_SHORT_CDCL * SLICE)
+    return [short, *(replace(lane, waits=_ROUNDS_OF_SHORT_CDCL - 1) for lane in lanes)]
+
+
+def _on_equations(features: Features, cores: int) -> list[Lane]:
+    if cores == 1:
+        algebra = Lane(_algebra(features), _shared_core_algebra(features))
+    else:
+        algebra = Lane((*_algebra(features), KISSAT))
+    cdcl = Lane(("cdcl",))
+    if features.is_small:
+        cdcl = Lane((SHORT_CDCL, "cdcl"), waits=_ROUNDS_BEFORE_SHORT_CDCL)
+    return [algebra, cdcl, Lane(_STRUCTURE, delay=_ALGEBRA_GOES_FIRST)]
+
+
+def _on_random_clauses(features: Features, cores: int, wants_drat: bool) -> list[Lane]:
+    """Kissat is the quicker solver on these, so it comes first unless a proof is wanted. The other
+    takes over the walk's core."""
+    size = features.clause_literals / _REFERENCE_LITERALS
+    seconds = max(_REFERENCE_WALK * size**_GROWTH_OF_THE_WALK, _GLANCE)
+    walk = Lane(("walk",), seconds, share=_SMALL_SHARE)
+    first: str | Engine = "cdcl" if wants_drat else KISSAT
+    second: str | Engine = KISSAT if wants_drat else "cdcl"
+    structure = _structure_then(first, features, cores)
+    if cores == 1:  # the second runs only if the first fails
+        return [walk, replace(structure, engines=(*structure.engines, second))]
+    start = _wait_for_short_cdcl(features)
+    return [
+        walk,
+        Lane((first,), delay=start, stands_in=True),
+        structure,
+        Lane((second,), delay=max(start, seconds) if cores == 2 else start),
+    ]
+
+
+def _structure_then(solver: str | Engine, features: Features, cores: int) -> Lane:
+    """The solver starts here only if there are lemmas for it, or if no other lane has begun it."""
+    short = (SHORT_CDCL,) if features.is_small else ()
+    branches = partial(_cover_lanes, shares_a_core=cores == 1)
+    return Lane((*_STRUCTURE, *short, solver), branches=branches)
+
+
+def _wait_for_short_cdcl(features: Features) -> float:
+    return _SHORT_CDCL_GOES_FIRST if features.is_small else 0.0
 
 
 def _shared_core_algebra(features: Features) -> float:

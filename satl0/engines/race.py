@@ -1,10 +1,11 @@
 """Let lanes of engines take turns until one has an answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field, replace
-from time import sleep
+from time import monotonic, sleep
 
+from satl0.base.deadline import Deadline
 from satl0.base.errors import OutOfTime
 from satl0.base.status import Status, Stop
 from satl0.checker.certificate import Certificate, lemma_error
@@ -14,7 +15,9 @@ from satl0.engines.features import Features
 from satl0.engines.table import ENGINES, Engine
 from satl0.engines.task import WAITING, Search, Task
 
-_NAP = 0.002  # seconds between looks at another process, when no lane has work
+# When no lane has work, the race sleeps before its next look at other processes. Each look
+# disturbs them, so the naps grow with the race's age.
+_SHORTEST_NAP, _LONGEST_NAP, _NAP_FOR_A_SECOND = 0.001, 0.02, 0.01
 _ROUNDING = 1e-9  # slices that add up to a budget must not fall just short of it
 
 
@@ -24,9 +27,12 @@ class Lane:
 
     An engine that has already started on the same formula, in any lane, is passed over.
 
-    Together they may do `budget` seconds of work. They start after `delay` seconds by the clock,
-    which is only for a race with CDCL, whose outcome depends on the clock anyway. They also
-    sit out the race's first `waits` rounds, which pass at once if no other lane has work.
+    Together they may do `budget` seconds of work. Then they stop, or go on for a `share` of the
+    time. They start after `delay` seconds. Shares and delays go by the clock, so they are only for
+    a race with CDCL, whose outcome depends on the clock anyway. The engines also sit out the
+    race's first `waits` rounds, which pass at once if no other lane has work.
+
+    A lane that `stands_in` ends once another runs the same engine with lemmas.
 
     If lemmas bring exactly-one constraints, the lanes that `branches` plans for the formula with
     them join the race. If an engine refutes without a proof, the `provers` get to look for one.
@@ -38,6 +44,8 @@ class Lane:
     waits: int = 0
     branches: Callable[[Features], Sequence["Lane"]] | None = None
     provers: tuple["Lane", ...] = ()
+    share: float = 0.0
+    stands_in: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,9 @@ class _Board:
     task: Task
     joining: list[tuple[Lane, "_Knowledge"]]
     started: set[tuple[Engine, Task]] = field(default_factory=set)
+
+    def has_lemmas_for(self, engine: Engine) -> bool:
+        return any(other is engine and task is not self.task for other, task in self.started)
 
 
 def race(lanes: Sequence[Lane], task: Task) -> Finding:
@@ -60,7 +71,7 @@ def race(lanes: Sequence[Lane], task: Task) -> Finding:
 
 
 def _first_answer(lanes: Sequence[Lane], task: Task) -> tuple[Lane | None, Finding]:
-    failures = []
+    failures, began = [], monotonic()
     board = _Board(task, [(lane, _Knowledge(task)) for lane in lanes])
     running: dict[Search, Lane] = {}
     with ExitStack() as stack:
@@ -82,7 +93,8 @@ def _first_answer(lanes: Sequence[Lane], task: Task) -> tuple[Lane | None, Findi
                     if running and finding.stopped != Stop.GAVE_UP:
                         task.warn(f"{finding.reason}; the other engines go on")
             if all_waiting and running:
-                sleep(_NAP)
+                nap = _NAP_FOR_A_SECOND * (monotonic() - began)
+                sleep(min(max(nap, _SHORTEST_NAP), _LONGEST_NAP))
     return None, _all_failed(failures)
 
 
@@ -98,8 +110,7 @@ def _run(lane: Lane, known: "_Knowledge", board: _Board) -> Search:
     start = task.deadline.within(lane.delay)
     for _ in range(lane.waits):
         yield 0.0
-    while not start.passed:
-        yield WAITING
+    yield from _idle_until(start)
     failures, work = [], 0.0
     for entry in lane.engines:
         engine = ENGINES[entry] if isinstance(entry, str) else entry
@@ -113,11 +124,17 @@ def _run(lane: Lane, known: "_Knowledge", board: _Board) -> Search:
             continue
         with closing(engine.start(own_task)) as search:
             try:
-                while lane.budget is None or work + _ROUNDING < lane.budget:
+                while lane.share or _has_budget(lane, work):
+                    if lane.stands_in and board.has_lemmas_for(engine):
+                        return Finding(Status.UNKNOWN)
+                    turn_began = monotonic()
                     seconds = next(search)
+                    rest = (monotonic() - turn_began) * (1 / lane.share - 1) if lane.share else 0.0
                     work += seconds or 0.0
                     (task.elsewhere.add if seconds is WAITING else task.elsewhere.discard)(search)
                     yield seconds
+                    if not _has_budget(lane, work):
+                        yield from _idle_until(task.deadline.within(rest))
                 return gave_up("a short search found no model")
             except StopIteration as end:
                 finding = end.value
@@ -130,6 +147,15 @@ def _run(lane: Lane, known: "_Knowledge", board: _Board) -> Search:
         if lane.branches and known.equations > before.equations:
             board.joining.extend((branch, known) for branch in lane.branches(known.task.features))
     return _all_failed(failures)
+
+
+def _has_budget(lane: Lane, work: float) -> bool:
+    return lane.budget is None or work + _ROUNDING < lane.budget
+
+
+def _idle_until(moment: Deadline) -> Iterator[None]:
+    while not moment.passed:
+        yield WAITING
 
 
 @dataclass(frozen=True)

@@ -73,3 +73,7 @@ _ENGINES = (
     ),
 )
 ENGINES = {engine.name: engine for engine in _ENGINES}
+
+# Two more ways to run CDCL, which only the plan chooses. The credit goes to `cdcl`.
+KISSAT = Engine("cdcl", "satl0.engines.cdcl:kissat", exhaustive=True)
+SHORT_CDCL = Engine("cdcl", "satl0.engines.cdcl:short_try", exhaustive=True)

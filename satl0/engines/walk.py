@@ -15,6 +15,7 @@ from satl0.engines.walk_kernel import Walker
 from satl0.reduction.cnf import to_cnf
 
 _VISITS_IN_A_SLICE = 2_000_000  # of occurrences
+_VISITS_FOR_A_LITERAL = 150  # in a slice; so a small formula's turn is short
 _VISITS_BEFORE_GIVING_UP = 1000  # times the cube of the variables, so a small formula is left soon
 _BREAKS = np.arange(64.0)  # a flip that breaks more is as good as never taken
 
@@ -27,11 +28,12 @@ def walk(task: Task) -> Search:
     values = np.frombuffer(rng.randbytes(n + 1), np.uint8) & 1
     weights = _weights(len(clauses.literals) / max(len(clauses), 1))
     walker = Walker(clauses.literals, clauses.starts, values, weights, rng.getrandbits(64))
-    for _ in range(1 + _VISITS_BEFORE_GIVING_UP * n**3 // _VISITS_IN_A_SLICE):
-        if walker.run(_VISITS_IN_A_SLICE):
+    visits = min(_VISITS_FOR_A_LITERAL * (1 + len(clauses.literals)), _VISITS_IN_A_SLICE)
+    for _ in range(1 + _VISITS_BEFORE_GIVING_UP * n**3 // visits):
+        if walker.run(visits):
             true = cnf.used[values[1:] == 1]
             return found_model(true[true <= task.formula.variables])
-        yield SLICE
+        yield SLICE * visits / _VISITS_IN_A_SLICE
     return gave_up("the walk found no model")
 
 

@@ -73,9 +73,12 @@ class EncodedGroups:
         return _take(self._clauses, numbers)
 
 
-def find_encoded_groups(formula: Formula) -> EncodedGroups:
+def find_encoded_groups(formula: Formula, cancelled: bytearray | None = None) -> EncodedGroups:
     """Finds nothing without the kernel. A group whose pairs all have a clause is left out, and so
-    are literals that no constraint asks to be true."""
+    are literals that no constraint asks to be true.
+
+    Another thread may set `cancelled[0]`, and the search then ends with the groups that it has.
+    """
     if not (formula.clauses.widths <= 2).any() or not kernels.is_built(KERNEL):
         return EncodedGroups()
     from satl0.reduction.probing_kernel import Simplifier
@@ -98,7 +101,7 @@ def find_encoded_groups(formula: Formula) -> EncodedGroups:
     if len(units):
         clauses = clauses.filter(~is_fixed[clauses.literals >> 1])
 
-    finder, is_probed = _search(clauses, rank)
+    finder, is_probed = _search(clauses, rank, cancelled or bytearray(1))
     # Pairs complete a system of groups, but alone they say no more than their clauses.
     has_groups = finder.member_starts[finder.groups] > 2 * finder.groups
     count = finder.groups if has_groups else 0
@@ -128,7 +131,7 @@ def find_encoded_groups(formula: Formula) -> EncodedGroups:
     )
 
 
-def _search(clauses: Rows, rank: Array) -> tuple[Any, Array]:
+def _search(clauses: Rows, rank: Array, cancelled: bytearray) -> tuple[Any, Array]:
     """The kernel's finder after its search, and a mask of the clauses that it was given.
 
     `rank` has, for each literal's code, the surest demand for it so far, and is updated.
@@ -147,7 +150,7 @@ def _search(clauses: Rows, rank: Array) -> tuple[Any, Array]:
     probed = clauses.select(is_probed)
     size = len(probed.literals)
     on_trust, most_work = (_LEAST_WORK + int(work * size) for work in (_WORK_ON_TRUST, _MOST_WORK))
-    finder = GroupFinder(probed.literals, probed.starts, len(rank), _REWARD, most_work)
+    finder = GroupFinder(probed.literals, probed.starts, len(rank), _REWARD, most_work, cancelled)
     levels = _SURE_DEMAND, _LIKELY_DEMAND, _POSSIBLE_DEMAND
 
     # A clause that is a group as it stands is an exactly-one constraint. Those come first, so

@@ -123,11 +123,13 @@ cdef class GroupFinder(Clauses):
     """Finds groups: literals each of which has all the others as rivals.
 
     `work` counts clause visits. A search stops when it passes `allowance`, which a group of k
-    literals raises by `reward` k^2, up to `most_work`.
+    literals raises by `reward` k^2, up to `most_work`. It also stops once another thread sets
+    `cancelled[0]`.
     """
 
     cdef readonly int64_t work
     cdef int64_t allowance, reward, most_work
+    cdef const uint8_t[::1] cancelled
     cdef readonly int32_t groups
     cdef readonly int32_t[::1] members, member_starts
     # A group's proof: the clauses that its probes need, and the literal that each one implies.
@@ -139,9 +141,9 @@ cdef class GroupFinder(Clauses):
     cdef int32_t[::1] last_place, earlier_place, group_at
     cdef int32_t[::1] known_rival_of, pool, rivals, is_hidden
 
-    def __init__(self, codes, starts, code_count, reward, most_work):
+    def __init__(self, codes, starts, code_count, reward, most_work, cancelled):
         super().__init__(codes, starts, code_count)
-        self.reward, self.most_work = reward, most_work
+        self.reward, self.most_work, self.cancelled = reward, most_work, cancelled
         room = len(codes) + 1
         self.members, self.earlier_place, self.group_at = np.empty((3, room), np.int32)
         self.member_starts, self.proof_starts = np.zeros((2, room), np.int32)
@@ -164,7 +166,7 @@ cdef class GroupFinder(Clauses):
         cdef bint is_new
         with nogil:
             for row in range(starts.shape[0] - 1):
-                if self.work > self.allowance:
+                if self.work > self.allowance or self.cancelled[0]:
                     break
                 seed, size, is_new = codes[starts[row]], 0, False
                 self.probe(seed)
@@ -185,7 +187,7 @@ cdef class GroupFinder(Clauses):
         with nogil:
             for number in range(seeds.shape[0]):
                 seed = seeds[number]
-                if self.work > self.allowance:
+                if self.work > self.allowance or self.cancelled[0]:
                     break
                 if self.is_explained(seed) or self.is_auxiliary(seed, rank):
                     continue
@@ -196,7 +198,7 @@ cdef class GroupFinder(Clauses):
                         continue
                     if self.is_auxiliary(partner, rank):
                         continue
-                    if self.work > self.allowance:
+                    if self.work > self.allowance or self.cancelled[0]:
                         break
                     self.pool[0], size = partner, 1
                     for other in range(rival_count):
@@ -272,7 +274,7 @@ cdef class GroupFinder(Clauses):
         cdef int32_t at, kept, joined = 0
         cdef bint fits
         while joined < size:
-            if self.work > self.most_work:
+            if self.work > self.most_work or self.cancelled[0]:
                 return 0
             self.probe(self.pool[joined])
             self.work += size

@@ -23,7 +23,7 @@ def regular(variables, ratio, planted, seed=0):
 
 
 def test_no_engine_is_wrong_on_small_formulas():
-    own = tuple(name for name in ENGINES if name != "cdcl")  # CDCL starts a process for each
+    own = tuple(name for name in ENGINES if name != "cdcl")  # CDCL may start a process
     outcomes = fuzz(250, 0, own) + fuzz(20, 1, ("cdcl",))
     assert min(outcomes["elimination SATISFIABLE"], outcomes["elimination UNSATISFIABLE"]) > 30
     assert outcomes["projection SATISFIABLE"] > 30

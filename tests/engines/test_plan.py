@@ -11,12 +11,14 @@ from satl0.checker.verify import verify
 from satl0.engines.features import Features
 from satl0.engines.plan import plan
 from satl0.engines.race import Lane, race
-from satl0.engines.table import ENGINES, Engine
+from satl0.engines.table import ENGINES, KISSAT, SHORT_CDCL, Engine
 from satl0.engines.task import SLICE, WAITING, Task
 
 LINEAR = Features(equations=2300, unknowns=2400)
-RANDOM = Features(clauses=1000, long_clauses=1000)
-STRUCTURED = Features(equations=600, unknowns=4000, clauses=9000, long_clauses=100)
+RANDOM = Features(clauses=1000, long_clauses=1000, clause_literals=3000, has_one_width=True)
+STRUCTURED = Features(
+    equations=600, unknowns=4000, clauses=9000, long_clauses=100, clause_literals=18_000
+)
 COVER = Features(equations=2250, unknowns=4000, has_rows=True, row_literals=12_000)
 COLOURING = replace(COVER, clauses=9000, clause_literals=18_000)
 ALL = [LINEAR, RANDOM, STRUCTURED, COVER, COLOURING, Features()]
@@ -31,15 +33,66 @@ def lane_of(name, lanes):
 
 
 @pytest.mark.parametrize("features", ALL)
-def test_cdcl_runs_unless_it_is_ruled_out_and_never_has_the_first_turn(features):
-    assert "cdcl" in names(plan(features, 2, with_cdcl=True))[1:]
-    assert "cdcl" not in names(plan(features, 2, with_cdcl=False))
+def test_cdcl_runs_unless_it_is_ruled_out(features):
+    for cores in (1, 2):
+        assert "cdcl" in names(plan(features, cores, with_cdcl=True))
+    assert not {"cdcl", KISSAT, SHORT_CDCL} & set(names(plan(features, 2, with_cdcl=False)))
 
 
-@pytest.mark.parametrize(("features", "engine"), [(LINEAR, "projection"), (RANDOM, "walk")])
-def test_an_engine_that_shares_its_core_with_cdcl_has_a_budget(features, engine):
-    assert lane_of(engine, plan(features, 2, with_cdcl=True)).budget is None
-    assert lane_of(engine, plan(features, 1, with_cdcl=True)).budget > 0
+def test_projection_has_a_budget_where_it_shares_its_core_with_cdcl():
+    assert lane_of("projection", plan(LINEAR, 2, with_cdcl=True)).budget is None
+    assert lane_of("projection", plan(LINEAR, 1, with_cdcl=True)).budget > 0
+
+
+def test_the_walk_leaves_its_core_to_a_second_solver_but_never_stops():
+    def walk_and_cadical(literals):
+        lanes = plan(replace(RANDOM, clause_literals=literals), 2, with_cdcl=True)
+        return lane_of("walk", lanes), lane_of("cdcl", lanes)
+
+    walk, cadical = walk_and_cadical(3200)
+    assert walk.budget == cadical.delay < 1 and 0 < walk.share < 0.2
+    assert walk_and_cadical(25_000)[0].budget > 60
+
+
+@pytest.mark.parametrize(
+    ("features", "wants_drat", "solver"),
+    [(RANDOM, False, KISSAT), (RANDOM, True, "cdcl"), (STRUCTURED, False, "cdcl")],
+)
+def test_one_core_runs_the_solver_that_suits_the_formula(features, wants_drat, solver):
+    lanes = [lane for lane in plan(features, 1, True, wants_drat) if "cdcl" in lane.engines]
+    assert next(name for name in names(lanes) if name in ("cdcl", KISSAT)) == solver
+    assert len(lanes) == 1
+
+
+def test_a_lane_with_a_share_goes_on_after_its_budget():
+    def slow(_task):
+        yield from [1.0] * 3
+        return Finding(Status.SAT)
+
+    lane = Lane((Engine("slow", slow),), budget=1, share=0.5)
+    assert race([lane], Task(satl0.Formula())).found_by == "slow"
+
+
+def test_a_stand_in_makes_way_for_a_run_with_lemmas():
+    formula, log = satl0.Formula(xor=[[1, 2, 3], [2, 3, 4]]), []
+
+    def leaves_a_lemma(_task):
+        yield SLICE
+        steps = [{"rule": "parity", "xors": list(formula.xor)}]
+        return replace(gave_up("no luck"), lemmas=Lemmas(satl0.Formula([[1, -4]]).blocks, steps))
+
+    def solver(task):
+        for _ in range(4):
+            log.append(len(task.formula.clauses))
+            yield SLICE
+        return gave_up("no luck")
+
+    engine = Engine("solver", solver)
+    race(
+        [Lane((engine,), stands_in=True), Lane((Engine("first", leaves_a_lemma), engine))],
+        Task(formula),
+    )
+    assert log == [0, 0, 1, 1, 1, 1]
 
 
 def test_a_slow_elimination_lets_cdcl_go_first():
@@ -109,12 +162,12 @@ def test_on_a_cover_everything_else_waits_for_search_and_decimation():
 def test_among_many_clauses_cdcl_goes_before_the_engines_for_covers():
     lanes = plan(COLOURING, 2, with_cdcl=True)
     assert min(lane_of(name, lanes).delay for name in ("search", "decimation")) > 0
-    assert not any(lane.waits or lane.delay for lane in lanes if "cdcl" in lane.engines)
+    assert lanes[0].engines == (SHORT_CDCL,) and not lane_of("cdcl", lanes).delay
 
 
 def test_nearly_square_equations_are_left_to_the_algebra():
     lanes = plan(replace(LINEAR, has_rows=True, row_literals=6900), 2, with_cdcl=True)
-    assert lanes[0].engines == ("elimination", "projection")
+    assert lanes[0].engines == ("elimination", "projection", KISSAT)
     assert not {"search", "decimation"} & set(names(lanes))
 
 

@@ -1,0 +1,89 @@
+import subprocess
+from itertools import combinations
+
+import pytest
+from numpy.random import default_rng
+
+import satl0
+from satl0.base.deadline import NEVER
+from satl0.base.kernels import is_built
+from satl0.base.status import Status
+from satl0.checker.verify import verify
+from satl0.engines.race import Lane, race
+from satl0.engines.table import KISSAT, SHORT_CDCL
+from satl0.engines.task import Task
+from satl0.generate.ksat import ksat
+from satl0.reduction.cnf import to_cnf
+from satl0.reduction.encoded_groups import KERNEL, find_encoded_groups
+
+REFUTABLE = ksat(default_rng(0), 50, 8, 3)
+
+
+def pigeons(holes):
+    seats = [[p * holes + h + 1 for h in range(holes)] for p in range(holes + 1)]
+    pairs = [[-a, -b] for hole in zip(*seats, strict=True) for a, b in combinations(hole, 2)]
+    return satl0.Formula(seats + pairs)
+
+
+@pytest.fixture
+def refused_starts(monkeypatch):
+    starts = []
+
+    def refuse(*arguments, **_):
+        starts.append(arguments)
+        raise PermissionError(1, "Operation not permitted")
+
+    monkeypatch.setattr(subprocess, "Popen", refuse)
+    return starts
+
+
+@pytest.mark.parametrize(("engine", "title"), [(KISSAT, "Kissat"), (SHORT_CDCL, "CaDiCaL")])
+@pytest.mark.parametrize(
+    ("formula", "status"),
+    [
+        (REFUTABLE, Status.UNSAT),
+        (satl0.Formula([[1], []]), Status.UNSAT),
+        (satl0.Formula(), Status.SAT),
+        (satl0.Formula([[-7, 900], [3, -3]], exactly_one=[[7, 8, 9]]), Status.SAT),
+    ],
+)
+def test_each_solver_is_named_and_the_credit_is_cdcls(engine, title, formula, status):
+    finding = race([Lane((engine,))], Task(formula))
+    verdict = verify(formula, finding, NEVER)
+    assert (verdict.status, verdict.found_by) == (status, "cdcl")
+    assert title in finding.seen[0]
+
+
+@pytest.mark.parametrize("engine", [KISSAT, SHORT_CDCL])
+def test_a_refutation_without_drat_does_not_serve_where_that_is_wanted(engine):
+    assert race([Lane((engine,))], Task(REFUTABLE, wants_drat=True)).status == Status.UNKNOWN
+
+
+def test_a_spent_budget_is_no_refutation():
+    assert race([Lane((SHORT_CDCL,))], Task(pigeons(10))).status == Status.UNKNOWN
+
+
+@pytest.mark.parametrize("options", [{"fast": True}, {"method": "cdcl"}])
+def test_a_small_formula_needs_no_child(refused_starts, options):
+    answer = satl0.solve(REFUTABLE, jobs=1, **options)
+    assert (answer.status, answer.found_by, refused_starts) == (Status.UNSAT, "cdcl", [])
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_without_children_the_search_goes_on_in_this_process(refused_starts, jobs):
+    answer = satl0.solve(pigeons(7), method="cdcl", jobs=jobs, no_confirm=True)
+    assert answer.status == Status.UNSAT and refused_starts
+    assert any("no child process can be started" in line for line in answer.story)
+    assert satl0.solve(pigeons(14), method="cdcl", jobs=jobs, time=0.2).status == Status.UNKNOWN
+
+
+def test_without_children_models_are_still_listed(refused_starts):
+    answer = satl0.solve([[1, 2, 3]], models="all", method="cdcl")
+    assert len(answer.listed) == 7 and refused_starts
+
+
+@pytest.mark.skipif(not is_built(KERNEL), reason="no compiler")
+def test_the_search_for_encoded_groups_can_be_cancelled():
+    formula = to_cnf(satl0.Formula(exactly_one=[list(range(1, 41))]))
+    assert find_encoded_groups(formula, bytearray([0])).groups.rows
+    assert not find_encoded_groups(formula, bytearray([1])).groups.rows
