@@ -11,6 +11,7 @@ __all__ = [
     "DictionaryLearner",
     "Formula",
     "InputError",
+    "Solver",
     "Student",
     "System",
     "build_curriculum",
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from satl0.factor.learner import DictionaryLearner
     from satl0.formats.read import read
     from satl0.formula.formula import Formula
+    from satl0.incremental.solver import Solver
     from satl0.learning.loop import learn
     from satl0.reduction.system import System, to_system
     from satl0.solving.answer import Answer
@@ -53,6 +55,7 @@ _HOMES = {
     "DictionaryLearner": "factor.learner",
     "Formula": "formula.formula",
     "InputError": "base.errors",
+    "Solver": "incremental.solver",
     "Student": "student.student",
     "System": "reduction.system",
     "build_curriculum": "solving.teaching",

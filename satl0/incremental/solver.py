@@ -1,0 +1,292 @@
+"""`satl0.Solver`: the methods of PySAT's Solver. docs/pysat.md lists the differences."""
+
+from collections.abc import Callable, Iterable, Iterator
+from numbers import Integral
+from time import monotonic, process_time
+from typing import TYPE_CHECKING, Any, NoReturn, Self
+
+from satl0.base.deadline import NEVER, Deadline, require_seconds
+from satl0.base.errors import InputError, OptionError
+from satl0.base.limits import MAX_SEED, require_count
+from satl0.base.status import REASONS, Stop
+from satl0.incremental.adding import add_at_most, add_formula, add_xor
+from satl0.incremental.calls import Calls
+from satl0.incremental.outcome import Outcome, unknown
+
+if TYPE_CHECKING:
+    from satl0.solving.answer import Answer
+
+Literals = Iterable[int]
+_HARMLESS_KEYWORDS = ("incr", "native_card")  # a hint for Glucose, and what is always on
+_REFUSED_KEYWORDS = ("with_proof", "warm_start", "sync_with")
+_LARGEST_BUDGET = 2**60
+_INTERRUPTED = unknown(Stop.INTERRUPT, REASONS[Stop.INTERRUPT])
+
+
+def _not_offered(name: str, advice: str = "use pysat.solvers.Solver") -> Callable[..., NoReturn]:
+    def refuse(*_: object, **__: object) -> NoReturn:
+        raise NotImplementedError(f"satl0.Solver does not offer {name}: {advice}")
+
+    return refuse
+
+
+def _never() -> bool:
+    return False
+
+
+class Solver:
+    """An incremental solver. CDCL goes first, and satl0's engines join a call that proves hard.
+
+    `name` chooses the CDCL solver, as in PySAT. `time` limits each call, in seconds, and `seed` is
+    for the engines. A second solver checks every model, and `answer` has the last call's credit.
+    """
+
+    def __init__(
+        self,
+        name: str = "m22",
+        bootstrap_with: Any = None,
+        use_timer: bool = False,
+        *,
+        time: float | None = None,
+        seed: int = 0,
+        **kwargs: object,
+    ) -> None:
+        require_count("seed", seed, MAX_SEED, least=0)
+        self._time_limit, self._seed = require_seconds(time), seed
+        self._calls: Calls | None = None
+        self.new(name, bootstrap_with, use_timer, **kwargs)
+
+    def new(
+        self,
+        name: str = "m22",
+        bootstrap_with: Any = None,
+        use_timer: bool = False,
+        **kwargs: object,
+    ) -> None:
+        """Start again after `delete`. Before it, this does nothing."""
+        for keyword, value in kwargs.items():
+            if keyword not in _HARMLESS_KEYWORDS + _REFUSED_KEYWORDS:
+                raise TypeError(f"Unexpected keyword argument {keyword!r}")
+            if keyword in _REFUSED_KEYWORDS and value not in (None, False):
+                _not_offered(keyword)()
+        if self._calls:
+            return
+        self._calls = Calls(name, self._seed)
+        self._outcome: Outcome | None = None
+        self._variables, self._seconds = 0, 0.0  # of the last call
+        self._use_timer, self._call_time, self._total_time = use_timer, 0.0, 0.0
+        self._interrupted = False
+        if bootstrap_with is not None:
+            self.append_formula(bootstrap_with)
+
+    def delete(self) -> None:
+        """Free the solvers. The last call's results can still be read."""
+        self._calls = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.delete()
+
+    def _deleted(self) -> NoReturn:
+        raise InputError("this Solver was deleted")
+
+    def add_clause(self, clause: Literals, no_return: bool = True) -> bool | None:
+        """With `no_return=False`: False if unit propagation alone refutes the formula."""
+        formula = (self._calls or self._deleted()).formula
+        formula.clauses.append(formula.row(clause, "a clause"))
+        return None if no_return else self._is_consistent()
+
+    def add_atmost(
+        self, lits: Literals, k: int, weights: Iterable[int] = (), no_return: bool = True
+    ) -> bool | None:
+        """At most `k` of the literals are true. Every occurrence counts. Weights are refused."""
+        add_at_most((self._calls or self._deleted()).formula, lits, k, weights)
+        return None if no_return else self._is_consistent()
+
+    def add_xor_clause(self, lits: Literals, value: bool = True) -> None:
+        """An odd number of the literals is true; with `value=False`, an even number."""
+        add_xor((self._calls or self._deleted()).formula, lits, value)
+
+    def append_formula(self, formula: Any, no_return: bool = True) -> bool | None:
+        """Add a list of clauses, a PySAT CNF or CNFPlus, or a satl0.Formula."""
+        add_formula((self._calls or self._deleted()).formula, formula)
+        is_consistent = self._is_consistent()
+        return None if no_return else is_consistent
+
+    def _is_consistent(self) -> bool:
+        cdcl = (self._calls or self._deleted()).cdcl
+        cdcl.catch_up()
+        return not cdcl.is_contradicted
+
+    def solve(self, assumptions: Literals = (), *, time: float | None = None) -> bool:
+        """Whether the formula has a model in which the assumptions hold.
+
+        If `time` ends first, this raises TimeoutError: False or None would be read as UNSAT.
+        """
+        calls = self._calls or self._deleted()
+        calls.cdcl.limits.clear()
+        status = self._call(calls, assumptions, time, _never)
+        if status is None:
+            raise TimeoutError(f"{REASONS[Stop.TIME_LIMIT]}, with no answer")
+        return status
+
+    def solve_limited(
+        self,
+        assumptions: Literals = (),
+        expect_interrupt: bool = False,
+        *,
+        time: float | None = None,
+    ) -> bool | None:
+        """As `solve`, but None if a budget or the time ends, or after `interrupt`."""
+        calls = self._calls or self._deleted()
+        if self._interrupted:
+            self._outcome = _INTERRUPTED
+            return None
+        status = self._call(calls, assumptions, time, lambda: self._interrupted)
+        if calls.cdcl.is_cadical:  # as in PySAT, its budget is for one call
+            calls.cdcl.limits.clear()
+        return status
+
+    def _call(
+        self,
+        calls: Calls,
+        assumptions: Literals,
+        time: float | None,
+        is_interrupted: Callable[[], bool],
+    ) -> bool | None:
+        time = self._time_limit if time is None else require_seconds(time)
+        deadline = NEVER if time is None else Deadline.after(time)
+        assumed = calls.formula.row(() if assumptions is None else assumptions, "assumptions")
+        self._outcome, self._variables = _INTERRUPTED, calls.formula.variables  # if Ctrl-C comes
+        started, processor_time = monotonic(), process_time() if self._use_timer else 0.0
+        try:
+            self._outcome = outcome = calls.decide(assumed, deadline, is_interrupted)
+        finally:
+            self._seconds = monotonic() - started
+            if self._use_timer:
+                self._call_time = process_time() - processor_time
+                self._total_time += self._call_time
+        if outcome.status is None and outcome.stopped == Stop.FAILED_CHECK:
+            raise RuntimeError(outcome.reason)
+        return outcome.status
+
+    def enum_models(
+        self, assumptions: Literals = (), projection: Iterable[int] = ()
+    ) -> Iterator[list[int]]:
+        """Each model is blocked by a clause, for good. `time` limits the search for each."""
+        formula = (self._calls or self._deleted()).formula
+        assumed, highest = formula.row(assumptions, "assumptions"), formula.variables
+        shown = list(projection)
+        is_known = all(isinstance(v, Integral) and 0 < v <= highest for v in shown)
+        if not is_known or len(set(shown)) < len(shown):
+            raise InputError(f"a projection must hold distinct variables from 1 to {highest}")
+        while self.solve(assumed):
+            model = self.get_model() or []
+            if shown:
+                model = [model[variable - 1] for variable in shown]
+            formula.clauses.append([-literal for literal in model])
+            yield model
+
+    def conf_budget(self, budget: int = -1) -> None:
+        """Limit CDCL's conflicts in `solve_limited`. 0 or -1 lifts the limit."""
+        self._limit("conflicts", budget)
+
+    def prop_budget(self, budget: int = -1) -> None:
+        """Limit CDCL's propagations in `solve_limited`. 0 or -1 lifts the limit."""
+        if (self._calls or self._deleted()).cdcl.is_cadical:
+            _not_offered("prop_budget with CaDiCaL", "use conf_budget or time")()
+        self._limit("propagations", budget)
+
+    def _limit(self, count: str, budget: int) -> None:
+        if not isinstance(budget, Integral):
+            raise OptionError(f"a budget must be a whole number, not {budget!r}")
+        (self._calls or self._deleted()).cdcl.limit(count, min(int(budget), _LARGEST_BUDGET))
+
+    def interrupt(self) -> None:
+        """From any thread: `solve_limited` returns None, until `clear_interrupt`."""
+        self._interrupted = True
+
+    def clear_interrupt(self) -> None:
+        self._interrupted = False
+
+    def propagate(
+        self, assumptions: Literals = (), phase_saving: int = 0
+    ) -> tuple[bool, list[int]]:
+        """Whether unit propagation from the assumptions meets no conflict, and what it sets."""
+        calls = self._calls or self._deleted()
+        assumed = calls.formula.row(assumptions, "assumptions")
+        return calls.propagator.propagate(assumed, phase_saving)
+
+    def set_phases(self, literals: Literals = (), hard: bool = False) -> None:
+        """The values that CDCL tries first. The engines don't follow them."""
+        calls = self._calls or self._deleted()
+        calls.cdcl.set_phases(calls.formula.row(literals, "phases"))
+
+    @property
+    def answer(self) -> "Answer | None":
+        """The last call's answer, with who found it and who checked it. None before any call."""
+        return self._outcome.answer(self._variables, self._seconds) if self._outcome else None
+
+    def get_status(self) -> bool | None:
+        """The last call's result; or False, once unit propagation refutes the formula."""
+        if self._calls and not self._is_consistent():
+            return False
+        return self._outcome.status if self._outcome else None
+
+    def get_model(self) -> list[int] | None:
+        outcome = self._outcome
+        return outcome.literals.copy() if outcome and outcome.status else None
+
+    def get_core(self) -> list[int] | None:
+        """Assumptions that can't hold together. None, as in PySAT, if none of them is needed."""
+        outcome = self._outcome
+        return (outcome.literals.copy() or None) if outcome and outcome.status is False else None
+
+    def nof_vars(self) -> int:
+        return (self._calls or self._deleted()).formula.variables
+
+    def nof_clauses(self) -> int:
+        """As CDCL counts them: without those that it has simplified away."""
+        cdcl = (self._calls or self._deleted()).cdcl
+        cdcl.catch_up()
+        return cdcl.solver.nof_clauses()
+
+    def accum_stats(self) -> dict[str, int]:
+        """CDCL's restarts, conflicts, decisions and propagations."""
+        return (self._calls or self._deleted()).cdcl.solver.accum_stats()
+
+    def time(self) -> float:
+        """With `use_timer`, the processor seconds of the last call."""
+        return self._call_time
+
+    def time_accum(self) -> float:
+        return self._total_time
+
+    def supports_atmost(self) -> bool:
+        return True
+
+    def activate_atmost(self) -> None:
+        """At-most constraints are always active."""
+
+    get_proof = _not_offered("get_proof", "call satl0.solve(formula, proof=path)")
+    dec_budget = _not_offered("dec_budget", "use conf_budget or time")
+    apply_jw = _not_offered("apply_jw")
+    attach_vpool = _not_offered("attach_vpool")
+    configure = _not_offered("configure")
+    connect_propagator = _not_offered("connect_propagator")
+    disable_propagator = _not_offered("disable_propagator")
+    disconnect_propagator = _not_offered("disconnect_propagator")
+    enable_propagator = _not_offered("enable_propagator")
+    flip_bits = _not_offered("flip_bits")
+    get_activities = _not_offered("get_activities")
+    ignore = _not_offered("ignore")
+    is_decision = _not_offered("is_decision")
+    observe = _not_offered("observe")
+    propagator_active = _not_offered("propagator_active")
+    reset_observed = _not_offered("reset_observed")
+    set_activities = _not_offered("set_activities")
+    start_mode = _not_offered("start_mode")
+    sync_vars = _not_offered("sync_vars")
+    sync_vpool = _not_offered("sync_vpool")
