@@ -4,8 +4,8 @@ A constraint is needed in an unsatisfiable set if some assignment breaks it alon
 its variables often breaks just one other, which is then needed too.
 """
 
-from collections.abc import Iterator
 from functools import cache
+from random import Random
 
 import numpy as np
 
@@ -16,14 +16,15 @@ from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 
 # Going on through constraints that are known to be needed finds many more in a symmetric formula,
-# and nothing in most others. So each find pays for this many such flips: one solver call's time.
-_FLIPS_FOR_A_FIND = 100
+# and nothing in most others. So it ends after this many flips in vain: about a solver call's time.
+_FLIPS_AFTER_A_FIND = 300
 
 
 class Rotation:
     """For a formula whose variables are numbered densely."""
 
-    def __init__(self, formula: Formula) -> None:
+    def __init__(self, formula: Formula, seed: int) -> None:
+        self._random = Random(seed)
         self._rows = rows = sum((block.rows for block in formula.blocks), Rows.of([]))
         self._kinds = [block.kind for block in formula.blocks for _ in range(len(block.rows))]
         self._bounds = dict(enumerate(formula.at_most, formula.span(Kind.AT_MOST).start))
@@ -48,31 +49,35 @@ class Rotation:
         literals = self._rows.literals
         is_true = np.isin(np.abs(literals), true_variables) == (literals > 0)
         self._true, self._counts = set(true_variables.tolist()), self._rows.count(is_true).tolist()
-        found, spare_flips = {broken}, _FLIPS_FOR_A_FIND
+        found, spare_flips = {broken}, _FLIPS_AFTER_A_FIND
         visited: set[tuple[int, int]] = set()
         # For each step: the variable that was flipped, and those that are still to be tried.
-        path: list[tuple[int, Iterator[int]]] = [(0, map(abs, self._rows[broken]))]
+        path: list[tuple[int, list[int]]] = [(0, self._shuffled_variables(broken))]
         while path:
             deadline.check()
             flipped, untried = path[-1]
-            if (variable := next(untried, None)) is None:
+            if not untried:
                 self._flip(path.pop()[0])
                 continue
-            if variable == flipped:
+            if (variable := untried.pop()) == flipped:
                 continue
-            now_broken = {row for row in self._flip(variable) if not self._holds(row) and kept[row]}
-            if len(now_broken) == 1:
-                (row,) = now_broken
+            if (row := self._only_broken(self._flip(variable), kept)) is not None:
                 is_find = undecided[row] and row not in found
                 if is_find or (spare_flips > 0 and (row, variable) not in visited):
                     visited.add((row, variable))
-                    path.append((variable, map(abs, members := self._rows[row])))
-                    spare_flips += _FLIPS_FOR_A_FIND if is_find else -len(members)
+                    path.append((variable, members := self._shuffled_variables(row)))
+                    spare_flips = _FLIPS_AFTER_A_FIND if is_find else spare_flips - len(members)
                     if is_find:
                         found.add(row)
                     continue
             self._flip(variable)
         return found
+
+    def _shuffled_variables(self, row: int) -> list[int]:
+        """In a fixed order, the same few variables would be flipped back and forth."""
+        variables = [abs(literal) for literal in self._rows[row]]
+        self._random.shuffle(variables)
+        return variables
 
     def _flip(self, variable: int) -> list[int]:
         """Gives the rows in which it occurs."""
@@ -84,6 +89,13 @@ class Rotation:
         for row in losing:
             counts[row] -= 1
         return gaining + losing
+
+    def _only_broken(self, rows: list[int], kept: Array) -> int | None:
+        counts, kinds, clause = self._counts, self._kinds, Kind.CLAUSE
+        # Nearly all are clauses that hold, and this is the hot loop.
+        suspects = {row for row in rows if not (counts[row] and kinds[row] is clause)}
+        broken = [row for row in suspects if kept[row] and not self._holds(row)]
+        return broken[0] if len(broken) == 1 else None
 
     def _holds(self, row: int) -> bool:
         count = self._counts[row]

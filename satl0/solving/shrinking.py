@@ -64,6 +64,7 @@ class Shrinking:
             solver = SelectorSolver(self._formula, self._undecided, self._task.deadline)
             with closing(solver):
                 for dropped in self._drops(solver, is_trimmed):
+                    dropped |= self._with_pure_literals(self._kept & ~dropped)
                     solver.settle(dropped, hold=False)
                     self._drop(dropped)
                     yield self._numbers[self._kept]
@@ -73,6 +74,18 @@ class Shrinking:
 
     def _drop(self, constraints: Array) -> None:
         self._kept[constraints] = self._undecided[constraints] = False
+
+    def _with_pure_literals(self, kept: Array) -> Array:
+        """Undecided clauses with a literal that no kept constraint could wish to be false."""
+        formula, clauses = self._formula, self._formula.clauses
+        is_opposed = np.zeros(2 * formula.variables + 1, bool)  # by literal, of either sign
+        for block in formula.select(kept).blocks:
+            is_opposed[-block.rows.literals] = True
+            if block.kind is not Kind.CLAUSE:
+                is_opposed[block.rows.literals] = True
+        pure = np.zeros_like(kept)
+        pure[formula.span(Kind.CLAUSE)] = clauses.count(~is_opposed[clauses.literals]) > 0
+        return pure & self._undecided
 
     def _forget_the_dropped(self) -> None:
         kept = self._kept
@@ -84,7 +97,7 @@ class Shrinking:
         """Masks of constraints that can go. The caller drops each before it asks for the next."""
         if not is_trimmed:
             yield self._unused(solver, np.inf)
-        rotation, went_alone = Rotation(self._formula), 0
+        rotation, went_alone = Rotation(self._formula, self._task.seed), 0
         for constraint in self._order():
             if not self._undecided[constraint]:
                 continue
@@ -101,7 +114,7 @@ class Shrinking:
                         unused = self._unused(solver, _SECONDS_TO_TRIM * went_alone)
                         went_alone = 0 if unused.sum() > went_alone else went_alone
                         yield unused
-                case _Refutation(used):
+                case _Refutation(np.ndarray() as used):
                     yield self._undecided & ~used
 
     def _order(self) -> list[int]:
@@ -166,10 +179,7 @@ class Shrinking:
 
         part = self._formula.select(asked)
         task = replace(task, formula=part.assuming(negation))
-        lanes = [
-            replace(lane, engines=tuple(name for name in lane.engines if name != "cdcl"))
-            for lane in plan_for(task)
-        ]
+        lanes = map(_without_cdcl, plan_for(task))
         finding = race([Lane((Engine("selectors", watch),)), *lanes], task)
         if search.done():
             return None
@@ -188,3 +198,9 @@ class Shrinking:
         among_all = np.zeros_like(asked)
         among_all[asked] = np.delete(used, added)
         return _Refutation(among_all)
+
+
+def _without_cdcl(lane: Lane) -> Lane:
+    names = (each if isinstance(each, str) else each.name for each in lane.engines)
+    others = (each for each, name in zip(lane.engines, names, strict=True) if name != "cdcl")
+    return replace(lane, engines=tuple(others))
