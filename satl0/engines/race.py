@@ -126,7 +126,7 @@ def _run(lane: Lane, known: "_Knowledge", board: _Board) -> Search:
             try:
                 while lane.share or _has_budget(lane, work):
                     if lane.stands_in and board.has_lemmas_for(engine):
-                        return Finding(Status.UNKNOWN)
+                        return Finding(Status.UNKNOWN, stopped=Stop.GAVE_UP)
                     turn_began = monotonic()
                     seconds = next(search)
                     rest = (monotonic() - turn_began) * (1 / lane.share - 1) if lane.share else 0.0

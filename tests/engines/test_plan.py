@@ -87,12 +87,12 @@ def test_a_stand_in_makes_way_for_a_run_with_lemmas():
             yield SLICE
         return gave_up("no luck")
 
-    engine = Engine("solver", solver)
+    engine, warnings = Engine("solver", solver), []
     race(
         [Lane((engine,), stands_in=True), Lane((Engine("first", leaves_a_lemma), engine))],
-        Task(formula),
+        Task(formula, warn=warnings.append),
     )
-    assert log == [0, 0, 1, 1, 1, 1]
+    assert log == [0, 0, 1, 1, 1, 1] and not warnings
 
 
 def test_a_slow_elimination_lets_cdcl_go_first():
