@@ -45,8 +45,8 @@ def too_hard(tmp_path_factory):
 
 @pytest.fixture
 def searching():
-    """A solve that won't finish, and its CDCL child once that is at work."""
-    with start("solve", PIGEONS, "--method", "cdcl", "--time", 60) as parent:
+    """A solve that won't finish, and its only CDCL child once that is at work."""
+    with start("solve", PIGEONS, "--method", "cdcl", "--jobs", 1, "--time", 60) as parent:
         (child,) = eventually(parent.children)
         eventually(lambda: child.cpu_times().user > 0.2)
         yield parent, child
