@@ -14,6 +14,7 @@ from satl0.base.status import REASONS, Stop
 from satl0.cli import shared, supervisor
 from satl0.cli.listing import project_flag
 from satl0.cli.printing import EXIT_CODES
+from satl0.cli.sentences import duration
 
 if TYPE_CHECKING:
     from satl0.solving.count import Count
@@ -87,9 +88,12 @@ def _lines(count: "Count") -> Iterator[str]:
     """The Model Counting Competition's format, in which `c o` starts a solver's own remark."""
     if count.found_by:
         yield f"c o found by: {count.found_by}\n"
+        if count.complete and count.count:
+            yield "c o   The search went on until no other model was left.\n"
     yield "c o checked by: nobody; a count can't be checked\n"
     if count.reason:
         yield f"c o reason: {count.reason}\n"
+    yield f"c o time: {duration(count.seconds)}\n"
     yield f"s {count.status}\n"
     yield f"c s type {'pmc' if count.projected else 'mc'}\n"
     if count.complete:

@@ -12,7 +12,7 @@ from typing import IO
 import click
 
 from satl0.cli import shared
-from satl0.cli.printing import EXIT_CODES, Printer, credit_comments, json_model, seconds_comment
+from satl0.cli.printing import EXIT_CODES, Printer, credit_comments, json_model, time_comments
 from satl0.solving.answer import Answer, Batch
 
 _FINDERS_AT_ONCE = 1 << 12
@@ -86,8 +86,7 @@ class ListPrinter:
         if answer.complete and self._runs:
             checkers = ", ".join(answer.complete_checked_by) or "nobody (unconfirmed)"
             yield f"completeness checked by: {checkers}"
-        if self._printer.verbose:
-            yield seconds_comment(answer)
+        yield from time_comments(answer)
 
     def _json(self, batch: Batch, answer: Answer) -> Iterator[str]:
         """The models come first, since the other fields are only known at the end."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from satl0.base.wording import counted
 from satl0.bench.text import printable
 
 if TYPE_CHECKING:
@@ -15,14 +16,18 @@ def read_as(formula: "Formula", mode: str | None) -> str:
     from satl0.formula.blocks import Kind
 
     if formula.names is None:
-        return f"read as {mode or ('1in3' if formula.exactly_one else 'cnf')}: {formula.describe()}"
+        mode = mode or ("1in3" if formula.exactly_one else "cnf")
+        counts = ", ".join(counted(len(block.rows), block.kind.value) for block in formula.blocks)
+        variables = counted(formula.variables, "variables")
+        return f"read as {mode}: {variables}, {counts or 'no constraints'}"
     primary, plain, coloured = (
         len(formula.rows(kind)) for kind in (Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.COLOURED)
     )
-    secondary = f"{plain + coloured} secondary items"
+    secondary = counted(plain + coloured, "secondary items")
     if coloured:
         secondary += f" ({coloured} with colours)"
-    return f"read as dlx: {primary} primary items, {secondary}, {formula.variables} options"
+    options = counted(formula.variables, "options")
+    return f"read as dlx: {counted(primary, 'primary items')}, {secondary}, {options}"
 
 
 def option_lines(names: "Names", true_variables: Iterable[int]) -> Iterator[str]:

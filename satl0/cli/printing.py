@@ -6,7 +6,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 
-from satl0.solving.answer import Answer, Status, TrueVariables
+from satl0.cli import sentences
+from satl0.solving.answer import Answer, Detail, Status, TrueVariables
 
 EXIT_CODES = {Status.SAT: 10, Status.UNSAT: 20, Status.UNKNOWN: 0}
 _LINE_WIDTH = 78
@@ -20,6 +21,7 @@ class Printer:
     verbose: bool
     no_model: bool
     with_core: bool = False
+    teaches_by_default: bool = False
 
     def show(self, answer: Answer) -> int:
         """Print the answer, and give its exit code."""
@@ -29,7 +31,8 @@ class Printer:
 
     def comments(self, lines: Iterable[str]) -> Iterator[str]:
         if not self.quiet:
-            yield from (f"c {line}\n" for line in lines)
+            shown = (line for line in lines if self.verbose or not isinstance(line, Detail))
+            yield from (f"c {line}\n" for line in shown)
 
     def json_fields(self, answer: Answer) -> Iterator[str]:
         """The object, without its braces."""
@@ -69,8 +72,10 @@ class Printer:
 
     def _lines(self, answer: Answer) -> Iterator[str]:
         reason = [f"reason: {answer.reason}"] if answer.reason else []
-        seconds = [seconds_comment(answer)] if self.verbose else []
-        yield from self.comments([*answer.story, *reason, *credit_comments(answer), *seconds])
+        yield from self.comments([*answer.story, *reason, *credit_comments(answer)])
+        yield from self.comments(time_comments(answer))
+        if self.teaches_by_default:
+            yield from self.comments(sentences.about_the_teaching(answer))
         yield f"s {answer.status}\n"
         if answer.core_members is not None:
             from satl0.cli.core import core_comments
@@ -93,13 +98,17 @@ def credit_comments(answer: Answer) -> Iterator[str]:
     if answer.found_by:
         witness = f" (witness from {answer.witness_from})" if answer.witness_from else ""
         yield f"found by: {answer.found_by}{witness}"
+        yield from (f"  {line}" for line in sentences.how_it_was_found(answer))
         yield f"checked by: {', '.join(answer.checked_by) or 'nobody (unconfirmed)'}"
+        yield f"  {sentences.what_the_check_means(answer)}"
     if answer.proof:
         yield f"proof: {'DRAT' if answer.proof == 'drat' else 'certificate'} written"
 
 
-def seconds_comment(answer: Answer) -> str:
-    return "seconds: " + ", ".join(f"{k} {v:.3f}" for k, v in answer.seconds.items())
+def time_comments(answer: Answer) -> Iterator[str]:
+    if answer.seconds["total"]:  # a run that was stopped while reading has timed nothing
+        yield sentences.time_taken(answer)
+    yield Detail("seconds: " + ", ".join(f"{k} {v:.3f}" for k, v in answer.seconds.items()))
 
 
 def json_model(true_variables: tuple[int, ...] | None, variables: int) -> Iterator[str]:

@@ -30,7 +30,9 @@ if TYPE_CHECKING:
 @shared.reading_flags
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("-q", "--quiet", is_flag=True, help="Print no c lines.")
-@click.option("-v", "--verbose", is_flag=True, help="Print the time of each phase too.")
+@click.option(
+    "-v", "--verbose", is_flag=True, help="Print the teaching's details and each phase's time."
+)
 @click.option("-n", "--no-model", is_flag=True, help="Print no v lines.")
 def command(
     file: str,
@@ -63,7 +65,7 @@ def command(
     if file == "-" and sys.stdin.isatty():
         raise click.UsageError("name a DIMACS file, or pipe one in")
     options = Options(witness=[] if witness else None, **flags)
-    plain = Printer(as_json, quiet, verbose, no_model, options.core)
+    plain = Printer(as_json, quiet, verbose, no_model, options.core, options.teaches_by_default)
     printer = ListPrinter(plain) if options.models else plain
     deadline = supervisor.deadline_for(options.time)
     options.require_writable(file, witness, *flags["student"])

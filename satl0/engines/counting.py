@@ -14,6 +14,7 @@ import numpy as np
 
 from satl0.algebra.violations import TOLERANCE, ViolationProgram
 from satl0.base.arrays import Array
+from satl0.base.wording import counted
 from satl0.checker.certificate import Certificate
 from satl0.checker.evidence import Finding, Lemmas, found_model, gave_up, refuted
 from satl0.checker.facts import Step
@@ -204,10 +205,10 @@ def _with_equations(task: Task, given: _Given, rows: OpenRows, outcome: _Unrefut
         Block(Kind.CLAUSE, units),
     )
     steps = given.steps(dict.fromkeys(pairs, 1), dict(outcome.weights))
-    equations = _counted(len(exactly_one) + len(counts) // 2, "group has", "groups have")
+    equations = counted(len(exactly_one) + len(counts) // 2, "groups have", "group has")
     seen = f"{equations} an exact number of true literals"
     if outcome.fixed:
-        seen += f"; counting fixes {_counted(len(outcome.fixed), 'variable', 'variables')}"
+        seen += f"; counting fixes {counted(len(outcome.fixed), 'variables')}"
     lemmas = Lemmas(tuple(block for block in blocks if block.rows), steps)
     return replace(gave_up(outcome.reason), lemmas=lemmas, seen=(seen,))
 
@@ -219,7 +220,7 @@ def _sentence(given: _Given, weights: dict[int, int]) -> str:
     parts = []
     if clauses := len(rows) - bounds.total():
         parts.append(
-            f"{_counted(clauses, 'clause needs', 'clauses each need')} one of these literals"
+            f"{counted(clauses, 'clauses each need', 'clause needs')} one of these literals"
         )
     if len(bounds) > _MOST_KINDS_TOLD:
         parts.append(f"{bounds.total():,} groups allow from {min(bounds)} to {max(bounds)} each")
@@ -227,9 +228,5 @@ def _sentence(given: _Given, weights: dict[int, int]) -> str:
         for bound, groups in sorted(bounds.items()):
             allowed = {0: "none", 1: "one", 2: "two", 3: "three"}.get(max(bound, 0), bound)
             each = " each" if groups > 1 and bound > 0 else ""
-            parts.append(f"{_counted(groups, 'group allows', 'groups allow')} {allowed}{each}")
+            parts.append(f"{counted(groups, 'groups allow', 'group allows')} {allowed}{each}")
     return "; ".join(parts)
-
-
-def _counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"

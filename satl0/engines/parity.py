@@ -11,6 +11,7 @@ import numpy as np
 
 from satl0.algebra.gf2 import Gf2System
 from satl0.base.status import Status
+from satl0.base.wording import counted
 from satl0.checker.certificate import Certificate
 from satl0.checker.evidence import Finding, found_model, gave_up, refuted
 from satl0.engines.parity_lemmas import find_lemmas, refute_clause
@@ -54,7 +55,8 @@ def _solve_as_noisy(parities: Parities, seed: int) -> Generator[float, None, Fin
     true = yield from _in_slices(_within(_WORK_ON_DECODING, decode(parities, Random(seed))))
     if true is None:
         return None
-    seen = f"{len(parities.xors):,} XORs have a solution near what the other constraints prefer"
+    xors = counted(len(parities.xors), "XORs have", "XOR has")
+    seen = f"{xors} a solution near what the other constraints prefer"
     return _model(true, seen)
 
 
@@ -70,7 +72,8 @@ def _solve_without_twins(task: Task, rest: Formula) -> Generator[float, None, Fi
     finding = yield from _solve(Parities.of(simpler, simpler.exactly_one), task.seed)
     if finding.status != Status.SAT:
         return None
-    fixed = f"{len(spare):,} variables that act only together with others were fixed"
+    twins = counted(len(spare), "variables that act", "variable that acts")
+    fixed = f"{twins} only together with others {'was' if len(spare) == 1 else 'were'} fixed"
     return replace(finding, seen=(fixed, *finding.seen))
 
 
@@ -148,10 +151,6 @@ def _model(true: list[int], seen: str) -> Finding:
 
 
 def _describe(parities: Parities, variables: int) -> str:
-    kinds = {"XOR": len(parities.xors), "exact count": len(parities.counted)}
-    found = " and ".join(_counted(count, kind) for kind, count in kinds.items() if count)
-    return f"{found or 'no XORs'} on {_counted(variables, 'variable')}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    kinds = {"XORs": len(parities.xors), "exact counts": len(parities.counted)}
+    found = " and ".join(counted(count, kind) for kind, count in kinds.items() if count)
+    return f"{found or 'no XORs'} on {counted(variables, 'variables')}"

@@ -20,7 +20,8 @@ class Engine:
 
     `proof` is the kind of proof that backs its UNSAT. An `exhaustive` engine tries everything, so
     its UNSAT needs only a second opinion. `lister` is the home of its function that yields all
-    models, and `kernel` is the compiled module that it can't do without.
+    models, and `kernels` are the compiled modules that it can't do without. The two sentences tell
+    a user how it came to a model, or to UNSAT.
     """
 
     name: str
@@ -28,7 +29,9 @@ class Engine:
     proof: str | None = None
     exhaustive: bool = False
     lister: str | None = None
-    kernel: str | None = None
+    kernels: tuple[str, ...] = ()
+    how_it_solves: str | None = None
+    how_it_refutes: str | None = None
 
     @property
     def refutes(self) -> bool:
@@ -37,7 +40,7 @@ class Engine:
     @property
     def missing(self) -> str | None:
         """Why it can't run here, if so."""
-        if self.kernel is None or kernels.is_built(self.kernel):
+        if all(map(kernels.is_built, self.kernels)):
             return None
         return kernels.not_built(f"the {self.name}")
 
@@ -47,22 +50,51 @@ class Engine:
 
 
 _ENGINES = (
-    Engine("parity", "satl0.engines.parity:parity", proof="certificate"),
-    Engine("counting", "satl0.engines.counting:counting", proof="certificate"),
-    Engine("elimination", "satl0.engines.elimination:elimination", proof="certificate"),
-    Engine("projection", "satl0.engines.projection:projection"),
-    Engine("walk", "satl0.engines.walk:walk", kernel="satl0.engines.walk_kernel"),
+    Engine(
+        "parity",
+        "satl0.engines.parity:parity",
+        proof="certificate",
+        how_it_solves="It read constraints as equations modulo 2 (XORs), and solved those.",
+        how_it_refutes="It added up equations modulo 2 (XORs) until they gave a contradiction.",
+    ),
+    Engine(
+        "counting",
+        "satl0.engines.counting:counting",
+        proof="certificate",
+        how_it_refutes="It added up constraints, and they need more true literals than they allow.",
+    ),
+    Engine(
+        "elimination",
+        "satl0.engines.elimination:elimination",
+        proof="certificate",
+        how_it_solves="It set forced variables, and solved exactly-one constraints as equations.",
+        how_it_refutes="It got a contradiction from forced values or exactly-one equations.",
+    ),
+    Engine(
+        "projection",
+        "satl0.engines.projection:projection",
+        how_it_solves="It searched the exactly-one equations' solutions for one of 0s and 1s.",
+    ),
+    Engine(
+        "walk",
+        "satl0.engines.walk:walk",
+        kernels=("satl0.engines.walk_kernel",),
+        how_it_solves="It flipped one variable at a time until every constraint held.",
+    ),
     Engine(
         "decimation",
         "satl0.engines.decimation:decimation",
-        kernel="satl0.engines.decimation_kernel",
+        kernels=("satl0.engines.decimation_kernel",),
+        how_it_solves="It estimated each choice's odds, and favoured the best until all fitted.",
     ),
     Engine(
         "search",
         "satl0.engines.search:search",
         exhaustive=True,
         lister="satl0.engines.cover_listing:each_cover",
-        kernel="satl0.algebra.cover_tree_kernel",
+        kernels=("satl0.algebra.cover_tree_kernel", "satl0.algebra.cover_order_kernel"),
+        how_it_solves="It treated the formula as an exact cover, and tried choices in turn.",
+        how_it_refutes="It treated the formula as an exact cover, and ruled out every choice.",
     ),
     Engine(
         "cdcl",
@@ -70,6 +102,8 @@ _ENGINES = (
         proof="drat",
         exhaustive=True,
         lister="satl0.engines.cdcl:each_model",
+        how_it_solves="One of PySAT's clause-learning solvers searched until it had a model.",
+        how_it_refutes="One of PySAT's clause-learning solvers ruled out every assignment.",
     ),
 )
 ENGINES = {engine.name: engine for engine in _ENGINES}

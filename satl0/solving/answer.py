@@ -21,6 +21,10 @@ Listed = tuple[TrueVariables, str]  # a model, and its finder
 Batch = tuple[list[TrueVariables], str]  # models, and their finder
 
 
+class Detail(str):
+    """A line of a story that takes the paper to follow. The command prints it only with -v."""
+
+
 @dataclass(frozen=True)
 class Level:
     """How the student did on the nodes at one depth of a curriculum."""

@@ -167,6 +167,11 @@ class Options:
         return self.method or ("curriculum" if self._teaching_flags() else None)
 
     @property
+    def teaches_by_default(self) -> bool:
+        """Whether a model is followed by teaching that no flag asked for."""
+        return not (self.only_method or self.fast or self.models)
+
+    @property
     def wanted_proof(self) -> str | None:
         """The proof's format, by its flag or by the file's name. None takes whichever comes."""
         named_drat = ".drat" in map(str.lower, Path(self.proof or "").suffixes[-2:])

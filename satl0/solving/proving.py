@@ -20,9 +20,12 @@ def write_proof(request: Request, finding: Finding, answer: Answer, path: FilePa
         finding = _prove_again(request, wanted)
         line = f"proof: from {finding.found_by}, since {wanted} was asked for"
         answer = replace(answer, story=(line,))
+    elif _format(finding.evidence) is None:
+        finding = _prove_in_any_format(request)
+        line = f"the proof comes from {finding.found_by}, since {answer.found_by} gave none"
+        answer = replace(answer, story=(line,))
     evidence = finding.evidence
-    if not isinstance(evidence, Certificate | Drat):
-        raise OutputError(f"no proof was written: {finding.found_by} gave none")
+    assert isinstance(evidence, Certificate | Drat)
     request.progress("writing the proof", 0, None)
     pieces = [evidence.to_bytes()] if isinstance(evidence, Certificate) else _whole(evidence)
     with whole_file(path) as file:
@@ -37,6 +40,17 @@ def _format(evidence: Evidence) -> str | None:
     if isinstance(evidence, Certificate):
         return "certificate"
     return "drat" if isinstance(evidence, Drat) else None
+
+
+def _prove_in_any_format(request: Request) -> Finding:
+    """A certificate is tried first, since it is short and its engines soon give up."""
+    if request.options.provers("certificate"):
+        try:
+            return _prove_again(request, "certificate")
+        except OutputError:
+            if not request.options.provers("drat"):
+                raise
+    return _prove_again(request, "drat")
 
 
 def _prove_again(request: Request, wanted: str) -> Finding:

@@ -10,7 +10,7 @@ from satl0.base.errors import InputError
 from satl0.base.status import Status
 from satl0.learning.recall import by_best_student
 from satl0.learning.student import FamilyStudent
-from satl0.solving.answer import Answer
+from satl0.solving.answer import Answer, Detail
 from satl0.solving.request import Request
 from satl0.student.student import Student
 from satl0.student.tree import TreeStudent
@@ -45,7 +45,7 @@ def plain_l1(request: Request) -> Answer:
 
     with request.stopwatch.timing("solve"):
         system = to_system(request.formula)
-    return replace(_by_l1(request, system, None, "l1"), story=(system.describe(),))
+    return replace(_by_l1(request, system, None, "l1"), story=(Detail(system.describe()),))
 
 
 def _by_family(request: Request, students: Sequence[FamilyStudent]) -> Answer | None:
@@ -74,7 +74,7 @@ def _by_tree(request: Request, students: Sequence[TreeStudent]) -> Answer | None
             answer = _by_l1(request, system, student.X, "student", student.witness_from)
             if answer.status == Status.SAT:
                 problem = root_problem(system, student.X, request.deadline)
-                story = (system.describe(), problem.describe())
+                story = (Detail(system.describe()), Detail(problem.describe()))
                 return replace(answer, story=story, root_problem=problem)
     return answer
 

@@ -11,7 +11,7 @@ from satl0.base.errors import OutOfTime, OutputError
 from satl0.base.kernels import is_built
 from satl0.base.status import Status, Stop
 from satl0.checker.evidence import Finding
-from satl0.solving.answer import Answer, Batch, Listed, PartlyWritten
+from satl0.solving.answer import Answer, Batch, Detail, Listed, PartlyWritten
 from satl0.solving.books import Books
 from satl0.solving.request import Request
 from satl0.solving.searching import missing_engines, search, unconfirmed
@@ -83,7 +83,7 @@ def _first_answer(request: Request, books: Books) -> None:
             return
         books.story.append(f"stored knowledge did not help: {recalled.reason}")
 
-    teaching = method == "curriculum" or not (method or options.fast or options.models)
+    teaching = method == "curriculum" or options.teaches_by_default
     too_large = teaching and not method and _is_too_large_to_teach(request)
     found = _search(request, books, "witness" if teaching and not too_large else "solve")
     if found.status != Status.SAT or not teaching:
@@ -140,7 +140,9 @@ def _teach(request: Request, books: Books, witness: Answer) -> None:
     insists = options.only_method == "curriculum"
     if not insists:
         books.keep(witness)  # it stands in, should the student fail
-    books.story.append(f"witness: from {witness.found_by}; the teacher needs a model first")
+    line = f"witness: from {witness.found_by}; the teacher needs a model first"
+    # A run that insists may end with no answer, and then only this line tells of the witness.
+    books.story.append(line if insists else Detail(line))
     taught = teach(request, witness)
     if taught.status == Status.SAT or insists:
         books.keep(taught)

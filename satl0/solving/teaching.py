@@ -10,13 +10,14 @@ from numpy.random import Generator
 from satl0.base.arrays import Array
 from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError
+from satl0.base.wording import counted
 from satl0.checker.model import model_error
 from satl0.curriculum.build import curriculum_around
 from satl0.curriculum.marks import Mark, mark
 from satl0.curriculum.tree import Curriculum
 from satl0.engines.l1 import by_l1
 from satl0.reduction.system import System, to_system
-from satl0.solving.answer import Answer, Level, RootProblem, Status, credited
+from satl0.solving.answer import Answer, Detail, Level, RootProblem, Status, credited
 from satl0.solving.control import root_problem
 from satl0.solving.options import Options
 from satl0.solving.request import Request
@@ -98,7 +99,7 @@ def teach(request: Request, witness: Answer) -> Answer:
         request.checked(finding, witness.found_by),
         levels=levels,
         student=student,
-        story=tuple(story),
+        story=tuple(map(Detail, story)),
         nodes=marks,
         root_problem=problem,
     )
@@ -199,9 +200,9 @@ def _levels(marks: tuple[Mark, ...]) -> tuple[Level, ...]:
 
 def _describe(curriculum: Curriculum, levels: tuple[Level, ...]) -> list[str]:
     fill = f" ({curriculum.fill})" if curriculum.fill else ""
-    columns = curriculum.root.X.shape[1]
+    columns = counted(curriculum.root.X.shape[1], "columns")
     return [
-        f"curriculum {curriculum.kind}{fill}: depth {curriculum.depth}, {columns} columns a node",
+        f"curriculum {curriculum.kind}{fill}: depth {curriculum.depth}, {columns} a node",
         *(
             f"level {level.depth}: {level.validated}/{level.samples} samples validated, "
             f"X recovered at {level.recovered}/{level.nodes} nodes, solved by {level.solved_by}"

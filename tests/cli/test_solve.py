@@ -29,7 +29,7 @@ def test_output_follows_the_competition(taught):
     numbers = [abs(int(word)) for line in values for word in line.split()[1:]]
     assert numbers == [*range(1, satl0.read(SAT).variables + 1), 0]
     assert "c found by: curriculum (witness from" in result.stdout
-    assert "X recovered at 4/4 nodes" in result.stdout
+    assert "This shows learning, not search." in result.stdout
 
 
 def test_check_accepts_the_output_and_rejects_its_negation(taught):

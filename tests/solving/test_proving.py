@@ -10,6 +10,8 @@ import pytest
 import satl0
 from satl0.base.errors import OutOfTime
 from satl0.engines import drat
+from satl0.engines.race import Lane
+from satl0.solving import searching
 from tests.helpers import EXAMPLES, run_cli
 
 REGULAR, RANDOM = EXAMPLES / "1in3-unsat.cnf", EXAMPLES / "3sat-unsat.cnf"
@@ -113,3 +115,17 @@ def test_the_error_of_a_failed_write_can_come_back_from_another_process():
         satl0.solve([[1], [-1]], no_cdcl=True, proof="/dev/full")
     copy = pickle.loads(pickle.dumps(raised.value))
     assert (str(copy), copy.answer.status) == (str(raised.value), "UNSATISFIABLE")
+
+
+def test_a_finder_without_a_proof_gets_one_from_another_engine(tmp_path, monkeypatch):
+    queens = tmp_path / "queens.dlx"
+    queens.write_text(run_cli("generate", "queens", "-n", "3").stdout)
+    monkeypatch.setattr(searching, "plan_for", lambda *_: [Lane(("search",))])
+    for source in (queens, REGULAR):
+        answer = satl0.solve(satl0.read(source), proof=tmp_path / "p")
+        assert (answer.found_by, answer.status) == ("search", "UNSATISFIABLE")
+        if answer.proof == "drat":
+            assert refutes(tmp_path / "p", source)
+        else:
+            assert run_cli("check", source, tmp_path / "p").returncode == 0
+    assert answer.proof == "certificate"
