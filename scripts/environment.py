@@ -18,6 +18,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 _STAMP = VENV / "satl0-installed"  # the fingerprint, then the extras
 _OLDEST_PYTHON = (3, 11)
+_BUILD_INPUTS = ("pyproject.toml", "setup.py", "satl0/**/*.pyx", "satl0/**/*.h")
 
 
 def prepare(extras: Iterable[str] = ()) -> None:
@@ -34,6 +35,8 @@ def prepare(extras: Iterable[str] = ()) -> None:
     target = f".[{','.join(wanted[1:])}]" if wanted[1:] else "."
     pip = [str(PYTHON), "-m", "pip", "--disable-pip-version-check", "--quiet"]
     _step("install satl0", [*pip, "install", "--editable", target])
+    # As in a normal install: else every start compiles them where Python may write no bytecode.
+    _step("compile satl0's modules", [str(PYTHON), "-m", "compileall", "-q", "satl0"])
     _STAMP.write_text("\n".join(wanted))
 
 
@@ -46,9 +49,9 @@ def run_module(module: str, arguments: list[str]) -> NoReturn:
 
 
 def _fingerprint() -> str:
-    """What an editable install doesn't follow: its place, its metadata and Cython sources."""
+    """What an editable install doesn't follow: its place, its metadata and the kernels."""
     digest = hashlib.sha256()
-    for path in [ROOT / "pyproject.toml", *sorted(ROOT.glob("satl0/**/*.pyx"))]:
+    for path in sorted(path for pattern in _BUILD_INPUTS for path in ROOT.glob(pattern)):
         digest.update(os.fsencode(path) + b"\0" + path.read_bytes())
     return digest.hexdigest()
 
