@@ -80,7 +80,8 @@ class Facts:
         variables, odd = parity = parity_of(literals, 1)
         if parity in self._parities:
             return True
-        if len(variables) > self._most_clauses.bit_length():
+        cancelled = set(map(abs, literals)) - variables
+        if len(variables) + len(cancelled) > self._most_clauses.bit_length():
             return False  # there are too few clauses to spell it out
         # All clauses on these variables, sorted, by whether they have an odd number of negations.
         even_clauses: list[Row] = [()]
@@ -91,7 +92,10 @@ class Facts:
                 [(*c, v) for c in odd_clauses] + [(-v, *c) for c in even_clauses],
             )
         # A clause rules out the choice in which just its negated variables are true.
-        if follows := self._has_clauses(even_clauses if odd else odd_clauses):
+        against = even_clauses if odd else odd_clauses
+        for v in cancelled:  # whatever its value
+            against = [(*c, x) for c in against for x in (v, -v)]
+        if follows := self._has_clauses(against):
             self.add_parity(parity)
         return follows
 

@@ -11,7 +11,8 @@ _WIDEST = 8  # 128 clauses; encoders cut wider XORs into pieces
 def find_xors(clauses: Rows) -> tuple[Rows, Array]:
     """Rows with an odd number of true literals, and a mask of the clauses that they stand for.
 
-    A unit clause is an XOR of width 1, and an equivalence is one of width 2.
+    A unit clause is an XOR of width 1, and an equivalence is one of width 2. A row may repeat a
+    variable, as a graph's loop does in a Tseitin formula.
     """
     widths = clauses.widths
     xors, covered = Rows.of([]), np.zeros(len(clauses), bool)
@@ -65,6 +66,10 @@ def _complete(table: Array) -> tuple[Array, Array]:
     opens = np.append(True, (kinds[1:] != kinds[:-1]).any(axis=1))
     group = opens.cumsum() - 1
     is_new = opens | np.append(True, signs[1:] != signs[:-1])
-    complete = np.bincount(group[is_new]) == 2 ** (width - 1)
-    complete &= np.diff(kinds[opens, :width], axis=1).all(axis=1)
+    is_new &= (table[:, 1:] != -table[:, :-1]).all(axis=1)  # a tautology rules nothing out
+    variables = kinds[opens, :width]
+    needed = 2 ** np.count_nonzero(np.diff(variables, axis=1), axis=1)
+    complete = np.bincount(group[is_new], minlength=len(variables)) == needed
+    if width % 2 == 0:  # if all variables cancel, half of the choices prove nothing
+        complete &= (variables[:, ::2] != variables[:, 1::2]).any(axis=1)
     return table[opens][complete], order[complete[group]]

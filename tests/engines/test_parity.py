@@ -11,6 +11,7 @@ from satl0.base.status import Status
 from satl0.checker.certificate import certificate_error, lemma_error
 from satl0.engines.parity import parity
 from satl0.engines.task import Task
+from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.reduction.xors import find_xors
@@ -98,6 +99,32 @@ def test_tseitin_formulas_are_decided_by_their_charge(vertices, status, degree):
     finding = checked(disguised(spelt_out(graph(vertices, degree, rng)), rng))
     assert finding.status == status
     assert finding.seen[0].startswith(f"{vertices} XORs on {vertices * degree // 2} variables")
+
+
+@pytest.mark.parametrize(("vertices", "status"), [(31, Status.UNSAT), (30, Status.SAT)])
+def test_a_tseitin_formula_may_have_loops(vertices, status):
+    rng = Random(5)
+    stars = graph(vertices, 4, rng)
+    for star, loops in zip(stars, ([101], [102], [103, 104]), strict=False):
+        star += 2 * loops
+    finding = checked(disguised(spelt_out(stars), rng))
+    assert finding.status == status
+    assert finding.seen[0].startswith(f"{vertices} XORs")
+
+
+@pytest.mark.parametrize("row", [[1, 1, 2, -3], [1, -1, 2], [1, 1, 1, 2], [1, 2, 1, 2, 3]])
+def test_an_xor_with_a_repeated_variable_needs_each_clause_that_is_no_tautology(row):
+    clauses, claim = spelt_out([row]), [Block(Kind.XOR, Rows.of([row]))]
+    assert find_xors(Rows.of(clauses))[1].all()
+    assert lemma_error(Formula(clauses), [], claim) is None
+    for needed in (set(c) for c in clauses if not any(-x in c for x in c)):
+        others = [clause for clause in clauses if set(clause) != needed]
+        assert not find_xors(Rows.of(others * 2))[0]
+        assert lemma_error(Formula(others), [], claim)
+
+
+def test_clauses_whose_variables_all_cancel_are_no_xor():
+    assert not find_xors(Rows.of([[1, 1, 2, 2], [-1, -1, 2, 2]] * 4))[0]
 
 
 def test_a_system_with_a_dense_core_is_solved_and_refuted():
