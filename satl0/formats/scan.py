@@ -260,7 +260,7 @@ def _after_last_space(text: str) -> int:
 
 def _shorten_words(words: str) -> str:
     """The start of a huge line's words. Once it is cut, a space parts it from what is read next."""
-    words = re.sub(r"\s+", " ", words)
+    words = re.sub(r"\s+", " ", words, count=_KEPT_OF_WORDS)  # any further gaps are cut off
     return words if len(words) <= _KEPT_OF_WORDS else words[:_KEPT_OF_WORDS] + " "
 
 
