@@ -56,12 +56,6 @@ def parse_answers(text: str, name: str) -> tuple[str | None, list[list[int]]]:
     return output.status(), output.models
 
 
-def parse_output(text: str, name: str) -> tuple[str | None, list[int] | None]:
-    """The status and the first model, where given."""
-    status, models = parse_answers(text, name)
-    return status, models[0] if models else None
-
-
 def parse_models(text: str, name: str) -> list[list[int]]:
     """Every model, of an output that must have one."""
     if _UTF_16.match(text):

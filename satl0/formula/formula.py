@@ -9,7 +9,6 @@ import numpy as np
 
 from satl0.base.arrays import Array, distinct
 from satl0.base.errors import InputError
-from satl0.base.packing import Packed
 from satl0.formula.blocks import (
     AtMost,
     Block,
@@ -229,13 +228,6 @@ class Formula:
         if coloured := self.rows(Kind.COLOURED):
             shown.append(f"coloured={self.coloured if coloured.is_short else coloured!r}")
         return f"Formula({', '.join(shown)})"
-
-    def packed(self) -> dict[str, tuple[Packed, list[int]]]:
-        """Each block's rows and parameters by the name of its kind, for a child process."""
-        return {
-            block.kind.name: (block.rows.packed(), block.parameters.tolist())
-            for block in self.blocks
-        }
 
 
 def _as_count(variables: object) -> int:

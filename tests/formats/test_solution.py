@@ -1,7 +1,7 @@
 import pytest
 
 from satl0.base.errors import InputError
-from satl0.formats.solution import parse_model, parse_output, read_text
+from satl0.formats.solution import parse_answers, parse_model, read_text
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_models_in_every_format(text):
     ],
 )
 def test_output_without_a_model(text, status):
-    assert parse_output(text, "out") == (status, None)
+    assert parse_answers(text, "out") == (status, [])
     with pytest.raises(InputError, match=r"^out .*holds no model"):
         parse_model(text, "out")
 
