@@ -214,10 +214,6 @@ class Formula:
 
         return Formula.of_blocks(map(rename, self.blocks))
 
-    def describe(self) -> str:
-        counts = (f"{len(block.rows)} {block.kind.value}" for block in self.blocks)
-        return f"{self.variables} variables, {', '.join(counts) or 'no constraints'}"
-
     def __repr__(self) -> str:
         names = ("clauses", "exactly_one", "variables", "warnings")
         shown = [f"{name}={getattr(self, name)!r}" for name in names]
