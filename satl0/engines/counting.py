@@ -13,6 +13,7 @@ from functools import reduce
 import numpy as np
 
 from satl0.algebra.violations import TOLERANCE, ViolationProgram
+from satl0.base import kernels
 from satl0.base.arrays import Array
 from satl0.base.wording import counted
 from satl0.checker.certificate import Certificate
@@ -23,6 +24,7 @@ from satl0.engines.task import SLICE, Search, Task
 from satl0.formula.blocks import Block, Kind, at_most_block
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.reduction import direct_groups, encoded_groups
 from satl0.reduction.direct_groups import find_direct_groups
 from satl0.reduction.encoded_groups import EncodedGroups, find_encoded_groups
 from satl0.reduction.inequalities import NO_ROW, OpenRows, clauses_as_at_most, worth_counting
@@ -49,6 +51,8 @@ def counting(task: Task) -> Search:
     exact = task.structured.exactly_one
     stated = task.formula.block(Kind.AT_MOST)
     if not (direct.rows or encoded.groups.rows or stated.rows or (exact.widths > 2).any()):
+        if not all(map(kernels.is_built, (direct_groups.KERNEL, encoded_groups.KERNEL))):
+            return gave_up(kernels.not_built("the search for groups in clauses"))
         return gave_up("counting found no groups")
     clauses = task.formula.clauses
     is_encoding = clauses.count(np.isin(np.abs(clauses.literals), encoded.auxiliary)) > 0

@@ -10,6 +10,7 @@ from time import monotonic
 from satl0.base.deadline import Deadline
 from satl0.base.errors import OutOfTime
 from satl0.base.status import REASONS, Status, Stop
+from satl0.engines.table import ENGINES
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.solving.listers import is_exact_cover
 from satl0.solving.listing import Listing
@@ -117,6 +118,8 @@ class Tally:
         )
 
     def _count(self) -> None:
+        if missing := ENGINES["search"].missing:
+            self._request.warn(missing)
         if not is_exact_cover(self._request):
             self._by_listing()
         elif not (self._by_search(_SECONDS_WITHOUT_A_COVER) or self._by_listing(_FEW_COVERS)):
