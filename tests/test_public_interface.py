@@ -6,7 +6,9 @@ import shlex
 import subprocess
 import sys
 from dataclasses import fields
+from pkgutil import resolve_name
 
+import numpy as np
 import pytest
 
 import satl0
@@ -16,6 +18,7 @@ from satl0.solving.options import CHOICES
 from tests.helpers import EXAMPLES, run_cli
 
 PARAMETERS = {
+    "DictionaryLearner": "n_components * sparsity max_iter tol random_state",
     "Formula": "clauses exactly_one variables warnings * at_most xor coloured names shown",
     "Solver": "name bootstrap_with use_timer kwargs * time seed",
     "build_curriculum": "system witness kind * fill depth samples seed columns",
@@ -34,14 +37,46 @@ PARAMETERS = {
     "to_system": "formula",
     "train": "lessons * l1 factor scale accuracy brute_force seed deadline on_lesson jobs",
 }
+METHODS = {
+    "satl0:Curriculum.draw": "problems * sparsity seed",
+    "satl0:DictionaryLearner.fit": "X y",
+    "satl0:DictionaryLearner.fit_transform": "X y",
+    "satl0:DictionaryLearner.inverse_transform": "X",
+    "satl0:DictionaryLearner.score": "X y",
+    "satl0:DictionaryLearner.transform": "X",
+    "satl0:Solver.add_atmost": "lits k weights no_return",
+    "satl0:Solver.add_clause": "clause no_return",
+    "satl0:Solver.add_xor_clause": "lits value",
+    "satl0:Solver.append_formula": "formula no_return",
+    "satl0:Solver.conf_budget": "budget",
+    "satl0:Solver.enum_models": "assumptions projection",
+    "satl0:Solver.new": "name bootstrap_with use_timer kwargs",
+    "satl0:Solver.prop_budget": "budget",
+    "satl0:Solver.propagate": "assumptions phase_saving",
+    "satl0:Solver.set_phases": "literals hard",
+    "satl0:Solver.solve": "assumptions * time",
+    "satl0:Solver.solve_limited": "assumptions expect_interrupt * time",
+    "satl0.student.fitted:FittedStudent.solve": "B * noise",
+}
+# What the public functions return. Programs use these attributes, but don't import the classes.
+RESULTS = {
+    "satl0.curriculum.marks:Mark": "depth samples validated recovered solved_by columns kernel "
+    "kernel_exact child_kernel child_kernel_exact",
+    "satl0.solving.count:Count": "count complete found_by seconds projected reason stopped status "
+    "digits",
+    "satl0.solving.models:Stream": "complete answer close __next__ __enter__",
+    "satl0.student.fitted:FittedStudent": "A X noise samples validated solve save",
+    "satl0.student.fitted:Solutions": "x residual solved",
+}
 ATTRIBUTES = {
     "Answer": "status variables true_variables found_by witness_from checked_by reason seconds "
     "levels story proof learning_seconds listed complete student model models "
     "models_found_by stopped nodes root_problem chosen models_chosen complete_checked_by names "
     "core core_is_minimal core_checked_by",
-    "Curriculum": "A root S kind fill witness_from depth lessons save load",
-    "DictionaryLearner": "fit transform fit_transform inverse_transform get_params set_params",
-    "Formula": "clauses exactly_one variables warnings",
+    "Curriculum": "A root S kind fill witness_from depth lessons draw save load",
+    "DictionaryLearner": "fit transform fit_transform inverse_transform score get_params "
+    "set_params",
+    "Formula": "clauses exactly_one variables warnings at_most xor coloured names shown",
     "InputError": "args",
     "Solver": "new delete add_clause add_atmost add_xor_clause append_formula solve solve_limited "
     "enum_models conf_budget prop_budget interrupt clear_interrupt propagate set_phases answer "
@@ -94,18 +129,41 @@ def test_the_public_names():
     assert sorted(satl0.__all__) == sorted({*PARAMETERS, *ATTRIBUTES})
 
 
-@pytest.mark.parametrize("name", PARAMETERS)
-def test_parameters(name):
-    parameters = inspect.signature(getattr(satl0, name)).parameters.values()
+def parameters_of(function):
+    parameters = inspect.signature(function).parameters.values()
     named = [p.name for p in parameters if p.kind == p.KEYWORD_ONLY]
     placed = [p.name for p in parameters if p.kind != p.KEYWORD_ONLY]
-    assert [*placed, *(["*"] if named else []), *named] == PARAMETERS[name].split()
+    return [*placed, *(["*"] if named else []), *named]
+
+
+def attributes_of(kind):
+    return {*dir(kind), *getattr(kind, "__annotations__", ())}
+
+
+@pytest.mark.parametrize("name", PARAMETERS)
+def test_parameters(name):
+    assert parameters_of(getattr(satl0, name)) == PARAMETERS[name].split()
+
+
+@pytest.mark.parametrize("home", METHODS)
+def test_parameters_of_methods(home):
+    assert parameters_of(resolve_name(home)) == ["self", *METHODS[home].split()]
 
 
 @pytest.mark.parametrize("name", ATTRIBUTES)
 def test_attributes(name):
-    kind = getattr(satl0, name)
-    assert set(ATTRIBUTES[name].split()) <= {*dir(kind), *getattr(kind, "__annotations__", ())}
+    assert set(ATTRIBUTES[name].split()) <= attributes_of(getattr(satl0, name))
+
+
+@pytest.mark.parametrize("home", RESULTS)
+def test_attributes_of_results(home):
+    assert set(RESULTS[home].split()) <= attributes_of(resolve_name(home))
+
+
+def test_attributes_of_a_learnt_dictionary():
+    samples = np.random.default_rng(0).normal(size=(40, 4))
+    learner = satl0.DictionaryLearner(4, sparsity=1, max_iter=1, random_state=0).fit(samples)
+    assert {"components_", "sparsity_", "n_iter_", "n_features_in_"} <= set(vars(learner))
 
 
 def test_flags():
@@ -136,6 +194,13 @@ def test_json_fields():
     assert " ".join(answer["seconds"]) == "read witness solve check total"
     assert " ".join(field.name for field in fields(Column)) == (
         "method curriculum depth m n p rank samples validated recovered trials seconds"
+    )
+
+
+def test_json_fields_of_a_count():
+    count = json.loads(run_cli("count", "--json", EXAMPLES / "1in3-sat.cnf").stdout)
+    assert " ".join(count) == (
+        "status count complete found_by seconds checked_by projected reason stopped"
     )
 
 

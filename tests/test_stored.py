@@ -1,12 +1,15 @@
 """What a release stored must open in every later one. Never write tests/stored/N again."""
 
 import csv
+import json
 import shutil
 
+import numpy as np
 import pytest
 
 import satl0
 from satl0.bench.store import load_description, load_records
+from satl0.checker.certificate import Certificate, certificate_error
 from satl0.factor.scale import same_columns
 from tests.helpers import ROOT, run_cli, satisfies
 
@@ -54,6 +57,28 @@ def test_a_family_student_still_solves_and_learns(stored):
 def test_a_certificate_still_refutes(stored):
     result = run_cli("check", stored / "refuted.cnf", stored / "certificate.json")
     assert (result.returncode, result.stdout) == (0, "valid: the certificate refutes the formula\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [("counting", "counting"), ("parity", "parity"), ("encoded", "encoded_at_most")],
+)
+@each_version_of("counting.json")
+def test_a_certificate_with_named_rules_still_refutes_only_its_formula(stored, name, rule):
+    text = (stored / f"{name}.json").read_text()
+    assert rule in {step["rule"] for step in json.loads(text)["steps"]}
+    formula, certificate = satl0.read(stored / f"{name}.cnf"), Certificate.parse(text, name)
+    assert certificate_error(formula, certificate) is None
+    satisfiable = satl0.Formula(list(formula.clauses)[1:], variables=formula.variables)
+    assert certificate_error(satisfiable, certificate)
+
+
+@each_version_of("fitted.npz")
+def test_a_fitted_student_still_solves_a_problem_of_its_class(stored):
+    student, x = satl0.Student.load(stored / "fitted.npz"), np.loadtxt(stored / "fitted-x.txt")
+    assert (student.A.shape, student.X.shape) == ((40, 60), (60, 8))
+    assert (student.samples, student.validated, student.noise) == (200, 200, 0)
+    assert np.allclose(student.solve(student.A @ x).x, x)
 
 
 @each_version_of("results")
