@@ -23,12 +23,12 @@ _ROWS = {
     "Seconds": "{seconds:.1f}",
 }
 _NOTES = """\
-paper:     kernel gradient descent on TA, the grader at 1e-4 (II) and 1e-3 (III), l4, snapping.
-improved:  the batched l1 solver, a grader that rounds, grouping. Both get the same samples.
-Leaves are handed over. Recovered: equal to the teacher's X up to order and sign.
-Validated: the share of the non-zero samples that pass the grader. It depends on what the paper
-leaves open: the descent's steps, the density of A and the sampler (--steps, --density, --sampler).
-Its ranks differ from those of these constructions. Its table heads say I and II for II and III."""
+published: the figures in the paper.
+paper:     the paper's methods, run here.
+improved:  satl0's own l1 solver, grader and factoriser, on the same samples.
+Validated: the share of the non-zero samples whose solutions pass the grader.
+Recovered: the trials in which the student's X equals the teacher's, up to order and sign.
+The paper leaves choices open, so these problems may be easier than its own: see docs/papers.md."""
 
 
 @click.command("reproduce")
