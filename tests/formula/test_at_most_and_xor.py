@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from satl0 import Formula, InputError
+from satl0.cli.naming import read_as
 
 MIXED = Formula([[10]], at_most=[([10, -20, 30], 2)], xor=[[20, -40]])
 
@@ -47,4 +48,4 @@ def test_they_are_shown_where_they_occur():
         repr(Formula([[1]])) == "Formula(clauses=[[1]], exactly_one=[], variables=1, warnings=())"
     )
     assert repr(Formula(at_most=[([1, 2], 1)] * 99)).endswith("at_most=<99 rows>)")
-    assert "1 at-most constraints, 1 OR clauses, 1 XOR constraints" in MIXED.describe()
+    assert "1 at-most constraint, 1 OR clause, 1 XOR constraint" in read_as(MIXED, None)
