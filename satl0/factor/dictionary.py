@@ -5,7 +5,7 @@ decode small codes or tell similar atoms apart, so greedy codes and least square
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -13,7 +13,7 @@ from numpy.random import Generator
 from satl0.base.arrays import Array
 from satl0.factor.greedy_codes import energies, greedy_codes, unit_rows
 from satl0.factor.replacement import replace_poor_atoms
-from satl0.factor.rules import hebbian_rule
+from satl0.factor.rules import hebbian_step
 from satl0.factor.spectral import spectral_start, unit_columns
 from satl0.factor.whiten import whiten
 
@@ -21,6 +21,7 @@ _SAMPLES_PER_ATOM = 40  # enough to find the atoms; any further samples only ref
 _START_SAMPLES_PER_ATOM = 10  # the spectral start's cost grows with samples times atoms
 _START_SAMPLES = (500, 4000)  # fewer give poor pairs, and more take too much memory
 _OFFSET = 0.4  # a mean with this share of the energy is no sum of rarely used atoms
+_ROUNDS_TO_CATCH_UP = 5  # generous, since the error falls more slowly with each round
 _HEBBIAN_ROUNDS = 20  # each costs a fraction of a round of greedy codes
 _LARGEST_CODE = 0.75  # a sample is scaled to this, so that codes within 2/3 of its largest fire
 _DIMENSIONS_PER_CODE = 10  # the first guess at the sparsity, near the most that can be learnt
@@ -41,6 +42,7 @@ class Learnt:
     atoms: Array
     sparsity: int
     rounds: int
+    error: float  # the least mean squared residual of a round
 
 
 def learn_dictionary(
@@ -48,16 +50,17 @@ def learn_dictionary(
 ) -> Learnt:
     """`count` unit atoms, from single-precision samples that are neither tiny nor huge."""
     batch = samples[rng.permutation(len(samples))[: _SAMPLES_PER_ATOM * count]]
-    attempts = [
-        _alternate(start, batch, sparsity, rounds, tolerance, rng)
-        for start in _starts(batch, count, rng)
-    ]
+    attempts: list[Learnt] = []
+    for start in _starts(batch, count, rng):
+        rival = attempts[0] if attempts else None
+        if attempt := _alternate(start, batch, sparsity, rounds, tolerance, rng, rival):
+            attempts.append(attempt)
     learnt = _best(attempts, batch)
     atoms = learnt.atoms
     if len(batch) < len(samples):
         for _ in range(_REFINEMENTS):
             atoms = _refine(atoms, samples, learnt.sparsity)
-    return Learnt(atoms, learnt.sparsity, learnt.rounds)
+    return replace(learnt, atoms=atoms)
 
 
 def spare_steps(atoms: Array, sparsity: int, wanted: int = _SPARE_STEPS) -> int:
@@ -89,20 +92,31 @@ def _best(attempts: list[Learnt], samples: Array) -> Learnt:
 def _hebbian_start(samples: Array, count: int, rng: Generator) -> Array:
     colour, white = whiten(samples.T, count)
     white = unit_columns(white).astype(np.float32)
-    white = white[:, white.any(axis=0)]
+    white = np.ascontiguousarray(white[:, white.any(axis=0)])
     few = np.clip(_START_SAMPLES_PER_ATOM * count, *_START_SAMPLES)
     A = spectral_start(white[:, :few], count, rng)
     A = unit_columns(np.hstack([A, rng.standard_normal((len(A), count - A.shape[1]), np.float32)]))
     for _ in range(_HEBBIAN_ROUNDS):
-        largest = np.maximum(np.abs(A.T @ white).max(axis=0), np.finfo(np.float32).eps)
-        A = hebbian_rule(A, white * (_LARGEST_CODE / largest))
+        overlaps = A.T @ white
+        scale = _LARGEST_CODE / np.maximum(np.abs(overlaps).max(axis=0), np.finfo(np.float32).eps)
+        overlaps *= scale
+        A = hebbian_step(A, white * scale, overlaps)
     return unit_rows((colour @ A).T)
 
 
 def _alternate(
-    atoms: Array, samples: Array, given: int | None, rounds: int, tolerance: float, rng: Generator
-) -> Learnt:
-    """Code, refit and replace poor atoms until the error stalls, and keep the best round."""
+    atoms: Array,
+    samples: Array,
+    given: int | None,
+    rounds: int,
+    tolerance: float,
+    rng: Generator,
+    rival: Learnt | None,
+) -> Learnt | None:
+    """Code, refit and replace poor atoms until the error stalls, and keep the best round.
+
+    Gives None as soon as the error falls too slowly to get below the rival's.
+    """
     guess = max(3, min(atoms.shape) // _DIMENSIONS_PER_CODE)
     sparsity = given or 1 + spare_steps(atoms, 1, guess - 1)
     exact = _EXACT * energies(samples).mean()
@@ -122,7 +136,11 @@ def _alternate(
         estimate = given or _estimate_sparsity(coding.surprise, sparsity)
         done += 1
         if done == rounds or stalled == _PATIENCE or (error < exact and estimate == sparsity):
-            return Learnt(best[sparsity], sparsity, done)
+            return Learnt(best[sparsity], sparsity, done, least_errors[sparsity])
+        if rival and rival.sparsity == sparsity == estimate and error < least < np.inf:
+            hoped_for = error * (error / least) ** _ROUNDS_TO_CATCH_UP
+            if hoped_for > rival.error:
+                return None
         atoms = replace_poor_atoms(atoms, coding.codes, samples - coding.codes @ atoms, rng)
         sparsity = estimate
 

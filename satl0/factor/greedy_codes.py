@@ -69,26 +69,31 @@ def _pursue(overlaps: Array, gram: Array, steps: int) -> tuple[Array, Array, Arr
     coordinate along the new direction.
     """
     count, sample = len(overlaps), np.arange(len(overlaps))
-    directions = np.empty((count, steps, len(gram)), gram.dtype)
+    directions = np.empty((steps - 1, *overlaps.shape), gram.dtype)
     triangle = np.zeros((steps, steps, count), gram.dtype)
     chosen, gains = np.empty((steps, count), int), np.empty((steps, count), gram.dtype)
-    outside = np.ones_like(overlaps)  # each atom's energy outside the span of those chosen
+    # Each atom's energy outside the span of those chosen, and a margin that keeps it positive.
+    outside = np.full_like(overlaps, 1 + _DEPENDENT)
+    work = np.empty_like(overlaps)
     for step in range(steps):
-        scores = np.square(overlaps)
-        scores /= outside + _DEPENDENT
-        chosen[step] = atom = scores.argmax(axis=1)
-        room = outside[sample, atom]
+        np.square(overlaps, out=work)
+        if step:
+            work /= outside
+        chosen[step] = atom = work.argmax(axis=1)
+        room = outside[sample, atom] - _DEPENDENT
         length = np.sqrt(np.where(room > _DEPENDENT, room, np.inf))
-        earlier = directions[sample, :step, atom]
-        direction = gram[atom]
-        direction -= np.einsum("ns,nsm->nm", earlier, directions[:, :step])
-        direction /= length[:, None]
-        directions[:, step] = direction
-        triangle[:step, step], triangle[step, step] = earlier.T, length
+        earlier = directions[:step, sample, atom]
+        triangle[:step, step], triangle[step, step] = earlier, length
         gains[step] = overlaps[sample, atom] / length
-        overlaps -= gains[step, :, None] * direction
-        outside -= np.square(direction, out=direction)
-        np.abs(outside, out=outside)  # rounding can take it below zero
+        if step == steps - 1:
+            break
+        direction = gram.take(atom, axis=0, out=directions[step], mode="clip")  # "raise" copies
+        if step:
+            direction -= np.einsum("sn,snm->nm", earlier, directions[:step], out=work)
+            direction /= length[:, None]
+        overlaps -= np.multiply(direction, gains[step, :, None], out=work)
+        outside -= np.square(direction, out=work)
+        np.maximum(outside, _DEPENDENT, out=outside)  # rounding can take it lower
     return chosen, triangle, gains
 
 

@@ -38,8 +38,16 @@ def threshold(X: Array) -> Array:
 def hebbian_rule(A: Array, B: Array) -> Array:
     """x = threshold(A^T b), then A <- A + step * sum of (b - A x) sgn(x)^T."""
     A, B = _operands(A, B)
-    X = threshold(A.T @ B)
-    return _moved(A, (B - A @ X) @ np.sign(X).T, X)
+    return hebbian_step(A, B, A.T @ B)
+
+
+def hebbian_step(A: Array, B: Array, overlaps: Array) -> Array:
+    """`hebbian_rule`, for a caller that has checked operands and their overlaps A^T B."""
+    # Comparisons are several times faster than `np.sign`, whose branches are unpredictable here.
+    above, below = overlaps > _THRESHOLD, overlaps < -_THRESHOLD
+    signs = (above.view(np.int8) - below.view(np.int8)).astype(overlaps.dtype)
+    fires = np.abs(signs)
+    return _moved(A, (B - A @ (overlaps * fires)) @ signs.T, fires)
 
 
 def unbiased_rule(A: Array, B: Array) -> Array:
@@ -78,5 +86,5 @@ def _operands(A: Array, B: Array) -> tuple[Array, Array]:
 
 
 def _moved(A: Array, update: Array, X: Array) -> Array:
-    uses = np.count_nonzero(X, axis=1).clip(min=1).astype(A.dtype)
+    uses = (X != 0).sum(axis=1, dtype=np.int32).clip(min=1).astype(A.dtype)
     return unit_columns(A + _STEP * update / uses)

@@ -27,7 +27,9 @@ EigenStep = Callable[[Array, Array, Array], Array]
 
 def power_step(B: Array, weights: Array, V: Array) -> Array:
     """v <- M v, for each pair's M and its column v of V."""
-    return B @ ((V.T @ B) * weights).T
+    drive = (V.T @ B).astype(np.result_type(V, B, weights), copy=False)
+    drive *= weights
+    return B @ drive.T
 
 
 def oja_step(B: Array, weights: Array, V: Array) -> Array:
@@ -65,7 +67,8 @@ def spectral_start(
         deadline.check()
         second = power_step(B, weights, unit_columns(second))
         second -= top * (top * second).sum(axis=0)
-    lambda1 = np.abs((np.square(top.T @ B) * weights).sum(axis=1))
+    firing = top.T @ B
+    lambda1 = np.abs(np.einsum("ps,ps->p", np.square(firing, out=firing), weights))
     ratios = np.linalg.norm(second, axis=0) / np.maximum(lambda1, 1e-12)
     return distinct(top[:, np.argsort(ratios)], atoms)
 
@@ -81,10 +84,12 @@ def _pairs(B: Array, count: int, rng: Generator) -> tuple[Array, Array]:
     """
     b = B[:, rng.choice(np.flatnonzero(B.any(axis=0)), count)]
     overlaps = b.T @ B
-    odds = np.square(overlaps).cumsum(axis=1)
+    odds = np.square(overlaps)
+    odds.cumsum(axis=1, out=odds)
     partners = (odds >= odds[:, -1:] * rng.random((count, 1), np.float32)).argmax(axis=1)
     partner = B[:, partners] * np.sign(overlaps[np.arange(count), partners])
-    return overlaps * (partner.T @ B), b + partner
+    overlaps *= np.matmul(partner.T, B, out=odds)
+    return overlaps, b + partner
 
 
 def distinct(ranked: Array, most: int) -> Array:

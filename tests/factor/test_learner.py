@@ -7,6 +7,7 @@ import pytest
 from scipy import sparse
 
 from satl0 import DictionaryLearner, InputError
+from satl0.factor import dictionary
 from satl0.factor.greedy_codes import greedy_codes
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -44,6 +45,17 @@ def test_an_offset_takes_one_atom():
     assert learner.sparsity_ == 4
     assert np.median(np.abs(truth @ learner.components_.T).max(axis=1)) > 0.98
     assert error(learner, samples + 2) < 0.01
+
+
+def test_an_offset_that_cannot_catch_up_is_abandoned(monkeypatch):
+    rng = np.random.default_rng(0)
+    samples = rng.random((600, 24)) ** 2  # a large mean, but no constant part
+    results, alternate = [], dictionary._alternate
+    monkeypatch.setattr(
+        dictionary, "_alternate", lambda *given: results.append(alternate(*given)) or results[-1]
+    )
+    DictionaryLearner(40, sparsity=2, random_state=0).fit(samples)
+    assert [result is None for result in results] == [False, True]
 
 
 def test_a_given_sparsity_limits_the_codes():
