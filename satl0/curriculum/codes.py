@@ -24,9 +24,10 @@ def block_codes(blocks: int, columns: int, samples: int, rng: Generator) -> Spar
     sample = rng.permuted(np.tile(np.arange(samples), (blocks, 1)), axis=1)[:, :active]
     turns = rng.permuted(np.tile(np.arange(columns), (blocks, 1)), axis=1)
     column = turns[:, np.arange(active) % columns] + columns * np.arange(blocks)[:, None]
+    # Wider indices would widen those of every product with Z.
+    places = column.ravel().astype(np.int32), sample.ravel().astype(np.int32)
     return sparse.csc_array(
-        (random_signs((sample.size,), rng), (column.ravel(), sample.ravel())),
-        shape=(blocks * columns, samples),
+        (random_signs((sample.size,), rng), places), shape=(blocks * columns, samples)
     )
 
 

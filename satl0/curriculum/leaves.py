@@ -5,6 +5,9 @@ share no constraint guarantee that, so the split is a balanced graph colouring. 
 wrong solutions pass the grader.
 """
 
+from itertools import pairwise
+from math import inf
+
 import numpy as np
 from numpy.random import Generator
 from scipy import sparse
@@ -37,18 +40,24 @@ def _colour(shared: Sparse, count: int, rng: Generator) -> Array:
     It also avoids the leaf that will be joined to a neighbour's. A whole gadget under one parent
     would give some of that parent's samples two minimisers.
     """
-    n = shared.shape[0]
-    starts, neighbours = shared.indptr.tolist(), shared.indices.tolist()
-    sibling_cost = (n // np.maximum(np.diff(shared.indptr), 1)).tolist()  # most for rare variables
-    colours, loads = [count] * n, [0] * count
-    for variable in np.lexsort((rng.random(n), -np.diff(shared.indptr))).tolist():
-        cost = [*loads, 0, 0]
-        for neighbour in neighbours[starts[variable] : starts[variable + 1]]:
-            cost[colours[neighbour]] += n
-            cost[colours[neighbour] ^ 1] += sibling_cost[neighbour] * (colours[neighbour] < count)
-        colours[variable] = best = min(range(count), key=cost.__getitem__)
+    n, degrees = shared.shape[0], np.diff(shared.indptr)
+    order = np.lexsort((rng.random(n), -degrees))
+    # From here on variables go by their turn, and each lists only the neighbours before it.
+    earlier = sparse.tril(shared[order][:, order], -1, format="csr")
+    starts, neighbours = earlier.indptr.tolist(), earlier.indices.tolist()
+    sibling_cost = (n // np.maximum(degrees[order], 1)).tolist()  # most for rare variables
+    colours: list[int] = []
+    loads = [0] * count + [inf]  # the extra place is the sibling of an odd one out
+    for start, end in pairwise(starts):
+        cost = loads.copy()
+        for neighbour in neighbours[start:end]:
+            colour = colours[neighbour]
+            cost[colour] += n
+            cost[colour ^ 1] += sibling_cost[neighbour]
+        best = cost.index(min(cost))
+        colours.append(best)
         loads[best] += 1
-    return np.array(colours)
+    return np.array(colours)[np.argsort(order)]
 
 
 def _is_triangular(pattern: Sparse) -> bool:

@@ -18,6 +18,7 @@ from satl0.curriculum.codes import sparse_codes
 from satl0.curriculum.precondition import preconditioner
 from satl0.sparse.operands import as_count
 from satl0.student.lesson import Lesson
+from satl0.student.solvers import in_precision
 
 # Stored dense, a larger A of mostly zeros would shrink so much that it is refused as damaged.
 _LARGEST_DENSE_A = ALWAYS_UNPACKED // 2
@@ -66,12 +67,18 @@ class Curriculum:
             given = node.X if hand_over_leaves and not node.children else None
             Z = node.Z if given is None else node.Z[:, :0]
             A = self._preconditioned(node) if precondition else self.A
+            solutions = node.X @ Z
+            if sparse.issparse(A) and solutions.dtype.kind == "f" and discrete:
+                # The solutions are exact then, and save a product.
+                B = in_precision(sparse.csr_array(A), A.dtype) @ sparse.csr_array(solutions)
+            else:
+                B = sparse.csr_array(A @ node.X) @ Z
             return Lesson(
                 A,
-                sparse.csr_array(A @ node.X) @ Z,
+                B,
                 columns=node.X.shape[1],
                 sparsity=int(np.diff(node.Z.indptr).max()),
-                support=int(np.diff((node.X @ Z).indptr).max(initial=0)),
+                support=int(np.diff(solutions.indptr).max(initial=0)),
                 blocks=node.blocks,
                 discrete=discrete,
                 children=tuple(map(lesson, node.children)),

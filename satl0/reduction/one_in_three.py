@@ -7,6 +7,7 @@ whose clauses were reordered. For the same reason, changing a gadget breaks stor
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -61,7 +62,8 @@ def to_one_in_three(formula: Formula) -> OneInThree:
     if not gadgets.triples:  # a linear system needs at least one row
         gadgets.clause([gadgets.fresh()])
     # As an array, since fresh variables may pass the limit that holds for a user's own.
-    triples = Rows.from_table(np.array(gadgets.triples))
+    flat = np.fromiter(chain.from_iterable(gadgets.triples), np.int64)
+    triples = Rows.from_table(flat.reshape(-1, 3))
     reduced = Formula(exactly_one=triples, variables=formula.variables)
     return OneInThree(reduced, formula.variables, gadgets.definitions)
 
@@ -111,7 +113,7 @@ def _by_colour(literals: Iterable[int], colours: Iterable[int]) -> list[list[int
 
 
 def _is_tautology(distinct_literals: list[int]) -> bool:
-    return len({abs(literal) for literal in distinct_literals}) < len(distinct_literals)
+    return len(set(map(abs, distinct_literals))) < len(distinct_literals)
 
 
 class _Gadgets:

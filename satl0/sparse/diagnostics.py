@@ -42,7 +42,7 @@ def kernel_at_least(M: Matrix) -> int:
 
 def distinct_rows(M: Matrix) -> Array:
     """The first of each set of equal rows, without the zero rows."""
-    M = sparse.csr_array(M).sorted_indices()  # so that equal rows are summed in one order
+    M = sparse.csc_array(M)  # so that equal rows are summed in one order
     fingerprints = M @ default_rng(0).standard_normal(M.shape[1])
     values, first = np.unique(fingerprints, return_index=True)
     return np.sort(first[values != 0])

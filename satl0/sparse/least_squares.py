@@ -18,8 +18,10 @@ def least_squares(
 
     Starting from zero keeps the iterates in M's row space, so the limit has the least norm.
     """
-    M = sparse.csr_array(M, dtype=np.float64)
-    transposed = M.T.tocsr()
+    M = sparse.csr_array(M)
+    # Unlike `astype`, this doesn't copy and sort the indices.
+    M = sparse.csr_array((M.data.astype(np.float64, copy=False), M.indices, M.indptr), M.shape)
+    transposed = M.T
     W, open_columns = np.zeros((M.shape[1], B.shape[1])), np.arange(B.shape[1])
     w, residual = W.copy(), np.array(B, np.float64)
     direction = transposed @ residual

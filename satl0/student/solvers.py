@@ -37,9 +37,9 @@ def solve_with_knowledge(
 def system_with_knowledge(A: Matrix, X: Sparse, B: Matrix) -> tuple[Sparse, Array]:
     """A X and B, centred, on the rows that X's columns reach."""
     T = centring(A)
-    if A.dtype == X.dtype == B.dtype == np.float32:
-        T = in_precision(T, np.float32)
-    M = sparse.csr_array(T @ A @ X)
+    single = A.dtype == X.dtype == B.dtype == np.float32
+    T = in_precision(T, np.float32 if single else T.dtype)
+    M = sparse.csr_array(T @ in_precision(A, A.dtype) @ in_precision(X, X.dtype))
     rows = np.flatnonzero(np.diff(M.indptr))  # the grader sees to the others
     starts = np.append(M.indptr[rows], M.indptr[-1])  # which drops them without a copy
     M = sparse.csr_array((M.data, M.indices, starts), (len(rows), M.shape[1]))
@@ -47,11 +47,16 @@ def system_with_knowledge(A: Matrix, X: Sparse, B: Matrix) -> tuple[Sparse, Arra
 
 
 def in_precision(M: Matrix, kind: DTypeLike) -> Matrix:
-    """As `astype`, which on a sparse matrix would also copy and sort the indices."""
+    """As `astype`, which on a sparse matrix would also copy and sort the indices.
+
+    Indices take 32 bits where they fit: one factor with wide ones would widen every product.
+    """
     if not sparse.issparse(M):
         return M.astype(kind, copy=False)
     M = M if M.format in ("csr", "csc") else M.tocsr()
-    return type(M)((M.data.astype(kind, copy=False), M.indices, M.indptr), M.shape)
+    index = np.int32 if max(M.nnz, *M.shape) <= np.iinfo(np.int32).max else np.int64
+    places = (part.astype(index, copy=False) for part in (M.indices, M.indptr))
+    return type(M)((M.data.astype(kind, copy=False), *places), M.shape)
 
 
 def _has_small_integers(M: Matrix) -> bool:
