@@ -70,7 +70,8 @@ def _load(folder: Path) -> _ResultSet:
 def _admit(store: Store, incoming: _ResultSet) -> tuple[_ResultSet, Members]:
     """Make the folder ready for the incoming records. A conflict leaves it as it is."""
     stored = _load(store.folder)
-    refusal = f"choose another --out, since {store.folder} holds results under other settings"
+    advice = "give the same flags as before, or choose another --out"
+    refusal = f"{advice}, since {store.folder} holds results under other settings"
     grown, renamed = _widened(stored, incoming, refusal)
     # The records go first: once rewritten, they need no settings to say what their files were.
     if any(map(_is_outdated, stored.records, grown.records)):

@@ -54,8 +54,8 @@ def write_report(
     description: dict[str, Any],
     export: bool = False,
     against: str | None = None,
-) -> None:
-    """`description` is the content of settings.json, and may be empty.
+) -> list[str]:
+    """Gives the names of the files. `description` is the content of settings.json, or empty.
 
     `export` adds the files for a paper, and `against` a plot along that column of the manifest.
     """
@@ -77,6 +77,7 @@ def write_report(
     for name, content in contents.items():
         with whole_file(folder / name) as file:
             file.write(content)
+    return list(contents)
 
 
 def _limit_text(records: Sequence[Record]) -> str:

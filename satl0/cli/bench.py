@@ -193,10 +193,12 @@ def _report(folder: Path, export: bool = False, against: str | None = None) -> N
     description = load_description(folder)
     if note := start_up_note(description, records):
         description["settings"]["note"] = note  # which the page lists with the other settings
-    write_report(folder, records, description, export, against)
+    written = write_report(folder, records, description, export, against)
     code = tables.print_alarms(records)
     tables.print_summary(records)
     if note:
         click.echo(f"\nNote: {printable(note)}.")
     click.echo(f"\nReport: {click.format_filename(folder / 'report.html')}")
+    if export or against:
+        click.echo("Beside it: " + ", ".join(name for name in written if name != "report.html"))
     sys.exit(code)

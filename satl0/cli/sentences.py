@@ -100,4 +100,4 @@ def _source(witness_from: str) -> str:
 
 def _last_problem(problem: RootProblem) -> str:
     size = f"{counted(problem.rows, 'equations')} in {counted(problem.columns, 'unknowns')}"
-    return f"Its l1 problem had {size}; {_LEAST_SQUARES[problem.least_squares_solves]}."
+    return f"Its last problem had {size}; {_LEAST_SQUARES[problem.least_squares_solves]}."

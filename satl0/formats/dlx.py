@@ -39,6 +39,8 @@ def read_dlx(text: TextIO, reading: Reading) -> Formula:
     except InputError:
         if any(map(_DIMACS_HEADER.fullmatch, [" ".join(item_words), *texts])):
             raise InputError(f"{reading.name} is DIMACS, not DLX; add --format dimacs") from None
+        if item_words[0].startswith("#"):
+            raise InputError(f"{place(None)}: comments start with |, and not with #") from None
         raise
     if reading.strict and warnings:
         raise InputError(f"{warnings[0]} (an error under --strict)")

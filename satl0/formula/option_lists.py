@@ -20,6 +20,8 @@ def option_lists(
         return _matrix_rows(options)
     if isinstance(options, str) or hasattr(options, "__fspath__"):
         raise InputError("expected options, not a path: call satl0.read(path), then satl0.models")
+    if hasattr(options, "blocks"):
+        raise InputError("expected options, not a formula: call satl0.models on a formula")
     if not isinstance(options, Iterable):
         raise InputError("the options must be lists of items, a dict of them, or a 0/1 matrix")
     values = options.values() if isinstance(options, Mapping) else options

@@ -33,6 +33,7 @@ def describe_curriculum(curriculum: Curriculum) -> Iterator[str]:
     yield f"witness from: {curriculum.witness_from or 'not recorded'}"
     yield from describe_measurements("A", curriculum.A)
     yield "Numbered lines are the conditions of Definition 3.5: sufficient to learn, not necessary."
+    yield "The default tree is learnt although it fails some of them."
     names = _names(depth for depth, _ in nodes)
     for name, (_, node), found in zip(names, nodes, conditions(curriculum), strict=True):
         yield ""

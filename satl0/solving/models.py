@@ -10,6 +10,7 @@ from satl0.base.seeds import Seed
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.solving.answer import Answer, TrueVariables, literals
 from satl0.solving.books import Books
+from satl0.solving.count import Count, count
 from satl0.solving.options import Options
 from satl0.solving.request import Request
 from satl0.solving.steps import stream_models
@@ -30,6 +31,12 @@ class Stream(Iterator[Item]):
         deadline = Deadline.after(options.time)
         self._request = Request(formula, options, deadline, self._books.story.append)
         self._items = _items(self._request, self._books, shape)
+
+    def count(self) -> Count:
+        """How many there are in all, as `satl0.count` finds it, without listing them."""
+        request, options = self._request, self._request.options
+        project = request.projection
+        return count(request.formula, project=project, time=options.time, jobs=options.jobs)
 
     def __next__(self) -> Item:
         return next(self._items)

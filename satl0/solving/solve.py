@@ -27,11 +27,14 @@ def with_keywords_of(
     def decorate(function: Callable[[FormulaLike, Options], Result]) -> Callable[..., Result]:
         @wraps(function)
         def call(formula: FormulaLike, *_none: Keywords.args, **keywords: Keywords.kwargs) -> Any:
+            for word in keywords.keys() - signature.parameters.keys():
+                known = ", ".join(list(signature.parameters)[1:])
+                raise TypeError(f"{function.__name__}() has no keyword {word!r}; it takes {known}")
             return function(formula, declaration(*_none, **keywords))
 
         own = inspect.signature(function)
-        keywords = inspect.signature(declaration).parameters.values()
-        signature = own.replace(parameters=[own.parameters["formula"], *keywords])
+        declared = inspect.signature(declaration).parameters.values()
+        signature = own.replace(parameters=[own.parameters["formula"], *declared])
         call.__signature__ = signature  # type: ignore[attr-defined]
         return call
 

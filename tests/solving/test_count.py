@@ -56,3 +56,8 @@ def test_a_search_that_sees_no_cover_hands_over_to_listing_and_back(size, monkey
     )
     counted = satl0.count(cover_formula(permutations(size)))
     assert (counted.count, counted.complete) == (factorial(size), True)
+
+
+def test_a_stream_counts_what_it_would_list():
+    assert satl0.covers([[1, 2], [3, 4], [1, 3], [2, 4]]).count().count == 2
+    assert satl0.models([[1, 2, 3]], assume=iter([-1]), project=iter([2])).count().count == 2

@@ -143,3 +143,8 @@ def test_arguments_of_the_wrong_kind_are_named(options):
 
 def test_a_random_state_is_a_seed():
     assert satl0.solve(FORMULA, seed=np.random.RandomState(0)).found_by == "curriculum"
+
+
+def test_an_unknown_keyword_is_named_beside_the_known_ones():
+    with pytest.raises(TypeError, match=r"solve.*'assumptions'.*assume"):
+        satl0.solve(FORMULA, assumptions=[1])
