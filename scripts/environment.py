@@ -29,13 +29,15 @@ def prepare(extras: Iterable[str] = ()) -> None:
     wanted = [_fingerprint(), *sorted({*stamp[1:], *extras})]
     if stamp == wanted:
         return
-    print(f"Installing satl0 in {VENV}; later runs skip this.", file=sys.stderr)
+    print(f"Installing satl0 in {VENV}.", file=sys.stderr)
+    print("This can take a minute or two, and later runs skip it.", file=sys.stderr)
     if not stamp:
         _step("create .venv", [sys.executable, "-m", "venv", str(VENV)])
-    target = f".[{','.join(wanted[1:])}]" if wanted[1:] else "."
+    # Extras are named apart from the project, so that adding one doesn't build the kernels again.
+    project = [] if stamp[:1] == wanted[:1] else ["--editable", "."]
     pip = [str(PYTHON), "-m", "pip", "--disable-pip-version-check", "--quiet"]
-    _step("install satl0", [*pip, "install", "--editable", target])
-    # As in a normal install: else every start compiles them where Python may write no bytecode.
+    _step("install satl0", [*pip, "install", *project, *_requirements(wanted[1:])])
+    # A normal install has bytecode too. It keeps starts quick where Python may not write any.
     _step("compile satl0's modules", [str(PYTHON), "-m", "compileall", "-q", "satl0"])
     _STAMP.write_text("\n".join(wanted))
 
@@ -54,6 +56,17 @@ def _fingerprint() -> str:
     for path in sorted(path for pattern in _BUILD_INPUTS for path in ROOT.glob(pattern)):
         digest.update(os.fsencode(path) + b"\0" + path.read_bytes())
     return digest.hexdigest()
+
+
+def _requirements(extras: list[str]) -> list[str]:
+    """Those of the project and of these extras, which pip must satisfy together."""
+    import tomllib  # an older Python lacks it, and must get as far as the message in `prepare`
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    known = project["optional-dependencies"]
+    if unknown := [extra for extra in extras if extra not in known]:
+        sys.exit(f"error: there is no extra {unknown[0]!r}; choose from {', '.join(known)}")
+    return [*project["dependencies"], *(each for extra in extras for each in known[extra])]
 
 
 def _step(goal: str, command: list[str]) -> None:
