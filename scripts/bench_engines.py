@@ -9,7 +9,6 @@ from pathlib import Path
 
 from script_support import bench, generate, scores
 
-PEERS = ["kissat404", "cadical300"]
 SEED = int(sys.argv[1]) if sys.argv[1:] else 1000
 
 
@@ -22,16 +21,13 @@ def regular(folder: Path, n: int, ratio: float, count: int, planted: bool = True
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        # Few instances go to the peers, since each costs them the whole limit.
-        few, many = Path(scratch, "few"), Path(scratch, "many")
-        for folder, count, solvers in [(few, 2, PEERS), (many, 20, [])]:
-            for ratio in (0.92, 0.96, 1.0):
-                regular(folder, 2400, ratio, count)
-            regular(folder, 2400, 1.0, count, planted=False)
-            records = bench([folder], ["satl0-own", *solvers], 20)
-            scores(records)
+        folder = Path(scratch, "main")
+        for ratio in (0.92, 0.96, 1.0):
+            regular(folder, 2400, ratio, 10)
+        regular(folder, 2400, 1.0, 10, planted=False)
+        records = bench([folder], ["satl0-own"], 20)
+        scores(records)
         print("certificates:", sum(record.checked_by == ("certificate",) for record in records))
-        scores(bench([regular(Path(scratch), 24_000, 0.99, 3)], ["satl0-own"], 20))
-
-        frontier = [(1200, 0.86), (1200, 0.84), (1200, 0.82), (2400, 0.9), (2400, 0.88)]
-        scores(bench([regular(Path(scratch), *size, 5) for size in frontier], ["satl0-own"], 10))
+        scores(bench([regular(Path(scratch), 24_000, 0.99, 2)], ["satl0-own"], 20))
+        frontier = [(1200, 0.86), (1200, 0.84), (1200, 0.82), (2400, 0.88)]
+        scores(bench([regular(Path(scratch), *size, 3) for size in frontier], ["satl0-own"], 10))

@@ -22,13 +22,8 @@ KINDS = {
     "1-in-3": ("family-1in3", "--ratio 1.5", "--ratio 0.8"),
     "3SAT": ("family-3sat", "--ratio 10", "--ratio 5 --q 0.4"),
 }
-CASES = [
-    ("1-in-3", 8, 500, 1),
-    ("1-in-3", 16, 500, 1),
-    ("1-in-3", 40, 500, 1),
-    ("3SAT", 16, 500, 1),
-]
-CASES += [("1-in-3", 16, 100, 1), ("1-in-3", 16, 100, 10), ("1-in-3", 16, 200, 10)]
+# The kind, its patterns, the members to learn from, and the size in units of 1,200 variables.
+CASES = [("1-in-3", 16, 500, 1), ("3SAT", 16, 500, 1), ("1-in-3", 40, 500, 1)]
 NEW = (0, 0.05, 0.1, 0.2, 0.4)
 UNSEEN = 20
 
@@ -59,17 +54,17 @@ def learning(folder: Path) -> Iterator[list[object]]:
 
 
 def beside_the_peers(folder: Path) -> None:
-    for number in (1, 3):
-        here, solvers = folder / str(number), ["satl0-fast", "kissat404", "cadical300"]
+    for number in (0, 1):
+        here, solvers = folder / str(number), ["satl0-fast", "kissat404"]
         records = bench(
-            sorted((here / "new 0").glob("*.cnf"))[:4], solvers, 10, "--student", here / "s"
+            sorted((here / "new 0").glob("*.cnf"))[:2], solvers, 10, "--student", here / "s"
         )
         scores([replace(record, family=CASES[number][0]) for record in records])
 
 
 def useless(folder: Path) -> Iterator[list[object]]:
     """Whole processes on easy members, with and without the student of another family."""
-    for kind, easy, student in [("1-in-3", 1, 3), ("3SAT", 3, 1)]:
+    for kind, easy, student in [("1-in-3", 0, 1), ("3SAT", 1, 0)]:
         files, flags = sorted((folder / str(easy) / "easy").glob("*.cnf"))[:10], ["solve", "--fast"]
         plain = [satl0_process(*flags, file).seconds for file in files]
         flags += ["--student", folder / str(student) / "s"]

@@ -10,7 +10,7 @@ from satl0.checker.certificate import Certificate
 from satl0.checker.evidence import Drat, Finding, Model
 from satl0.checker.verify import verify
 from satl0.learning import members
-from satl0.solving import searching
+from satl0.solving import proving, searching
 from tests.helpers import ROOT
 
 SATISFIABLE = satl0.Formula([[-1], [1, 2]], variables=3)
@@ -33,7 +33,7 @@ LIES = {
 @pytest.fixture
 def engines_say(monkeypatch):
     def say(finding):
-        for caller in (searching, members):
+        for caller in (searching, proving, members):
             monkeypatch.setattr(caller, "race", lambda *_: finding)
 
     return say
