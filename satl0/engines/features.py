@@ -22,7 +22,8 @@ class Features:
 
     `row_literals` counts those of all exactly-one, at-most and coloured rows, and `clause_literals`
     those of the clauses that aren't units. `has_rows` asks for an exactly-one row, and no XOR.
-    `has_one_width` says that nearly all clauses are equally long.
+    `has_one_width` says that nearly all clauses are equally long. `is_matching` says that no
+    variable is in more than two equations, as with dominoes or pigeons.
     """
 
     equations: int = 0
@@ -33,12 +34,14 @@ class Features:
     row_literals: int = 0
     clause_literals: int = 0
     has_one_width: bool = False
+    is_matching: bool = False
 
     @classmethod
     def of(cls, structured: Formula) -> "Features":
         constraints, widths = structured.exactly_one, structured.clauses.widths
         wide = constraints.select(constraints.widths >= 3)
-        first_occurrences = np.diff(np.sort(np.abs(wide.literals)), prepend=0)
+        occurrences = np.sort(np.abs(wide.literals))
+        first_occurrences = np.diff(occurrences, prepend=0)
         return cls(
             equations=len(wide),
             unknowns=int(np.count_nonzero(first_occurrences)),
@@ -48,6 +51,7 @@ class Features:
             row_literals=sum(len(structured.block(kind).rows.literals) for kind in _ROWS),
             clause_literals=int(widths[widths > 1].sum()),
             has_one_width=bool(np.bincount(widths, minlength=1).max() >= _MOSTLY * len(widths)),
+            is_matching=bool(wide) and not (occurrences[2:] == occurrences[:-2]).any(),
         )
 
     @property

@@ -85,9 +85,14 @@ def _on_a_cover(features: Features, cores: int, with_cdcl: bool) -> list[Lane]:
     """The engines for covers have all cores to themselves at first."""
     shares_a_core = with_cdcl and cores == 1
     lanes = _cover_lanes(features, shares_a_core)
-    lanes.append(Lane(_STRUCTURE, waits=_ROUNDS_BEFORE_PROVERS))
     rounds = features.row_literals // _ROW_LITERALS_FOR_A_ROUND
     rounds = min(max(rounds, _ROUNDS_BEFORE_CDCL), _MOST_ROUNDS_BEFORE_CDCL)
+    if features.is_matching:  # an impossible one nearly always fails by counting or by parity
+        search, decimation = lanes
+        rounds = _MOST_ROUNDS_BEFORE_CDCL
+        lanes = [search, Lane(_STRUCTURE), replace(decimation, waits=rounds)]
+    else:
+        lanes.append(Lane(_STRUCTURE, waits=_ROUNDS_BEFORE_PROVERS))
     if features.is_linear:
         budget = _shared_core_algebra(features) if shares_a_core else None
         lanes.append(Lane(_algebra(features), budget, waits=_ROUNDS_BEFORE_PROVERS))

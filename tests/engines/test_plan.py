@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -225,3 +226,10 @@ def test_a_refutation_by_search_gives_way_to_a_certificate():
     formula = satl0.Formula(exactly_one=rows)
     assert race([Lane(("search",))], Task(formula)).found_by == "search"
     assert satl0.solve(formula, fast=True).checked_by == ("certificate",)
+
+
+def test_counting_looks_at_a_matching_before_decimation_does():
+    edges = list(combinations(range(8), 2))
+    rows = [[i for i, edge in enumerate(edges, 1) if vertex in edge] for vertex in range(8)]
+    lanes = plan(Features.of(satl0.Formula(exactly_one=rows)), 2, with_cdcl=True)
+    assert lane_of("counting", lanes).waits == 0 < lane_of("decimation", lanes).waits
