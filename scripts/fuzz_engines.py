@@ -2,7 +2,7 @@
 
 The engines' own findings and lemmas are judged, before the checks that would hide a wrong one.
 
-Usage: python -m scripts.fuzz_engines [FORMULAS [SEED]]
+Usage: python -m scripts.fuzz_engines [FORMULAS [SEED [ENGINE...]]]
 """
 
 import sys
@@ -113,6 +113,7 @@ def _satisfied(formula: Formula, assignments: np.ndarray) -> np.ndarray:
 
 
 if __name__ == "__main__":
-    formulas, seed = [*map(int, sys.argv[1:]), *(10_000, 1)[len(sys.argv) - 1 :]]
-    for outcome, count in sorted(fuzz(formulas, seed).items()):
+    formulas = int(sys.argv[1]) if sys.argv[1:] else 10_000
+    seed = int(sys.argv[2]) if sys.argv[2:] else 1
+    for outcome, count in sorted(fuzz(formulas, seed, tuple(sys.argv[3:] or ENGINES)).items()):
         print(outcome, count)
