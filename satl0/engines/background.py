@@ -25,8 +25,8 @@ def in_background(
             errors.append(error)
 
     thread = threading.Thread(target=run, daemon=True)
-    thread.start()
     try:
+        thread.start()
         thread.join(_MOMENT)
         while thread.is_alive():
             yield WAITING

@@ -1,6 +1,7 @@
 import os
 import signal
 import threading
+import time
 from itertools import islice
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.random import default_rng
 
 import satl0
 from satl0.base.child import Child
+from satl0.base.deadline import Deadline
 from satl0.checker.evidence import refuted
 from satl0.engines import cdcl, cdcl_worker
 from satl0.formula.rows import Rows
@@ -102,6 +104,10 @@ def test_ctrl_c_is_pythons_own_and_leaves_no_thread():
         for _ in stream:
             pass
     timer.join()
+    # Ctrl-C may land inside Thread.start, too early to join it. It ends after its batch.
+    patience = Deadline.after(5)
+    while threading.active_count() > threads and not patience.passed:
+        time.sleep(0.01)
     assert threading.active_count() == threads and not stream.complete
 
 
