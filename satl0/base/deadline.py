@@ -35,7 +35,8 @@ class Deadline:
 
 def require_seconds(time: float | None) -> float | None:
     """A caller's time limit, if it is one."""
-    if not (time is None or (isinstance(time, Real) and time >= 0)):
+    is_seconds = isinstance(time, Real) and not isinstance(time, bool) and time >= 0
+    if not (time is None or is_seconds):
         raise OptionError(f"time must be a number of seconds, at least 0, not {time!r}")
     return time
 

@@ -6,6 +6,7 @@ it must not import a numerical library.
 """
 
 from numbers import Integral
+from typing import TypeGuard
 
 from satl0.base.errors import OptionError
 
@@ -44,5 +45,10 @@ def require_at_most(what: str, size: float, most: int, remedy: str) -> None:
 
 def require_count(name: str, value: object, most: int, least: int = 1) -> None:
     """Refuse anything but a whole number from `least` to `most`."""
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
+    if not is_whole(value) or not least <= int(value) <= most:
         raise OptionError(f"{name} must be a whole number from {least} to {most:,}")
+
+
+def is_whole(value: object) -> TypeGuard[Integral]:
+    """Python counts True as the number 1, but whoever passes it means something else."""
+    return isinstance(value, Integral) and not isinstance(value, bool)

@@ -28,7 +28,20 @@ _VIOLATIONS = {
 
 def check(formula: FormulaLike, model: Iterable[int] | None) -> bool:
     """Whether the literals of `model` satisfy the formula, whatever the other variables are."""
-    return model is not None and model_error(as_formula(formula), model) is None
+    if model is None:
+        return False
+    formula, literals = as_formula(formula), as_literals(model, "the model")
+    is_contradiction = sorted(literals) == [-1, 1]
+    if (
+        len(literals) == formula.variables > 1
+        and {*literals} <= {-1, 0, 1}
+        and not is_contradiction
+    ):
+        raise InputError(
+            "the model must hold literals, not a value for each variable: "
+            "write 3 for true and -3 for false"
+        )
+    return model_error(formula, literals) is None
 
 
 def model_error(formula: Formula, model: Iterable[int]) -> str | None:

@@ -1,15 +1,15 @@
 """The kinds of constraint. Each is a rule on which of a row's literals may be true."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.base.errors import InputError
+from satl0.base.limits import is_whole
 from satl0.formula.limits import MAX_LITERALS
 from satl0.formula.rows import Rows
 
@@ -121,17 +121,20 @@ def coloured_block(constraints: Iterable[Coloured]) -> Block:
         f" a colour is an integer from 0, for none, to {MAX_LITERALS:,}"
     )
     try:
-        entries = [(literals, list(colours)) for literals, colours in constraints]
+        pairs = [(literals, colours) for literals, colours in constraints]
+        entries = [(literals, list(colours)) for literals, colours in pairs]
     except (TypeError, ValueError):
         raise InputError(wanted) from None
+    if any(isinstance(half, Set | Mapping) for pair in pairs for half in pair):
+        raise InputError(f"{wanted}; use lists, since colours go with literals by their order")
     rows = Rows.of([literals for literals, _ in entries], "coloured")
     flat = [colour for _, colours in entries for colour in colours]
     one_each = rows.widths.tolist() == [len(colours) for _, colours in entries]
-    if not (one_each and all(isinstance(c, Integral) and 0 <= c <= MAX_LITERALS for c in flat)):
+    if not (one_each and all(is_whole(c) and 0 <= int(c) <= MAX_LITERALS for c in flat)):
         raise InputError(wanted)
     return Block(Kind.COLOURED, rows, colours=np.array(flat, np.int32))
 
 
 def _is_at_most(entry: tuple[object, ...]) -> bool:
     is_pair = len(entry) == 2 or (len(entry) == 3 and entry[2] == [])  # PySAT's empty weights
-    return is_pair and isinstance(entry[1], Integral) and not isinstance(entry[1], bool)
+    return is_pair and is_whole(entry[1])

@@ -50,7 +50,9 @@ def _is_matrix(lists: Options, items_are_listed: bool) -> bool:
         return False
     if any(len(set(row)) < len(row) for row in lists):
         return True
-    if not items_are_listed and [0, 1] in lists and [1, 0] in lists:
+    if all(isinstance(entry, bool | np.bool_) for entry in chain.from_iterable(lists)):
+        return not items_are_listed and len(lists[0]) > 0
+    if not items_are_listed and [1, 0] in lists:  # as items, one would write them in order
         raise InputError(
             "these options could be a matrix or lists of the items 0 and 1; "
             "pass numpy.array(options) for a matrix, or else primary=[0, 1]"

@@ -3,16 +3,23 @@
 The command line reads this for its help, so it must not import a numerical library.
 """
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass, field, fields
-from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from satl0.base.deadline import require_seconds
 from satl0.base.errors import OptionError
-from satl0.base.files import FilePath, require_writable
-from satl0.base.limits import MAX_COLUMNS, MAX_DEPTH, MAX_JOBS, MAX_SAMPLES, require_count
+from satl0.base.files import COMPRESSED_SUFFIXES, FilePath, require_writable
+from satl0.base.limits import (
+    MAX_COLUMNS,
+    MAX_DEPTH,
+    MAX_JOBS,
+    MAX_SAMPLES,
+    is_whole,
+    require_count,
+)
 from satl0.engines.table import ENGINES
 from satl0.solving.answer import Answer
 
@@ -24,6 +31,16 @@ if TYPE_CHECKING:
 
 _L1_METHODS = ("l1", "student")  # they solve an l1 problem, but teach nobody
 _ONE_MODEL_METHODS = ("curriculum", *_L1_METHODS)
+_PROOF_SUFFIXES = {".drat": "drat", ".json": "certificate"}
+# Other programs' formats. Our DRAT is no DRUP, since CaDiCaL may add clauses that are only RAT.
+_FOREIGN_PROOF_SUFFIXES = frozenset(
+    f".{name}"
+    for names in (
+        "lrat frat grat xlrup drup rup lrup idrup lidrup bdrat blrat",
+        "pr dpr lpr sr dsr lsr pbp veripb pbip trace tracecheck alethe lfsc",
+    )
+    for name in names.split()
+)
 _METHODS = ("curriculum", "student", *sorted({"l1", *ENGINES} - {"cdcl"}), "cdcl")
 
 
@@ -127,7 +144,7 @@ class Options:
     proof_format: str | None = field(
         default=None,
         metadata=_flag(
-            "Default: drat for a file named *.drat, else whichever the finder has.",
+            "Default: drat for *.drat, certificate for *.json, else whichever the finder has.",
             choices=("drat", "certificate"),
         ),
     )
@@ -174,8 +191,13 @@ class Options:
     @property
     def wanted_proof(self) -> str | None:
         """The proof's format, by its flag or by the file's name. None takes whichever comes."""
-        named_drat = ".drat" in map(str.lower, Path(self.proof or "").suffixes[-2:])
-        return self.proof_format or ("drat" if named_drat and self.provers("drat") else None)
+        return self.proof_format or _PROOF_SUFFIXES.get(self._proof_suffix)
+
+    @property
+    def _proof_suffix(self) -> str:
+        """The last one, or the one before that of a compressed file."""
+        name = Path(os.fspath(self.proof or "").lower())
+        return (name.with_suffix("") if name.suffix in COMPRESSED_SUFFIXES else name).suffix
 
     def provers(self, proof_format: str | None = None) -> list[str]:
         """The engines that may run, and that write a proof of this format, or else of any."""
@@ -203,7 +225,13 @@ class Options:
                 raise OptionError(f"{name} must be one of {', '.join(flag.choices)}, not {value!r}")
             if flag.most:
                 require_count(spelt(name), value, flag.most)
-        counted = isinstance(self.models, Integral) and int(self.models) >= 1
+            if getattr(Options, name) is False and isinstance(
+                value, Sized
+            ):  # "no" would count as true
+                raise OptionError(f"{name} must be True or False, not {value!r}")
+            if name in ("proof", "save_student") and not isinstance(value, str | os.PathLike):
+                raise OptionError(f"{name} must be the name of a file, not {value!r}")
+        counted = is_whole(self.models) and int(self.models) >= 1
         if not counted and self.models not in (None, "all"):
             raise OptionError(f"--models must be 'all' or at least 1, not {self.models!r}")
         if self.project is not None and self.models is None:
@@ -212,6 +240,11 @@ class Options:
             raise OptionError("--method student needs --student FILE")
         if self.proof_format and self.proof is None:
             raise OptionError("--proof-format needs --proof FILE")
+        if not self.proof_format and self._proof_suffix in _FOREIGN_PROOF_SUFFIXES:
+            raise OptionError(
+                f"satl0 writes no {self._proof_suffix[1:].upper()} proofs; "
+                "name the file *.drat for DRAT, or *.json for a certificate"
+            )
 
     def _teaching_flags(self) -> list[str]:
         given = (name for name in FLAGS if getattr(self, name) is not None)
@@ -237,8 +270,10 @@ class Options:
             return "--no-cdcl", chooser
         if self.proof and (only in _L1_METHODS or not self.provers()):
             return "--proof", chooser
-        if self.proof_format and not self.provers(self.proof_format):
-            return f"--proof-format {self.proof_format}", "--no-cdcl" if self.no_cdcl else chooser
+        if (wanted := self.wanted_proof) and not self.provers(wanted):
+            by_name = f"a proof named *{self._proof_suffix}"
+            asker = f"--proof-format {wanted}" if self.proof_format else by_name
+            return asker, chooser or "--no-cdcl"
         if self.core and self.models:
             return "--core", "--models"
         if self.core and (only in _L1_METHODS or (only in ENGINES and not ENGINES[only].refutes)):

@@ -58,6 +58,50 @@ def test_pairs_and_names_with_colons_are_items_unless_they_start_with_a_secondar
 
 
 @pytest.mark.parametrize(
+    ("options", "secondary", "cover"),
+    [
+        ([["P", (5, 1), (6, 1)], ["P", (6, 1), (7, 1)], [7, (5, 1)]], [7], [1, 2]),
+        ([["P", (5, 1)], ["P", (5, 1), (7, 1)]], [7], [1]),  # the piece 7 fits nowhere
+        ([[0, (0, 0)], [1, (1, 0)]], [0, 1], [0, 1]),  # every cell starts with a piece
+        ([["a", ("b", 1)], ["P", ("a", 1)]], ["a"], [0, 1]),  # ranks and files
+        ([["u", ("u", "v")], ["v", ("v", "u")]], ["u", "v"], [0, 1]),  # edges
+        ([["9", "8:30"], ["P", "9:30"]], ["9"], [0, 1]),
+    ],
+)
+def test_a_cell_that_starts_with_a_piece_is_never_taken_for_a_colour(options, secondary, cover):
+    with pytest.raises(InputError, match=r"is ambiguous.* list the `primary` items"):
+        cover_formula(options, secondary=secondary)
+    primary = {entry for option in options for entry in option} - set(secondary)
+    assert covers_of(cover_formula(options, primary, secondary)) == [cover]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "item", "colour"),
+    [
+        ("a", "b", 7, 1),
+        ((0, 0), (0, 1), "x", 1),
+        (("row", 0), ("row", 1), "x", 1),
+        ((0, 0), (0, 1), 7, "red"),
+        ("a", "b", (0, 0), "C"),
+    ],
+)
+def test_a_plain_colour_needs_no_list_of_primary_items(first, second, item, colour):
+    options = [[first, (item, colour)], [second, (item, colour)], [second, (item, colour * 2)]]
+    assert covers_of(cover_formula(options, secondary=[item])) == [[0, 1]]
+
+
+def test_truth_values_are_a_matrix_however_few():
+    assert covers_of(cover_formula([[True, False], [False, True]])) == [[0, 1]]
+    assert covers_of(cover_formula([[False, True]])) == []
+
+
+def test_the_labels_of_a_data_frame_are_not_taken_for_column_numbers():
+    frame = pytest.importorskip("pandas").DataFrame(MATRIX, columns=[2, 1, 0])
+    with pytest.raises(InputError, match="not its labels"):
+        cover_formula(frame, secondary=[2])
+
+
+@pytest.mark.parametrize(
     "shape", [list, iter, np.array, np.bool_, np.float64, sparse.csc_array, sparse.coo_matrix]
 )
 def test_every_shape_of_a_matrix_gives_the_same_formula(shape):
@@ -111,6 +155,11 @@ def test_what_can_take_no_part_is_named():
         (np.array([1, 0]), {}, "two dimensions"),
         (MATRIX, {"secondary": [3]}, "column numbers, 0 to 2"),
         ([[0, 1], [1, 0]], {}, "could be a matrix or"),
+        ([[1, 0], [1, 0]], {}, "could be a matrix or"),
+        (MATRIX, {"secondary": [False, True]}, "False is none of them"),
+        ([["a", ("x", 1)], ["b", ("x", 1)]], {"secondary": ("x", 1)}, "one item or several"),
+        ([["a", "7:red"]], {"secondary": [7]}, "'7:red' is ambiguous"),
+        ([["a", "x:1"], ["b", ("x", 1)]], {"secondary": ["x"]}, "the same colour"),
     ],
 )
 def test_a_slip_is_refused_by_name(options, items, message):

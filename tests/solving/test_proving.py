@@ -28,8 +28,9 @@ def refutes(proof, *convert_arguments):
     [
         ("P.DRAT", {}, "drat"),
         ("p", {"proof_format": "drat"}, "drat"),
-        ("p.drat", {"no_cdcl": True}, "certificate"),
-        ("p.drat", {"method": "elimination"}, "certificate"),
+        ("p.lrat.txt", {"no_cdcl": True}, "certificate"),
+        ("p.json", {}, "certificate"),
+        ("p.drup", {"proof_format": "drat"}, "drat"),
         ("p.drat", {"proof_format": "certificate"}, "certificate"),
     ],
 )
@@ -40,6 +41,31 @@ def test_the_name_or_the_option_sets_the_format(name, options, written, tmp_path
         assert refutes(tmp_path / name, REGULAR)
     else:
         assert json.loads((tmp_path / name).read_text())["steps"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "cause"),
+    [
+        ("p.lrat", {}, "no LRAT proofs"),
+        ("p.DRUP", {}, "no DRUP proofs"),
+        ("p.frat.gz", {}, "no FRAT proofs"),
+        ("p.pbp", {}, "no PBP proofs"),
+        ("p.drat", {"no_cdcl": True}, r"\*.drat and --no-cdcl"),
+        ("p.drat.xz", {"method": "elimination"}, r"\*.drat and --method elimination"),
+        ("p.json", {"method": "cdcl"}, r"\*.json and --method cdcl"),
+    ],
+)
+def test_a_name_that_promises_another_format_is_refused_before_solving(
+    name, options, cause, tmp_path
+):
+    with pytest.raises(satl0.InputError, match=cause):
+        satl0.solve([[1]], proof=tmp_path / name, **options)
+
+
+def test_drat_is_never_written_under_the_name_of_json(tmp_path):
+    result = run_cli("solve", RANDOM, "--proof", tmp_path / "p.json")
+    assert "no proof was written as certificate" in result.stderr
+    assert not (tmp_path / "p.json").exists()
 
 
 def test_a_format_that_no_engine_can_give_is_an_error(tmp_path):
