@@ -94,3 +94,31 @@ def planted_3sat(n, m, seed):
         if true.intersection(clause):
             clauses.append(clause)
     return Formula(clauses, variables=n), model
+
+
+def random_dimacs(rng, kinds=("", "", "x", "k", "<=", ">=", "="), comments=True):
+    """The text of a small file with these kinds of line, and now and then comments on counting."""
+    variables, lines = int(rng.integers(1, 8)), []
+    for kind in rng.choice(kinds, rng.integers(4)):
+        width = rng.integers(1, 8)
+        row = " ".join(map(str, rng.integers(1, variables + 1, width) * rng.choice([-1, 1], width)))
+        bound = rng.integers(width + 1)
+        ending_in_zero = {"": f"{row} 0", "x": f"x {row} 0", "k": f"k {bound} {row} 0"}
+        lines.append(ending_in_zero.get(kind, f"{row} {kind} {bound}"))
+    lines.insert(0, f"p {rng.choice(['cnf', 'cnf', '1in3'])} {variables} {len(lines)}")
+    if comments and rng.random() < 0.4:
+        shown = np.flatnonzero(rng.random(variables) < 0.6) + 1
+        lines.append(" ".join(["c p show", *map(str, shown), "0"]))
+    if comments and rng.random() < 0.3:
+        lines.append(f"c MUST MULTIPLY BY {rng.integers(2, 9)} 0")
+    return "\n".join(lines) + "\n"
+
+
+def random_dlx(rng):
+    """The text of a small DLX file, with colours, and options that have no primary item."""
+    lines = ["a b c | x y"]
+    for _ in range(rng.integers(4, 11)):
+        items = rng.choice(list("abcxy"), rng.choice([1, 1, 2, 3]), replace=False)
+        colours = [rng.choice(["", ":r", ":g"]) if item in "xy" else "" for item in items]
+        lines.append(" ".join(map("".join, zip(items, colours, strict=True))))
+    return "\n".join(lines) + "\n"

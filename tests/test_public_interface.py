@@ -63,7 +63,7 @@ RESULTS = {
     "satl0.curriculum.marks:Mark": "depth samples validated recovered solved_by columns kernel "
     "kernel_exact child_kernel child_kernel_exact",
     "satl0.solving.count:Count": "count complete found_by seconds projected reason stopped status "
-    "digits",
+    "digits multiplier",
     "satl0.solving.models:Stream": "complete answer close __next__ __enter__",
     "satl0.student.fitted:FittedStudent": "A X noise samples validated solve save",
     "satl0.student.fitted:Solutions": "x residual solved",
@@ -200,7 +200,7 @@ def test_json_fields():
 def test_json_fields_of_a_count():
     count = json.loads(run_cli("count", "--json", EXAMPLES / "1in3-sat.cnf").stdout)
     assert " ".join(count) == (
-        "status count complete found_by seconds checked_by projected reason stopped"
+        "status count complete found_by seconds checked_by projected reason stopped multiplier"
     )
 
 

@@ -41,6 +41,7 @@ def command(
     """Count the models of a file, or of standard input.
 
     Exact covers are counted by exhaustive search, and other formulas by listing their models.
+    The file's projection and multiplier are followed, and a file with weights is refused.
     A count can't be checked. One that is cut short is a lower bound.
 
     Exit code: 10 satisfiable, 20 unsatisfiable, 0 unknown, 1 error, 2 wrong usage.
@@ -74,7 +75,8 @@ def command(
             formula = shared.read_instance(file, mode, strict, relaxed, deadline, format=format)
             options = count_options(formula, project, assume, time, jobs)
             stopwatch = Stopwatch(read_seconds=perf_counter() - started)
-            tally = Tally(Request(formula, options, deadline, shared.warn, stopwatch=stopwatch))
+            request = Request(formula, options, deadline, shared.warn, stopwatch=stopwatch)
+            tally = Tally.as_the_file_asks(request)
             supervisor.if_stopped(lambda why: show(tally.so_far(why)), deadline)
             progress("counting", 0, None)
             count = tally.finish()
@@ -86,10 +88,14 @@ def command(
 
 def _lines(count: "Count") -> Iterator[str]:
     """The Model Counting Competition's format, in which `c o` starts a solver's own remark."""
+    from satl0.solving.count import in_digits
+
     if count.found_by:
         yield f"c o found by: {count.found_by}\n"
         if count.complete and count.count:
             yield "c o   The search went on until no other model was left.\n"
+    if count.multiplier != 1:
+        yield f"c o multiplied by {in_digits(count.multiplier)}, as the file asks\n"
     yield "c o checked by: nobody; a count can't be checked\n"
     if count.reason:
         yield f"c o reason: {count.reason}\n"
@@ -104,6 +110,8 @@ def _lines(count: "Count") -> Iterator[str]:
 
 
 def _json(count: "Count") -> Iterator[str]:
+    from satl0.solving.count import in_digits
+
     others: dict[str, object] = {
         "complete": count.complete,
         "found_by": count.found_by,
@@ -114,4 +122,5 @@ def _json(count: "Count") -> Iterator[str]:
         "stopped": count.stopped,
     }
     # `json` would refuse a long integer.
-    yield f'{{"status": "{count.status}", "count": {count.digits}, {json.dumps(others)[1:]}\n'
+    start = f'"status": "{count.status}", "count": {count.digits}'
+    yield f'{{{start}, {json.dumps(others)[1:-1]}, "multiplier": {in_digits(count.multiplier)}}}\n'

@@ -1,19 +1,22 @@
 """Read DIMACS files as people really have them. docs/input.md states the dialect."""
 
+from pathlib import PurePath
 from typing import TextIO
 
 import numpy as np
 
 from satl0.base.arrays import Array
+from satl0.base.errors import InputError
 from satl0.base.opening import DamagedArchive
+from satl0.formats.foreign import IF_DLX, MATRIX_GIVEN, WCNF, not_read
 from satl0.formats.lines import RowLines
-from satl0.formats.marks import marked_rows, sort_into_blocks
+from satl0.formats.marks import marked_rows, refuse_misplaced_zeros, sort_into_blocks
 from satl0.formats.matrix import is_matrix
 from satl0.formats.modes import DEFAULT_MODE, MODES
-from satl0.formats.scan import IF_DLX, MATRIX_GIVEN, Scan
-from satl0.formats.shown import shown_variables
+from satl0.formats.scan import Scan
 from satl0.formats.table import Reading
 from satl0.formula.blocks import Kind
+from satl0.formula.count_comments import CountComments
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 
@@ -25,7 +28,13 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
     if scan.header is None:
         oddities.warn("no 'p cnf' header; the counts come from the clauses", line=1)
     marks = np.concatenate(scan.marks)
-    rows, marked, added = _rows(scan, marks, oddities)
+    rows, marked, added, is_counted = _rows(scan, marks, oddities)
+    lines = RowLines(scan.line_starts, rows.starts, added, marks, marked, kind)
+    if len(marks):
+        declared = scan.header.clauses if scan.header else None
+        refuse_misplaced_zeros(marks, marked, rows, lines.of_zeros(), declared, scan.fail)
+    if not is_counted:
+        _doubt_empty_clauses(rows, lines, scan, oddities)
 
     header = scan.header
     highest = _highest_variable(rows)
@@ -33,12 +42,18 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
         cause = f"{header.variables} variables declared, but variable {highest} occurs"
         oddities.warn(cause, header.line)
     variables = max(highest, header.variables if header else 0)
-    shown = shown_variables(scan.shown, variables, oddities.warn)
-    if reading.strict:
-        oddities.refuse_any()
-    blocks = sort_into_blocks(rows, kind, marks, marked)
-    lines = RowLines(scan.line_starts, rows.starts, added, marks, marked, kind)
-    return Formula.of_blocks(blocks, variables, oddities.messages(), shown=shown, lines=lines)
+    comments = _count_comments(scan, variables)
+    warnings = (*oddities.messages(), *comments.oddities)
+    if reading.strict and warnings:
+        raise InputError(f"{warnings[0]} (an error under --strict)")
+    return Formula.of_blocks(
+        sort_into_blocks(rows, kind, marks, marked),
+        variables,
+        warnings,
+        shown=comments.shown,
+        count_terms=comments.terms,
+        lines=lines,
+    )
 
 
 class _Oddities:
@@ -51,17 +66,12 @@ class _Oddities:
     def warn(self, cause: str, line: int | None = None) -> None:
         self._found.append((line or self._scan.last_line, cause))
 
-    def doubt(self, cause: str) -> None:
+    def doubt(self, cause: str, line: int | None = None) -> None:
         """The formula may not be the one that was meant: an error, unless reading is relaxed."""
         if not self._relaxed:
             remedy = "--relaxed reads it as it is" + ("" if self._scan.header else f"; {IF_DLX}")
-            self._scan.fail(self._scan.last_line, f"{cause}; {remedy}")
-        self.warn(cause)
-
-    def refuse_any(self) -> None:
-        if self._found:
-            line, cause = self._found[0]
-            self._scan.fail(line, f"{cause} (an error under --strict)")
+            self._scan.fail(line or self._scan.last_line, f"{cause}; {remedy}")
+        self.warn(cause, line)
 
     def messages(self) -> tuple[str, ...]:
         return tuple(f"{self._scan.name}, line {line}: {cause}" for line, cause in self._found)
@@ -75,7 +85,20 @@ def _scan(text: TextIO, reading: Reading) -> Scan:
         scan.fail(scan.last_line, error.cause)
     if scan.header is None and scan.count == 0:
         scan.fail(1, "the file is empty: it has no header and no clauses")
+    if scan.header is None and ".wcnf" in PurePath(scan.name.lower()).suffixes[-2:]:
+        scan.fail(1, not_read(f"by its name {WCNF}"))  # the weights would pass for literals
     return scan
+
+
+def _count_comments(scan: Scan, variables: int) -> CountComments:
+    placed = ((f"{scan.name}, line {line}", text) for line, text in scan.count_comments)
+    comments, header = CountComments(placed, variables), scan.header
+    if header and header.shown is not None:
+        shown = comments.shown
+        if shown is None or len(shown) != header.shown:
+            cause = "a third number must count the variables of the 'c p show' lines"
+            scan.fail(header.line, f"bad header: {cause}; expected 'p cnf VARIABLES CLAUSES'")
+    return comments
 
 
 def _mode(scan: Scan, asked: str | None) -> str:
@@ -90,8 +113,11 @@ def _mode(scan: Scan, asked: str | None) -> str:
     return mode
 
 
-def _rows(scan: Scan, marks: Array, oddities: _Oddities) -> tuple[Rows, Array, Array]:
-    """Decide where the rows end. Also gives each mark's row, and the places of the added zeros."""
+def _rows(scan: Scan, marks: Array, oddities: _Oddities) -> tuple[Rows, Array, Array, bool]:
+    """Decide where the rows end.
+
+    Also gives each mark's row, the places of the added zeros, and whether a header counts the rows.
+    """
     numbers = np.concatenate(scan.numbers)
     scan.numbers.clear()  # frees as much memory as the formula takes
     if not len(marks) and is_matrix(scan, numbers):
@@ -111,11 +137,15 @@ def _rows(scan: Scan, marks: Array, oddities: _Oddities) -> tuple[Rows, Array, A
         if filled - xors <= declared < filled and declared <= len(rows) - xors:
             declared += xors  # this header counts the clauses alone
         rows = _compare_with_header(rows, declared, filled, oddities)
-    if len(rows) != declared and len(
-        empty := np.setdiff1d(np.flatnonzero(rows.widths == 0), marked)
-    ):
-        oddities.warn(f"clause {empty[0] + 1} is empty, so no model exists; is its 0 a slip?")
-    return rows, marked, added
+    return rows, marked, added, len(rows) == declared
+
+
+def _doubt_empty_clauses(rows: Rows, lines: RowLines, scan: Scan, oddities: _Oddities) -> None:
+    """One 0 too many makes an empty clause, and with it an UNSAT that nobody meant."""
+    if len(empty := np.flatnonzero(rows.widths == 0)):
+        cause = f"clause {empty[0] + 1} is empty, so no model exists; is its 0 a slip?"
+        report = oddities.doubt if scan.header else oddities.warn
+        report(cause, int(lines.of_zeros()[empty[0]]))
 
 
 def _with_closing_zeros(

@@ -1,5 +1,7 @@
 """Write any stage of the reduction to a file."""
 
+import re
+from collections.abc import Sequence
 from io import BytesIO
 from typing import BinaryIO
 
@@ -17,9 +19,9 @@ from satl0.reduction.system import to_system
 def export(formula: Formula, stage: str, file: BinaryIO) -> None:
     """The source's variables keep their numbers. For "npz" and "mtx" the matrix is A, and b = 1."""
     if stage == "cnf":
-        write_dimacs(to_cnf(formula), file, shown=formula.shown)
+        _write_with_the_count_of(formula, to_cnf(formula), file)
     elif stage == "1in3":
-        write_dimacs(to_one_in_three(formula).formula, file, shown=formula.shown)
+        _write_with_the_count_of(formula, to_one_in_three(formula).formula, file)
     elif stage in FORMATS:
         FORMATS[stage].writer()(formula, file)
     elif stage == "mtx":
@@ -32,3 +34,15 @@ def export(formula: Formula, stage: str, file: BinaryIO) -> None:
         # The names that scipy.sparse.load_npz reads, with two more.
         matrix = {"data": A.data, "indices": A.indices, "indptr": A.indptr, "shape": A.shape}
         np.savez_compressed(file, format="csr", **matrix, b=system.b, variables=system.variables)
+
+
+def _write_with_the_count_of(source: Formula, encoded: Formula, file: BinaryIO) -> None:
+    """New variables may extend a model in several ways, so only the source's are shown."""
+    source.count_terms.require_clear_projection()
+    shown: Sequence[int] | None = source.shown
+    if shown is None and encoded.variables > source.variables:
+        shown = range(1, source.variables + 1)
+    comments = source.count_terms.comments
+    if shown is not None:
+        comments = tuple(re.sub(r"^c t wmc\b", "c t pwmc", line) for line in comments)
+    write_dimacs(encoded, file, shown=shown, count_comments=comments)

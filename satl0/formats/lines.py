@@ -4,6 +4,7 @@ Few runs ask for it, so reading only notes where the lines begin, in about four 
 """
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
@@ -48,13 +49,21 @@ class RowLines:
     plain: Kind
 
     def __call__(self, kind: Kind) -> Array:
-        places = self.row_starts[:-1] + np.arange(len(self.row_starts) - 1)  # a 0 after each row
-        places -= np.searchsorted(self.added + np.arange(len(self.added)), places)
-        lines = self.line_starts.lines_of(places)
+        lines = self._lines_at(self.row_starts[:-1], "left")
         # An `x` or a `k` may stand on a line before the first literal.
         lines[self.marked] = np.minimum(lines[self.marked], self.marks["line"])
         if kind is self.plain:
             return np.delete(lines, self.marked)
-        bounded = is_bounded(self.marks["sign"])
-        chosen = {Kind.AT_MOST: self.marked[bounded], Kind.XOR: self.marked[~bounded]}
-        return lines[chosen.get(kind, self.marked[:0])]
+        signs, marked = self.marks["sign"], self.marked
+        bounded = np.append(marked[is_bounded(signs)], marked[signs == b"="])  # `=` makes two rows
+        return lines[{Kind.AT_MOST: bounded, Kind.XOR: marked[signs == b"x"]}.get(kind, marked[:0])]
+
+    def of_zeros(self) -> Array:
+        """The line on which each row ends."""
+        return self._lines_at(self.row_starts[1:], "right")
+
+    def _lines_at(self, literals_before: Array, side: Literal["left", "right"]) -> Array:
+        """For one place in each row. With "right", an added 0 has the line of the number before."""
+        places = literals_before + np.arange(len(literals_before))  # a 0 after each earlier row
+        places -= np.searchsorted(self.added + np.arange(len(self.added)), places, side)
+        return self.line_starts.lines_of(places)

@@ -1,4 +1,4 @@
-"""The marks that make a DIMACS row something other than a clause: `x`, `k`, `<=` and `>=`.
+"""The marks that make a DIMACS row something other than a clause: `x`, `k`, `<=`, `>=` and `=`.
 
 A mark and its bound are lifted out of the text, which leaves an ordinary row with a closing 0. So
 such rows are scanned, counted and repaired like any other, and sorted into their kinds at the end.
@@ -23,7 +23,7 @@ MARK = np.dtype([("sign", "S1"), ("bound", np.int64), ("place", np.int64), ("lin
 _MARK = re.compile(
     rb"x"
     rb"|k(?:[ \t]*(?P<before>[-+]?[0-9]+)(?!\S))?"
-    rb"|[<>]=(?:[ \t]*(?P<after>[-+]?[0-9]+)(?:[ \t]+0)?[ \t]*$)?",
+    rb"|[<>=]?=(?:[ \t]*(?P<after>[-+]?[0-9]+)(?:[ \t]+0)?[ \t]*$)?",
     re.MULTILINE,
 )
 _HUGE_BOUND = 2 * MAX_LITERALS  # beyond any row's width, so a larger bound says the same
@@ -69,15 +69,40 @@ def marked_rows(marks: Array, numbers: Array, open_ends: Array, fail: Fail) -> A
     starts = np.append(0, zeros + 1)[rows]
     refuse(rows == len(zeros), "the constraint has no literals and no 0: the file may be truncated")
     refuse(opens_row & (places != starts), "'x' or 'k' inside a clause; is a closing 0 missing?")
-    refuse(np.diff(rows, prepend=-1) == 0, "a constraint takes only one of 'x', 'k', '<=' and '>='")
+    refuse(np.diff(rows, prepend=-1) == 0, "a constraint takes only one 'x', 'k' or comparison")
     earlier_ends, ends_so_far = np.searchsorted(open_ends, (starts, places), "right")
-    refuse(earlier_ends != ends_so_far, "the line before this '<=' or '>=' has no closing 0")
+    refuse(earlier_ends != ends_so_far, "the line before this comparison has no closing 0")
     return rows
+
+
+def refuse_misplaced_zeros(
+    marks: Array, marked: Array, rows: Rows, zero_lines: Array, declared: int | None, fail: Fail
+) -> None:
+    """A 0 inside a marked constraint would split it into two that say something else.
+
+    `zero_lines` has the line of each row's closing 0. If the header's `declared` count fits, it
+    vouches for the rows as they were split.
+    """
+    lines, compares = marks["line"], ~np.isin(marks["sign"], (b"x", b"k"))
+    follows_zero = (marked > 0) & (zero_lines[marked - 1] == lines)
+    if (wrong := compares & follows_zero).any():
+        cause = "a misplaced 0 stands before the comparison; write the line as in '1 2 3 >= 2'"
+        fail(int(lines[wrong.argmax()]), cause)
+    if len(rows) == declared:
+        return
+    following = np.minimum(marked + 1, len(rows) - 1)
+    is_followed = ~np.isin(following, marked) & (zero_lines[following] == zero_lines[marked])
+    if (wrong := is_followed & (rows.widths[following] > 0)).any():
+        fail(int(lines[wrong.argmax()]), "a misplaced 0 ends the constraint before its line does")
+    header_counts_all_but_xors = len(rows) - np.count_nonzero(marks["sign"] == b"x") == declared
+    if (wrong := rows.widths[marked] == 0).any() and not header_counts_all_but_xors:
+        cause = "the constraint has no literals, and no header counts it; is a 0 misplaced?"
+        fail(int(lines[wrong.argmax()]), cause)
 
 
 def is_bounded(signs: Array) -> Array:
     """Which of these signs mark a cardinality constraint."""
-    return np.isin(signs, (b"k", b"<", b">"))
+    return np.isin(signs, (b"k", b"<", b">", b"="))
 
 
 def sort_into_blocks(rows: Rows, plain: Kind, marks: Array, marked: Array) -> list[Block]:
@@ -86,11 +111,14 @@ def sort_into_blocks(rows: Rows, plain: Kind, marks: Array, marked: Array) -> li
         return [Block(plain, rows)]
     signs = np.zeros(len(rows), "S1")
     signs[marked] = marks["sign"]
-    bounded = rows.select(is_bounded(signs))
-    limits = marks[marks["sign"] != b"x"]
+    # "Exactly b" is "at most b" in its own place, and "at least b" after all the other rows.
+    bounded = rows.select(is_bounded(signs)) + rows.select(signs == b"=")
+    in_place = marks[is_bounded(marks["sign"])]
+    limits = np.append(in_place, marks[marks["sign"] == b"="])
+    at_least = np.isin(limits["sign"], (b"k", b">"))
+    at_least[len(in_place) :] = True
 
     # At least b of n literals are true when at most n - b of their negations are.
-    at_least = limits["sign"] != b"<"
     literals = np.where(at_least[bounded.row_of_literal], -bounded.literals, bounded.literals)
     bounds = np.where(at_least, bounded.widths - limits["bound"], limits["bound"])
     return [

@@ -14,50 +14,33 @@ import numpy as np
 from satl0.base.arrays import Array, distinct
 from satl0.base.deadline import Deadline
 from satl0.base.errors import InputError
+from satl0.formats.foreign import malformed_number, shortened, what_is_wrong
 from satl0.formats.integers import PADDING, parse_integers
 from satl0.formats.lines import LineStarts
 from satl0.formats.marks import MARK, lift_marks
 from satl0.formats.modes import EXTENDED_HEADERS, MODES
-from satl0.formats.shown import SHOW_LINE
 from satl0.formula import limits
+from satl0.formula.count_comments import COUNT_COMMENT
 
 _PIECE = 1 << 16  # characters at a time: few enough that the arrays made of them stay in the cache
 # Of a huge line, only this much is kept round the first character that is no number: enough to
 # tell a comment from a fault, and to quote the fault.
 _KEPT_BEFORE_WORDS, _KEPT_OF_WORDS = 32, 256
-_LONGEST_QUOTE = 30  # characters of the file in a message
 SHAPE_NUMBERS = 2  # a 0/1 matrix may open with its numbers of rows and columns
 _END_MARKS = "%\x1a"  # SATLIB's, and the end-of-file character of DOS
 _NUMERIC = b"0123456789+- \t\n\f\v"
 _NOT_NUMERIC = r"[^0-9+\- \t\n\f\v]"
 # These two look back at a character that is no number, which keeps the search for one quick.
 _WAS_X_OR_K = r"(?<=(?<!\S)[xXkK])(?![^\s0-9+\-])"
-_WAS_IN_COMPARISON = r"(?<=[<>])=|(?<=[<>]=)"
+_WAS_IN_COMPARISON = r"(?<=[<>])=|(?<==)(?![<>])"
 _WORDS = re.compile(rf"{_NOT_NUMERIC}(?!{_WAS_X_OR_K}|{_WAS_IN_COMPARISON}).*")
 _END_OF_LITERALS = re.compile(rf"{_NOT_NUMERIC}(?!{_WAS_X_OR_K})")
 _ODD_SPACE = re.compile(r"[^\S \t\n]|\ufeff")
 _HEADER = re.compile(
     rf"p\s*(?P<mode>{'|'.join(map(re.escape, [*MODES, *EXTENDED_HEADERS]))})"
-    r"\s+(?P<variables>[0-9]+)\s+(?P<clauses>[0-9]+)\s*(?:\sc.*)?",
+    r"\s+(?P<variables>[0-9]+)\s+(?P<clauses>[0-9]+)"
+    r"(?:\s+(?P<shown>[0-9]{1,18}))?\s*(?:\sc.*)?",
     re.IGNORECASE,
-)
-_BIT = r"[01](?:\.0*(?:e\+0+)?)?"
-_MATRIX_ROW = re.compile(rf"[\[\s]*{_BIT}(?:[,;\s]+{_BIT})+[\],;\s]*")
-# How a line of each related format begins, so that the error can name the format.
-_FOREIGN = {
-    r"p\s+wcnf\b|h\s+-?\d": "WCNF (weighted MaxSAT)",
-    r"[ae]\s+\d": "QDIMACS (quantified variables)",
-    r"w\s+-?\d+\s*\*": "a weighted constraint (pseudo-Boolean)",
-    r"p\s+inccnf\b": "iCNF (incremental)",
-    r"p\s+gcnf\b": "GCNF (grouped clauses)",
-    r"p\s+(edge|col)\b": "a DIMACS graph",
-    r"\*\s*#variable": "OPB (pseudo-Boolean)",
-}
-
-IF_DLX = "if this is a DLX file, add --format dlx"
-MATRIX_GIVEN = (
-    "this looks like a 0/1 matrix, not DIMACS; "
-    "for each row, write the numbers of the columns that hold a 1, and then 0"
 )
 
 
@@ -66,6 +49,7 @@ class Header:
     mode: str
     variables: int
     clauses: int
+    shown: int | None  # a projected count's header may say how many variables are shown
     line: int
 
 
@@ -96,7 +80,7 @@ class _Tokens:
         return cls(data, starts, ends, line_ends, first_malformed)
 
     def quote(self, token: int) -> str:
-        return _shorten(self.data[self.starts[token] : self.ends[token]].decode())
+        return shortened(self.data[self.starts[token] : self.ends[token]].decode())
 
     def lines_before(self, token: int) -> int:
         return int(np.searchsorted(self.line_ends, token, "right"))
@@ -117,11 +101,12 @@ class Scan:
     # Where every line ended; None once the numbers can't be those of a 0/1 matrix.
     bit_line_ends: list[Array] | None = field(default_factory=list)
     marks: list[Array] = field(default_factory=lambda: [np.empty(0, MARK)])
-    shown: dict[int, list[str]] = field(default_factory=dict)  # each `c p show` list, by its line
+    count_comments: list[tuple[int, str]] = field(default_factory=list)  # each with its line
     line_starts: LineStarts = field(default_factory=LineStarts)
     ends_mid_line: bool = False
     last_line: int = 1  # the last one with a number
     _line: int = 1  # of the start of the piece in hand
+    _counted: tuple[int, int] = (0, 1)  # an offset in that piece, and the line there
     _last_number: int = 0
     _trailer_line: int = 0  # of the end mark; 0 until one is met
 
@@ -129,6 +114,8 @@ class Scan:
         carried, length = "", 0
         while text := file.read(_PIECE):
             deadline.check()
+            if COUNT_COMMENT.match(carried) and "\n" not in text:  # the one line that is held whole
+                text += file.readline(limits.MAX_BYTES)
             length += len(text)
             if length > limits.MAX_BYTES:
                 self.fail(self._line, f"above the limit of {limits.MAX_BYTES:,} unpacked bytes")
@@ -146,10 +133,8 @@ class Scan:
         if len(text) < _PIECE:
             return "", text
         text = _ODD_SPACE.sub(" ", text)
-        if keyword := SHOW_LINE.match(text):  # the one kind of comment that is read to its end
-            end = max(_after_last_space(text), len(text) - _KEPT_OF_WORDS)
-            self.shown.setdefault(self._line, []).append(text[keyword.end() : end])
-            return "", f"c p show {text[end:]}"
+        if COUNT_COMMENT.match(text):
+            return "", text
         if words := _END_OF_LITERALS.search(text):
             # A word may have begun a few characters earlier, with a digit.
             end = _after_last_space(text[: max(0, words.start() - _KEPT_BEFORE_WORDS)])
@@ -165,6 +150,7 @@ class Scan:
     def _take(self, piece: str) -> None:
         data, marks = piece.encode(), None
         if data.translate(None, _NUMERIC):  # something is left once the numbers are deleted
+            self._counted = 0, self._line
             data = _WORDS.sub(self._words, _ODD_SPACE.sub(" ", piece)).encode()
             if data.translate(None, _NUMERIC):
                 data, marks = lift_marks(data, self._line, self.fail)
@@ -182,19 +168,25 @@ class Scan:
         alone = not before.strip()
         after_clause = before[-1:].isspace() and before.split()[-1:] == ["0"]
         lone_letter_after_number = before[-1:].isspace() and not words[1:2].strip()
-        if alone and (keyword := SHOW_LINE.match(words)):
-            line = self._line + piece.count("\n", 0, found.start())
-            self.shown.setdefault(line, []).append(words[keyword.end() :])
+        if alone and COUNT_COMMENT.match(words):
+            self.count_comments.append((self._line_of(found), words))
         if words[0] in "cC" and (alone or after_clause or lone_letter_after_number):
             return ""
-        line = self._line + piece.count("\n", 0, found.start())
+        line = self._line_of(found)
         if words[0] in _END_MARKS and (alone or after_clause):
             self._trailer_line = self._trailer_line or line
         elif alone and (header := _HEADER.fullmatch(words)):
             self._read_header(header, line)
         else:
-            self.fail(line, _what_is_wrong(before, words, self.header is None))
+            self.fail(line, what_is_wrong(before, words, self.header.mode if self.header else None))
         return ""
+
+    def _line_of(self, found: re.Match[str]) -> int:
+        """Counts on from the last call, since a piece may hold thousands of weights."""
+        offset, line = self._counted
+        line += found.string.count("\n", offset, found.start())
+        self._counted = found.start(), line
+        return line
 
     def _read_header(self, found: re.Match[str], line: int) -> None:
         if self.header:
@@ -205,12 +197,13 @@ class Scan:
             self.fail(line, _too_high(found["variables"]))
         if clauses > limits.MAX_LITERALS:
             self.fail(line, f"more clauses than the limit of {limits.MAX_LITERALS:,}")
-        self.header = Header(found["mode"].lower(), int(variables), int(clauses), line)
+        shown = int(found["shown"]) if found["shown"] else None
+        self.header = Header(found["mode"].lower(), int(variables), int(clauses), shown, line)
 
     def _numbers(self, tokens: _Tokens) -> None:
         """Take a piece that holds nothing but digits, signs and spaces."""
         if (bad := tokens.first_malformed) is not None:
-            self._refuse(tokens, bad, f"'{tokens.quote(bad)}' is not an integer")
+            self._refuse(tokens, bad, malformed_number(tokens.quote(bad)))
         numbers = parse_integers(tokens.data, tokens.starts, tokens.ends)
         if len(huge := np.flatnonzero(np.abs(numbers) > limits.MAX_VARIABLES)):
             self._refuse(tokens, huge[0], _too_high(tokens.quote(huge[0])))
@@ -266,26 +259,6 @@ def _shorten_words(words: str) -> str:
 
 def _too_high(number: str) -> str:
     return (
-        f"{_shorten(number)} is above the limit of {limits.MAX_VARIABLES:,} variables; "
+        f"{shortened(number)} is above the limit of {limits.MAX_VARIABLES:,} variables; "
         "number them densely"
     )
-
-
-def _what_is_wrong(before: str, words: str, is_headless: bool) -> str:
-    for pattern, name in _FOREIGN.items():
-        if re.match(pattern, words, re.IGNORECASE) and not before.strip():
-            return f"this is {name}, which satl0 does not read; encode it as plain CNF"
-    if _MATRIX_ROW.fullmatch(before + words):
-        return MATRIX_GIVEN
-    if "\0" in words:
-        return "binary data or UTF-16; save the formula as plain UTF-8 text"
-    if re.match(r"[pP]\s", words) and not before.strip():
-        return f"bad header {_shorten(words)!r}; expected 'p cnf VARIABLES CLAUSES'"
-    leading_digits = before.split()[-1] if before[-1:].strip() else ""  # the 12 of "12ab"
-    word = leading_digits + words.split()[0]
-    cause = f"{_shorten(word)!r} is not an integer; comment lines start with 'c'"
-    return f"{cause}; {IF_DLX}" if is_headless else cause
-
-
-def _shorten(text: str) -> str:
-    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - len("...")] + "..."

@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import BinaryIO
 
+import numpy as np
+
 from satl0.base.errors import InputError
 from satl0.formats.dlx import DlxNames
-from satl0.formula.blocks import Kind
+from satl0.formats.foreign import shortened
+from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
+from satl0.formula.rows import Rows
 
 _ITEM_KINDS = (Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.COLOURED)
+_NEVER = "never"  # a secondary item, and alone the option of a variable that can't be true
+_MOST_UNUSED = 100_000  # variables, however small the formula: their options are held in memory
 
 
 @dataclass(frozen=True)
@@ -30,8 +36,23 @@ class DlxText:
 
 
 def write_dlx(formula: Formula, file: BinaryIO) -> None:
-    """A file whose covers correspond one to one to the models over the variables in use."""
+    """A file whose covers are the models, one to one. Option i is chosen if variable i is true."""
+    _require_plain_count(formula)
     (_with_own_names(formula) or _with_numbers(formula)).write(file)
+
+
+def _require_plain_count(formula: Formula) -> None:
+    terms, shown = formula.count_terms, formula.shown
+    terms.require_clear_projection()
+    if terms.comments:
+        asked = f"'{shortened(terms.comments[0])}'"
+    elif shown is not None and len(set(shown)) < formula.variables:
+        asked = "shown variables ('c p show' or 'c ind')"
+    else:
+        return
+    raise InputError(
+        f"DLX has no way to say {asked}, so the count would change; delete such lines to convert"
+    )
 
 
 def _with_own_names(formula: Formula) -> DlxText | None:
@@ -45,24 +66,40 @@ def _with_own_names(formula: Formula) -> DlxText | None:
     if len(names.items) < len(_ITEM_KINDS) or (formula.clauses.widths != 1).any():
         return None
     primary, plain, coloured = ([*map(str, names.items[kind])] for kind in _ITEM_KINDS)
-    options = dict(enumerate(map(str, names.options), 1))
-    units = sorted(set(formula.clauses.literals.tolist()))
-    taken = {*primary, *plain, *coloured}
-    for variable in (unit for unit in units if unit > 0):
-        item = f"use{variable}"  # a new primary item that only this option covers
-        while item in taken:
-            item += "'"
-        primary.append(item)
-        options[variable] += f" {item}"
-    for variable in (-unit for unit in units if unit < 0):
-        del options[variable]
-    return DlxText(primary, plain + coloured, list(options.values()))
+    secondary, options = plain + coloured, list(map(str, names.options))
+    taken = {*primary, *secondary}
+
+    def new_item(name: str) -> str:
+        while name in taken:
+            name += "'"
+        return name
+
+    units = set(formula.clauses.literals.tolist())
+    has_primary = set(formula.exactly_one.literals.tolist())
+    for variable in sorted(set(map(abs, units))):
+        if variable in units:
+            primary.append(new_item(f"use{variable}"))  # which no other option covers
+        if -variable not in units:
+            options[variable - 1] += f" {primary[-1]}"
+        elif variable in has_primary:  # without a primary item, it is never chosen
+            secondary.append(new_item(f"not{variable}"))
+            options[variable - 1] = secondary[-1]
+    return DlxText(primary, secondary, options)
 
 
 def _with_numbers(formula: Formula) -> DlxText:
     from satl0.reduction.cover import to_cover
 
-    form = to_cover(formula, may_negate=False)
+    unused = formula.variables - len(formula.used)
+    if unused > max(formula.size, _MOST_UNUSED):
+        raise InputError(
+            f"{unused:,} variables occur in no constraint, and each would take two options in DLX; "
+            "number the variables without gaps"
+        )
+    # A variable that occurs nowhere doubles the count, so it gets an option for each value.
+    free = np.setdiff1d(np.arange(1, formula.variables + 1), formula.used)
+    either = Block(Kind.EXACTLY_ONE, Rows.from_table(np.column_stack([free, -free])))
+    form = to_cover(formula.with_blocks(either), may_negate=False)
     if form is None:
         raise InputError(
             "this formula can't be written as DLX: it has XOR constraints or at-most bounds "
@@ -76,11 +113,16 @@ def _with_numbers(formula: Formula) -> DlxText:
         f"{items[item]}:{colour}" if colour else items[item]
         for item, colour in zip(cover.item.tolist(), cover.colour.tolist(), strict=True)
     ]
-    options = [" ".join(entries[start:end]) for start, end in pairwise(cover.starts.tolist())]
-    variables = form.variable.tolist()
+    lines = [" ".join(entries[start:end]) for start, end in pairwise(cover.starts.tolist())]
+    line_of = dict(zip(form.variable.tolist(), lines, strict=True))
+    variables = range(1, formula.variables + 1)
+    options = [line_of.get(variable, _NEVER) for variable in variables]
+    if _NEVER in options:
+        secondary.append(_NEVER)
+    options += [lines[option] for option in np.flatnonzero(form.variable == 0).tolist()]
     if not primary:  # a line that starts with the bar would be a comment
-        primary, options, variables = ["p1"], ["p1"], [0]
+        primary.append("p1")
+        options.append("p1")
     key = "The variable that each option makes true, in order, or 0 for none:"
-    return DlxText(
-        primary, secondary, options, [key, *textwrap.wrap(" ".join(map(str, variables)))]
-    )
+    numbers = " ".join(map(str, variables)) + " 0" * (len(options) - len(variables))
+    return DlxText(primary, secondary, options, [key, *textwrap.wrap(numbers)])

@@ -18,11 +18,13 @@ from satl0.formula.blocks import (
     at_most_block,
     coloured_block,
 )
+from satl0.formula.count_comments import CountComments, CountTerms
 from satl0.formula.limits import MAX_VARIABLES
 from satl0.formula.names import Names
 from satl0.formula.rows import Rows, as_literals
 
 _NO_ROWS = Rows.of([])
+_PLAIN_COUNT = CountTerms()
 _TOO_SPARSE_FOR_A_MASK = 8  # variables for each literal; beyond that, sorting is quicker
 
 
@@ -33,13 +35,14 @@ class Formula:
     `at_most` has pairs of literals and a bound. A row of `xor` has an odd number of true literals.
     `coloured` has pairs of literals and their colours, where 0 is none: two literals of a row may
     both be true only if they have the same colour.
-    A PySAT CNFPlus as `clauses` brings its own at-most constraints.
+    A PySAT CNF as `clauses` brings its comments on counting, and a CNFPlus its at-most constraints.
 
     `variables` is raised to the highest one in use, and to the `nv` of a PySAT CNF.
     `warnings` are the reader's. `blocks` has the kinds that occur, ordered by name.
     `names` are the labels of an exact cover problem, and `shown` the variables on which a file
-    wants its models projected. `lines(kind)` has the line of a DIMACS file on which each such
-    constraint starts. Like the warnings, these three don't count in equality.
+    wants its models projected. `count_terms` has what else the file asks of a count. `lines(kind)`
+    has the line of a DIMACS file on which each such constraint starts. Like the warnings, these
+    four don't count in equality.
 
     Code that must account for every constraint goes through `blocks` or `only`. `clauses` and
     `exactly_one` are for code that is right whatever else the formula holds.
@@ -55,6 +58,7 @@ class Formula:
     names: Names | None = field(compare=False)
     shown: tuple[int, ...] | None = field(compare=False)
     blocks: tuple[Block, ...] = field(init=False)
+    count_terms: CountTerms = field(default=_PLAIN_COUNT, init=False, compare=False)
     lines: Callable[[Kind], Array] | None = field(default=None, init=False, compare=False)
 
     def __init__(
@@ -72,6 +76,7 @@ class Formula:
     ) -> None:
         counts = (variables, getattr(clauses, "nv", 0), getattr(exactly_one, "nv", 0))
         own_at_most = getattr(clauses, "atmosts", ())
+        own_comments = getattr(clauses, "comments", ())
         if own_at_most and not hasattr(clauses, "soft"):
             clauses = clauses.clauses  # type: ignore[attr-defined]
         blocks = (
@@ -82,7 +87,13 @@ class Formula:
             Block(Kind.XOR, Rows.of(xor, "xor")),
             coloured_block(coloured),
         )
+        shown = None if shown is None else tuple(as_literals(shown, "shown"))
         self._fill(blocks, max(map(_as_count, counts)), warnings, names, shown)
+        if own_comments and shown is None:
+            placed = ((f"the CNF's comment {n}", text) for n, text in enumerate(own_comments, 1))
+            comments = CountComments(placed, self.variables)
+            object.__setattr__(self, "shown", comments.shown)
+            object.__setattr__(self, "count_terms", comments.terms)
 
     @classmethod
     def of_blocks(
@@ -93,11 +104,13 @@ class Formula:
         *,
         names: Names | None = None,
         shown: tuple[int, ...] | None = None,
+        count_terms: CountTerms = _PLAIN_COUNT,
         lines: Callable[[Kind], Array] | None = None,
     ) -> "Formula":
         """Blocks of the same kind are joined, in the order given."""
         formula = cls.__new__(cls)
         formula._fill(blocks, variables, warnings, names, shown)
+        object.__setattr__(formula, "count_terms", count_terms)
         object.__setattr__(formula, "lines", lines)
         return formula
 
@@ -165,14 +178,24 @@ class Formula:
         """The formula with these constraints too, and without its own of the kind `instead_of`."""
         kept = [block for block in self.blocks if block.kind is not instead_of]
         names = self.names and self.names.without(instead_of)
-        return Formula.of_blocks([*kept, *blocks], self.variables, names=names, shown=self.shown)
+        return Formula.of_blocks(
+            [*kept, *blocks],
+            self.variables,
+            names=names,
+            shown=self.shown,
+            count_terms=self.count_terms,
+        )
 
     def with_clauses(self, extra: Iterable[Iterable[int]]) -> "Formula":
         added = Formula(extra)
         variables = max(self.variables, added.variables)
-        blocks = [*self.blocks, *added.blocks]
         return Formula.of_blocks(
-            blocks, variables, names=self.names, shown=self.shown, lines=self.lines
+            [*self.blocks, *added.blocks],
+            variables,
+            names=self.names,
+            shown=self.shown,
+            count_terms=self.count_terms,
+            lines=self.lines,
         )
 
     def assuming(self, literals: Iterable[int]) -> "Formula":

@@ -1,14 +1,14 @@
 """`satl0.count`: how many models a formula has."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from time import monotonic
 
 from satl0.base.deadline import Deadline
-from satl0.base.errors import OutOfTime
+from satl0.base.errors import InputError, OutOfTime
 from satl0.base.status import REASONS, Status, Stop
 from satl0.engines.table import ENGINES
 from satl0.formula.formula import Formula, FormulaLike, as_formula
@@ -27,7 +27,8 @@ _FEW_COVERS = 100  # beyond them, the search has evidently found its way and is 
 class Count:
     """Nobody checks a count. Unless it is `complete`, it is a lower bound, and `reason` says why.
 
-    `found_by` is the engine that accounted for most of it.
+    `found_by` is the engine that accounted for most of it. `multiplier` is the factor that the
+    formula's file asked for, which `count` includes.
     """
 
     count: int = 0
@@ -37,6 +38,7 @@ class Count:
     projected: bool = False
     reason: str | None = None
     stopped: Stop | None = None
+    multiplier: int = 1
 
     @property
     def status(self) -> Status:
@@ -46,8 +48,8 @@ class Count:
 
     @property
     def digits(self) -> str:
-        """The count in decimal. Python's `str` refuses an integer of over 4,300 digits."""
-        return str(_as_decimal(self.count))
+        """The count in decimal, however long."""
+        return in_digits(self.count)
 
     def __repr__(self) -> str:
         return f"Count(count={self.digits}, complete={self.complete}, found_by={self.found_by!r})"
@@ -63,11 +65,13 @@ def count(
 ) -> Count:
     """The number of models, or of those that differ on the variables of `project`.
 
-    By default it follows the projection of the formula's file, if that has one.
+    By default it follows the projection and the multiplier of the formula's file, if it has them.
     """
+    if isinstance(formula, Iterator) and hasattr(formula, "complete"):
+        raise InputError("these are models or covers, not clauses: call their own .count()")
     formula = as_formula(formula)
     options = count_options(formula, project, assume, time, jobs)
-    return Tally(Request(formula, options, Deadline.after(time))).finish()
+    return Tally.as_the_file_asks(Request(formula, options, Deadline.after(time))).finish()
 
 
 def count_options(
@@ -77,7 +81,16 @@ def count_options(
     time: float | None,
     jobs: int | None,
 ) -> Options:
-    project = formula.shown if project is None else project
+    if project is None:
+        formula.count_terms.require_clear_projection()
+        project = formula.shown
+    return listing_options(project, assume, time, jobs)
+
+
+def listing_options(
+    project: Iterable[int] | str | None, assume: Iterable[int], time: float | None, jobs: int | None
+) -> Options:
+    """Those under which a count goes through the models."""
     return Options(
         models="all", project=project, assume=assume, time=time, jobs=jobs, no_confirm=True
     )
@@ -90,9 +103,25 @@ class _NoCoverYet(Exception):
 class Tally:
     """A count under way. Another thread may ask for the count `so_far` at any moment."""
 
-    def __init__(self, request: Request) -> None:
-        self._request = request
+    def __init__(self, request: Request, multiplier: int = 1) -> None:
+        self._request, self._multiplier = request, multiplier
         self._best = Count()  # over the variables in use
+
+    @classmethod
+    def as_the_file_asks(cls, request: Request) -> "Tally":
+        """With the file's multiplier, which belongs to the file's own projection and no other."""
+        source, projection = request.source, request.projection
+        terms = source.count_terms
+        terms.require_countable()
+        if terms.multiplier == 1 or projection is None:
+            return cls(request, terms.multiplier)
+        own = range(1, source.variables + 1) if source.shown is None else source.shown
+        if len(own) != len(projection) or sorted(own) != projection.tolist():
+            raise InputError(
+                "the file's multiplier ('c MUST MULTIPLY BY') holds only for the file's own "
+                "projection; leave out --project, or delete that line"
+            )
+        return cls(request, terms.multiplier)
 
     def finish(self) -> Count:
         try:
@@ -110,9 +139,11 @@ class Tally:
         )
         if stopped and not best.complete:
             best = replace(best, stopped=stopped, reason=REASONS[stopped])
+        unused = chosen - len(request.distinct_on)
         return replace(
             best,
-            count=best.count << (chosen - len(request.distinct_on)),  # each unused one doubles it
+            count=best.count * self._multiplier << unused,  # each unused variable doubles it
+            multiplier=self._multiplier,
             seconds=request.stopwatch.reading()["total"],
             projected=request.projection is not None,
         )
@@ -173,9 +204,11 @@ class Tally:
         return True
 
 
-def _as_decimal(number: int) -> Decimal:
-    """Python converts an integer in quadratic time. A huge count is a small one times a power of
-    two, which `decimal` works out quickly."""
+def in_digits(number: int) -> str:
+    """Python's `str` takes quadratic time, and refuses an integer of over 4,300 digits.
+
+    A huge count is a small one times a power of two, which `decimal` works out quickly.
+    """
     doublings = max(0, (number & -number).bit_length() - 1)
     exactly = Context(prec=MAX_PREC, Emax=MAX_EMAX)
-    return exactly.multiply(Decimal(number >> doublings), exactly.power(2, doublings))
+    return str(exactly.multiply(Decimal(number >> doublings), exactly.power(2, doublings)))

@@ -10,7 +10,7 @@ from satl0.base.seeds import Seed
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.solving.answer import Answer, TrueVariables, literals
 from satl0.solving.books import Books
-from satl0.solving.count import Count, count
+from satl0.solving.count import Count, Tally, listing_options
 from satl0.solving.options import Options
 from satl0.solving.request import Request
 from satl0.solving.steps import stream_models
@@ -33,10 +33,10 @@ class Stream(Iterator[Item]):
         self._items = _items(self._request, self._books, shape)
 
     def count(self) -> Count:
-        """How many there are in all, as `satl0.count` finds it, without listing them."""
+        """How long the whole list is. It is counted as by `satl0.count`, with a fresh `time`."""
         request, options = self._request, self._request.options
-        project = request.projection
-        return count(request.formula, project=project, time=options.time, jobs=options.jobs)
+        counting = listing_options(request.projection, (), options.time, options.jobs)
+        return Tally(Request(request.formula, counting, Deadline.after(options.time))).finish()
 
     def __next__(self) -> Item:
         return next(self._items)

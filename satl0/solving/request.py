@@ -79,10 +79,12 @@ class Request:
         chosen, variables = self.options.project, self.source.variables
         if chosen is None:
             return None
-        if isinstance(chosen, str) and chosen == "file" and (chosen := self.source.shown) is None:
-            raise InputError(
-                "cannot project as the file says: it has no `c p show` or `c ind` line"
-            )
+        if isinstance(chosen, str) and chosen == "file":
+            self.source.count_terms.require_clear_projection()
+            if (chosen := self.source.shown) is None:
+                raise InputError(
+                    "cannot project as the file says: it has no `c p show` or `c ind` line"
+                )
         chosen = as_literals(chosen, "project")
         for variable in chosen:
             if not 1 <= variable <= variables:

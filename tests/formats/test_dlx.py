@@ -50,6 +50,9 @@ def test_option_i_is_variable_i_and_is_named_by_its_text():
         TEXT.replace(" ", " \t").replace("\n", " \n\n  "),
         TEXT.replace("| z", "|z").rstrip(),
         TEXT.replace("\nr\n", "\n |café\nr\n").encode("latin-1"),
+        "// p q r\n//p q\n" + TEXT,
+        TEXT.replace("\nr\n", "\n// r\nr // café\n").encode("latin-1"),
+        TEXT.replace("z x\n", "z x // the items\n").replace("\nr\n", "\nr // alone\n"),
         gzip.compress(TEXT.encode()),
     ],
 )
@@ -74,6 +77,17 @@ def test_equal_options_stay_two_and_names_have_any_length():
         ("a | x\na x:\n", "line 2: 'x:' has no colour"),
         ("a 2:3|b\na b\n", r"line 1: '2:3\|b' gives an item a multiplicity"),
         ("2|b\nb\n", "multiplicity"),
+        ("a:1;2 b:0;1\na \na b \n", "line 1: 'a:1;2' gives an item a multiplicity"),
+        ("a b\na |12\nb\n", r"line 2: '\|12' gives an option a cost"),
+        ("a b\na\nb $3\n", "line 3: .* a cost"),
+        ("# a b\na b\na\nb\n", "line 1: comments start with .* not with #"),
+        ("# one\n# two\na b\na b\n", "line 1: comments start with .* not with #"),
+        ("/ a b\na b\na\nb\n", "line 1: comments start with .* not with /"),
+        ("a b % items\na\nb\n", "line 1: comments start with .* not with %"),
+        ("a b ;\na ;\nb ;\n", "line 2: the options end in ';'"),
+        ("a b\na;\nb;\n", "line 2: the options end in ';'"),
+        ("p cnf 1 0\n", "is DIMACS, not DLX"),
+        ("p wcnf 1 1 9\n9 1 0\n", "WCNF"),
         ("a | b | c\n", "a second"),
         ("a x:red\n", "the first line lists the items"),
         ("c note\np cnf 1 1\n1 0\n", "is DIMACS, not DLX"),
@@ -107,6 +121,45 @@ def test_dlx_read_as_dimacs_gets_a_hint(text):
         read(io.StringIO(text))
 
 
+@pytest.mark.parametrize("format", ["dlx", "dimacs"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "< a b >\na;\nb;\n",
+        "<a b> [ x ]\na x:1;\nb;\n",
+        "< a b > a; b;\n",
+        "<\na b\n>\na b;\n",
+        "p xc 1 0\n1 0\n",
+        "p xcc 2 1\n2 3 -1 0\n1 3 -1 0\n",
+    ],
+)
+def test_the_formats_of_miniexact_are_refused_with_no_advice_that_fails(text, format):
+    with pytest.raises(InputError, match=r"line 1: this is miniexact's") as error:
+        read(io.StringIO(text), format=format)
+    assert "--format" not in str(error.value)
+
+
+@pytest.mark.parametrize("name", ["/", "/20", "#", "#1", "<", "//x", ";"])
+def test_an_item_that_options_have_may_look_like_a_comment(name):
+    order = f"a {name}" if name.startswith("//") else f"{name} a"
+    assert len(models(dlx(f"{order}\n{name}\na\n{name} a\n", strict=True))) == 2
+
+
+def test_the_files_that_xcover_and_miniexact_write_are_read(tmp_path):
+    miniexact, xcover_io = pytest.importorskip("miniexact"), pytest.importorskip("xcover.io")
+    options = [["p", "x:red"], ["q", "x:red"], ["q", "x:blue"]]
+    xcover_io.write_xcover_to_file(tmp_path / "x.dlx", options, ["p", "q"], ["x"], colored=True)
+    solver = miniexact.miniexacts_c()
+    numbers = {"p": solver.primary("p"), "q": solver.primary("q"), "x": solver.secondary("x")}
+    for item, entry in options:
+        solver.add(numbers[item])
+        solver.add(*entry.split(":"))
+        solver.add(0)
+    solver.write_to_dlx(str(tmp_path / "m.dlx"))
+    for name in ("x.dlx", "m.dlx"):
+        assert models(read(tmp_path / name, strict=True)) == [[1, 2, -3]]
+
+
 def test_the_suffix_gives_the_format_unless_one_is_named(tmp_path):
     (path := tmp_path / "a.DLX").write_text("p cnf 1 1\n1 0\n")
     with pytest.raises(InputError, match="--format dimacs"):
@@ -121,7 +174,7 @@ def test_the_suffix_gives_the_format_unless_one_is_named(tmp_path):
 def test_a_file_is_written_with_its_names():
     assert written(dlx(TEXT)) == TEXT.removeprefix("| a note\n")
     assert written(dlx("a use1\na\nuse1\na use1\n").assuming([1, -3])) == (
-        "a use1 use1'\na use1'\nuse1\n"
+        "a use1 use1' | not3\na use1'\nuse1\nnot3\n"
     )
 
 

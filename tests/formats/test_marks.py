@@ -1,6 +1,7 @@
 """XOR and cardinality lines."""
 
 import io
+import operator
 from itertools import product
 from random import Random
 
@@ -14,6 +15,7 @@ from satl0.formats import scan
 from satl0.formats.search import search
 from satl0.formats.write import write_dimacs
 from satl0.formula import limits
+from tests.helpers import assignments, brute_force
 
 
 def read(text, **options):
@@ -112,7 +114,15 @@ def test_bounds_of_any_size():
         ("k 1.5 2 0\n", "line 3: '1.5' is not an integer"),
         ("1 2 <=\n", "line 3: '<=' must be followed by one integer"),
         ("1 2 >= 1 3 0\n", "line 3: '>=' must be followed by one integer"),
-        ("1 2 < 1\n", "line 3: '<' is not an integer"),
+        ("1 2 < 1\n", "line 3: a bound takes .* not '<'"),
+        ("1 2 != 1\n", "line 3: a bound takes .* not '!='"),
+        ("1 2 => 1\n", "line 3: a bound takes .* not '=>'"),
+        ("1 2 =\n", "line 3: '=' must be followed by one integer"),
+        ("g 2 1 2 3 0\n", "line 3: this is a 'g' line"),
+        ("b 1 2 0 1 3 0\n", "line 3: this is a 'b' line"),
+        ("w 1 0.3\n", "line 3: this is a 'w' line"),
+        ("vp 1 2 0\n", "line 3: .*Model Counting Competition"),
+        ("+1 x1 +1 x2 >= 1 ;\n", "line 3: this is OPB"),
         ("1 x2 0\n", "line 3: 'x' or 'k' inside a clause"),
         ("1 0x2 0\n", "line 3: '0x2' is not an integer"),
         ("1\n2 3 <= 1\n", "line 4: the line before"),
@@ -149,6 +159,71 @@ def test_oddities_are_warned_of(text, warning):
     assert [warning in message for message in formula.warnings] == [True]
     with pytest.raises(InputError, match=warning):
         read(text, strict=True)
+
+
+@pytest.mark.parametrize("header", ["p cnf+ 3 1\n", "p knf 3 1\n", "c none\n"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "1 2 3 0 >= 2",
+        "1 2 3 0 <= 2 0",
+        "1 2 0 3 = 1",
+        "0 1 2 >= 1",
+        "k 2 0 1 2 3 0",
+        "k 2 1 0 2 3 0",
+        "x 0 1 2 0",
+        "k 2 0\n1 2 3 0",
+    ],
+)
+def test_a_misplaced_zero_is_an_error(header, line):
+    with pytest.raises(InputError, match=r"line 2: .*(misplaced 0|0 misplaced)"):
+        read(f"{header}{line}\n", relaxed=True)
+
+
+def test_a_bound_that_is_parted_from_its_literals_is_an_error():
+    with pytest.raises(InputError, match=r"line 3: .*no literals"):
+        read("p cnf+ 3 1\n1 2 3 0\n>= 2\n")
+    with pytest.raises(InputError, match=r"line 2: a misplaced 0"):
+        read("p cnf+ 3 2\n1 2 3 0 >= 2\n")  # even if that makes the count fit
+
+
+def test_a_zero_too_many_is_not_an_empty_clause_unless_the_header_counts_it():
+    with pytest.raises(InputError, match="line 2: clause 2 is empty"):
+        read("p cnf 2 2\n1 2 0 0\n-1 0\n")
+    assert read("p cnf 2 3\n1 2 0 0\n-1 0\n", strict=True).clauses == [[1, 2], [], [-1]]
+
+
+def test_an_e_line_is_named_by_its_header():
+    with pytest.raises(InputError, match="line 2: this is an 'e' line"):
+        read("p knf 3 1\ne 2 1 2 3 0\n")
+    with pytest.raises(InputError, match="line 2: this is QDIMACS"):
+        read("p cnf 3 1\ne 1 2 3 0\n")
+
+
+def test_soft_clauses_without_a_header_are_known_by_the_file_name(tmp_path):
+    (tmp_path / "soft.wcnf").write_text("3 1 0\n2 -1 0\n")
+    with pytest.raises(InputError, match="WCNF"):
+        satl0.read(tmp_path / "soft.wcnf")
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_an_equals_sign_asks_for_exactly_so_many(seed):
+    rng = Random(seed)
+    holds = {"=": operator.eq, "==": operator.eq, "<=": operator.le, ">=": operator.ge}
+    rows = [(random_row(rng, 4), sign, rng.randint(0, 3)) for sign in rng.sample(list(holds), 2)]
+    text = "".join(f"{spelt(row)} {sign} {bound}\n" for row, sign, bound in rows)
+    expected = [
+        model
+        for model in assignments(4)
+        if all(holds[sign](sum(x in model for x in row), bound) for row, sign, bound in rows)
+    ]
+    assert brute_force(read(f"p cnf+ 4 2\n{text}", strict=True)) == expected
+
+
+def test_both_halves_of_an_equals_line_have_its_line_in_a_core():
+    formula = read("p cnf+ 4 4\n1 2 3 4 = 2\n1 2 >= 0\n1 2 3 <= 0\n4 0\n", strict=True)
+    assert [each.line for each in satl0.solve(formula, core=True).core] == [2, 4]
+    assert satl0.count(read("p cnf+ 4 1\n1 2 3 4 = 2\n")).count == 6
 
 
 def test_a_clause_across_lines_is_not_split_to_fit_a_header_without_the_xors():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pysat.formula import CNF, WCNF, CNFPlus
 
-from satl0 import Formula, InputError, check
+from satl0 import Formula, InputError, check, count, solve
 
 ENTRIES = {
     "model": lambda values: check([[1], [2]], values),
@@ -71,3 +71,37 @@ def test_pysat_constraints_are_never_dropped():
 def test_the_count_of_variables_is_an_integer(variables):
     with pytest.raises(InputError, match="must be an integer"):
         Formula(variables=variables)
+
+
+@pytest.mark.parametrize("values", [[1, 0, 1], [1, 1, 1], np.array([1, -1, 1]), (0, 0, 0)])
+def test_a_value_for_each_variable_is_no_model(values):
+    with pytest.raises(InputError, match="not a value for each variable"):
+        check([[1, 2, 3]], values)
+
+
+@pytest.mark.parametrize("pair", [([1, 2], [True, True]), ({9, 1}, [1, 2]), ([1, 2], {9, 1})])
+def test_colours_are_integers_in_the_order_of_their_literals(pair):
+    with pytest.raises(InputError, match="coloured must hold"):
+        Formula(coloured=[pair])
+
+
+def test_shown_variables_from_a_generator_serve_every_count():
+    formula = Formula([[1, 2, 3]], shown=iter([1, 2]))
+    assert count(formula).count == count(formula).count == 4
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"models": True},
+        {"time": True},
+        {"jobs": True},
+        {"no_confirm": "false"},
+        {"core": [1]},
+        {"proof": True},
+        {"save_student": 1},
+    ],
+)
+def test_an_option_of_the_wrong_type_is_not_read_as_a_number_or_a_truth_value(option):
+    with pytest.raises(InputError, match=next(iter(option))):
+        solve([[1]], **option)

@@ -1,0 +1,85 @@
+"""Tell Knuth's DLX from what looks like it: other programs' comments, formats and extensions.
+
+Almost any text is valid DLX, since any word may name an item. A comment or a foreign header that is
+taken for the line of items gives items that no option has, and so a false "no cover exists".
+"""
+
+import re
+from itertools import dropwhile, takewhile
+from typing import NamedTuple
+
+from satl0.formats.foreign import MINIEXACT_BRACKETS, other_format
+
+_COMMENT = "//"
+_OTHER_COMMENTS = ("#", "%", "/", ";", "--")
+_DIMACS_HEADER = re.compile(r"p (cnf\+?|1in3|knf|xnf)( [0-9]+){2,3}", re.IGNORECASE)
+_FOREIGN_HEADER = re.compile(r"p \w+( -?[0-9]+)+", re.IGNORECASE)
+_COST = re.compile(r"[|$][0-9]+")
+
+
+class Line(NamedTuple):
+    number: int
+    words: list[str]
+
+
+def without_slash_comments(lines: list[Line]) -> list[Line]:
+    """`//` starts a comment, unless the file makes full sense with it as part of an item's name."""
+    lines = list(dropwhile(lambda line: line.words[0].startswith(_COMMENT), lines))
+    if not lines or _names_items_with_slashes(lines):
+        return lines
+    cut = (
+        Line(number, list(takewhile(lambda word: not word.startswith(_COMMENT), words)))
+        for number, words in lines
+    )
+    return [line for line in cut if line.words]
+
+
+def _names_items_with_slashes(lines: list[Line]) -> bool:
+    listed, named = set(_listed(lines)), _named(lines)
+    return named <= listed and any(item.startswith(_COMMENT) for item in named)
+
+
+def ends_options_with_semicolons(lines: list[Line]) -> bool:
+    return len(lines) > 1 and all(line.words[-1].endswith(";") for line in lines[1:])
+
+
+def other_dialect(lines: list[Line]) -> tuple[int, str] | None:
+    """A line and a cause, for a file that is faulty or has no cover because it isn't plain DLX."""
+    (first, listed), named = (lines[0].number, _listed(lines)), _named(lines)
+    for number, words in lines:
+        if words[0] in ("p", "P") and (cause := _header_cause(" ".join(words))):
+            return number, cause
+    if listed[0].startswith("<") and listed[0] not in named:
+        return first, MINIEXACT_BRACKETS
+    if ends_options_with_semicolons(lines):
+        cause = (
+            "the options end in ';', as in miniexact's own format; in DLX they end with the line"
+        )
+        return lines[1].number, cause
+    primary = " ".join(lines[0].words).partition("|")[0].split()
+    for mark in _OTHER_COMMENTS:
+        marked = [item for item in primary if item.startswith(mark)]
+        # A second comment line would pass for an option that names the first one's mark.
+        is_repeated = len(lines) > 1 and lines[1].words[0] == listed[0] and not named <= {*listed}
+        if marked and (named.isdisjoint(marked) or (is_repeated and marked[0] == listed[0])):
+            return first, f"comments start with | or //, and not with {mark}"
+    for number, words in lines[1:]:
+        if _COST.fullmatch(words[-1]) and words[-1] not in listed:
+            return number, f"{words[-1]!r} gives an option a cost, which satl0 does not read"
+    return None
+
+
+def _header_cause(line: str) -> str | None:
+    if _DIMACS_HEADER.fullmatch(line):
+        return "this is DIMACS, not DLX; add --format dimacs"
+    return other_format(line) if _FOREIGN_HEADER.fullmatch(line) else None
+
+
+def _listed(lines: list[Line]) -> list[str]:
+    """The items of the first line."""
+    return " ".join(lines[0].words).replace("|", " ").split()
+
+
+def _named(lines: list[Line]) -> set[str]:
+    """The items of the options."""
+    return {word.partition(":")[0] for word in {word for line in lines[1:] for word in line.words}}
