@@ -1,6 +1,6 @@
 """The options of an exact-cover problem, from the shapes that Python programs hold them in."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, ItemsView, Iterable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -22,6 +22,8 @@ def option_lists(
         raise InputError("expected options, not a path: call satl0.read(path), then satl0.models")
     if hasattr(options, "blocks"):
         raise InputError("expected options, not a formula: call satl0.models on a formula")
+    if isinstance(options, ItemsView | enumerate):  # each name would pass for an item
+        raise InputError("expected options, not pairs of a name and an option: pass a dict")
     if not isinstance(options, Iterable):
         raise InputError("the options must be lists of items, a dict of them, or a 0/1 matrix")
     values = options.values() if isinstance(options, Mapping) else options

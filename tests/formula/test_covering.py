@@ -151,6 +151,7 @@ def test_what_can_take_no_part_is_named():
         ([[["a"]]], {}, "hashable"),
         ("f.dlx", {}, "not a path"),
         (7, {}, "must be lists"),
+        ({"A": ("a", "b")}.items(), {}, "pass a dict"),
         (np.array([[1, 2]]), {}, "only 0 and 1"),
         (np.array([1, 0]), {}, "two dimensions"),
         (MATRIX, {"secondary": [3]}, "column numbers, 0 to 2"),
