@@ -126,7 +126,8 @@ cdef class Tree:
     def start(self, share=WHOLE):
         """Begin on the whole search, or on a share from another tree's `give_away`."""
         bounds, prefix = share
-        tree_start(&self.tree, bounds, first(np.array(prefix, np.int32)))
+        options = np.array(prefix, np.int32)  # named, so that it outlives the pointer into it
+        tree_start(&self.tree, bounds, first(options))
         self.exhausted = False
 
     def run(self, uint64_t work):

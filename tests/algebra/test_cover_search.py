@@ -157,6 +157,16 @@ def test_shares_add_up_to_the_whole(cover):
     assert tree.total == total(Tree(layout))
 
 
+def test_a_share_may_lie_below_a_long_path():
+    forced = [[item] for item in range(8, 2000)]
+    layout = lay_out(cover_of(2000, [[a, 4 + b] for a, b in product(range(4), repeat=2)] + forced))
+    tree, other = Tree(layout), Tree(layout)
+    while not (share := tree.give_away()):
+        tree.run(1)
+    other.start(share)
+    assert total(tree) + total(other) == factorial(4)
+
+
 def test_counts_agree_with_xcover(monkeypatch):
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # compiling takes far longer than these searches
     xcover = pytest.importorskip("xcover")
