@@ -1,11 +1,18 @@
 """A point in time by which work must stop."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Real
 from time import monotonic
+from typing import TypeVar
 
 from satl0.base.errors import OptionError, OutOfTime
+
+T = TypeVar("T")
+
+_STEPS_BETWEEN_CHECKS = 10_000  # hundredths of a second, in a Python loop
 
 
 @dataclass(frozen=True)
@@ -31,6 +38,15 @@ class Deadline:
     def check(self) -> None:
         if self.passed:
             raise OutOfTime
+
+    def watching(self, steps: Iterable[T]) -> Iterator[T]:
+        """The steps of a long loop, with a check now and then. A short loop is never stopped."""
+        left = iter(steps)
+        yield from islice(left, _STEPS_BETWEEN_CHECKS)
+        for first in left:
+            self.check()
+            yield first
+            yield from islice(left, _STEPS_BETWEEN_CHECKS)
 
 
 def require_seconds(time: float | None) -> float | None:
