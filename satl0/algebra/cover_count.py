@@ -1,11 +1,15 @@
-"""Count exact covers, with a memo of sub-problems (Nishino et al.'s DXZ) and in several threads."""
+"""Count exact covers, with a memo of sub-problems (Nishino et al.'s DXZ) and in several threads.
+
+On a part with many items, a count along the front takes turns with the search.
+"""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor, wait
 from math import prod
 
 from satl0.algebra.cover import Cover
+from satl0.algebra.cover_front import count_along_the_front
 from satl0.algebra.cover_layout import Layout
 from satl0.algebra.cover_order import independent_parts, lay_out_narrowly
 from satl0.algebra.cover_tree_kernel import WHOLE, Memo, Tree
@@ -17,8 +21,10 @@ _TRIAL_BYTES = 1 << 18  # as much of a memo as one slice fills
 _REPORT_SECONDS = 0.1
 _FIRST_COUNT_WORDS = 2  # a second word costs little, and spares most problems a second start
 _WIDENING = 4  # a count that outgrows its words starts again with this many times as many
+_MANY_ITEMS = 1000  # primary ones; on fewer, the search's own memo does what the front does
 
 Report = Callable[[int], object]
+Front = Generator[None, None, int | None]
 
 
 def count(cover: Cover, deadline: Deadline, jobs: int, report: Report) -> tuple[int, bool]:
@@ -36,11 +42,12 @@ def count(cover: Cover, deadline: Deadline, jobs: int, report: Report) -> tuple[
         if finished:
             product *= found
         else:
-            hard.append((layout, found))
+            hard.append((part, layout, found))
     while hard:
-        layout, found = hard.pop(0)
-        others = product * prod(at_least for _, at_least in hard)
-        found, finished = _count_part(layout, found, others, deadline, jobs, report)
+        part, layout, found = hard.pop(0)
+        others = product * prod(at_least for *_, at_least in hard)
+        front = count_along_the_front(part) if part.primary >= _MANY_ITEMS else None
+        found, finished = _count_part(layout, front, found, others, deadline, jobs, report)
         if not (finished and found):
             return others * found, finished
         product *= found
@@ -57,14 +64,20 @@ def _trial(layout: Layout) -> tuple[int, bool]:
 
 
 def _count_part(
-    layout: Layout, at_least: int, factor: int, deadline: Deadline, jobs: int, report: Report
+    layout: Layout,
+    front: Front | None,
+    at_least: int,
+    factor: int,
+    deadline: Deadline,
+    jobs: int,
+    report: Report,
 ) -> tuple[int, bool]:
     """`factor` turns a lower bound for this part into one for the whole problem."""
     count_words = _FIRST_COUNT_WORDS
     while True:
         team = _Team(layout, count_words, deadline, at_least)
         try:
-            team.run(jobs, lambda found: report(factor * found))
+            team.run(jobs, front, lambda found: report(factor * found))
             return team.found, team.finished
         except OverflowError:
             at_least = 1 << 64 * count_words
@@ -77,6 +90,8 @@ class _Team:
     def __init__(self, layout: Layout, count_words: int, deadline: Deadline, at_least: int) -> None:
         self._layout, self._deadline, self._at_least = layout, deadline, at_least
         self._memo = Memo(layout, count_words, MEMO_BYTES)
+        self._front: Front | None = None
+        self._by_front: int | None = None  # the whole count, if the front gets there first
         self._changed = threading.Condition()  # guards all that follows
         self._shares: list[object] = [WHOLE]
         self._unfinished = 1  # shares that wait or are being searched
@@ -86,18 +101,24 @@ class _Team:
 
     @property
     def found(self) -> int:
+        if self._by_front is not None:
+            return self._by_front
         return self._total if self.finished else max(self._total, self._at_least)
 
     @property
     def finished(self) -> bool:
-        return not self._unfinished
+        return not self._unfinished or self._by_front is not None
 
-    def run(self, jobs: int, report: Report) -> None:
+    def run(self, jobs: int, front: Front | None, report: Report) -> None:
+        """The first thread gives the `front` every other turn, while that lasts."""
+        self._front = front
         with ThreadPoolExecutor(jobs) as pool:
             try:
-                workers = [pool.submit(self._work) for _ in range(jobs)]
+                workers = [pool.submit(self._work, k == 0) for k in range(jobs)]
                 while wait(workers, _REPORT_SECONDS).not_done:
-                    report(self.found)
+                    # A caller may give up on a count that stays at 0, but the front is sure to end.
+                    if self.found or not self._front:
+                        report(self.found)
             finally:
                 self._stop()
         for worker in workers:
@@ -108,15 +129,25 @@ class _Team:
             self._stopped = True
             self._changed.notify_all()
 
-    def _work(self) -> None:
+    def _work(self, has_the_front: bool) -> None:
         try:
             tree = Tree(self._layout, self._memo)
             while (share := self._take()) is not None:
                 tree.start(share)
                 while not (tree.exhausted or self._stopped):
                     self._search_a_slice(tree)
+                    if has_the_front and self._front:
+                        self._advance(self._front)
         finally:
             self._stop()
+
+    def _advance(self, front: Front) -> None:
+        try:
+            next(front)
+        except StopIteration as end:
+            self._by_front, self._front = end.value, None
+            if self.finished:
+                self._stop()
 
     def _take(self) -> object | None:
         with self._changed:

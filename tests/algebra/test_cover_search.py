@@ -14,6 +14,7 @@ from satl0.algebra.cover_tree_kernel import WHOLE, Memo, Tree
 
 from satl0.algebra import cover_count, cover_layout
 from satl0.algebra.cover import Cover
+from satl0.algebra.cover_front import count_along_the_front
 from satl0.algebra.cover_layout import lay_out
 from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OutOfTime
@@ -210,6 +211,49 @@ KNOWN = {
 def test_known_numbers(name, jobs):
     make, number = KNOWN[name]
     assert count_covers(make(), NEVER, jobs) == (number, True)
+
+
+def along_the_front(cover):
+    turns = count_along_the_front(cover)
+    try:
+        while True:
+            next(turns)
+    except StopIteration as end:
+        return end.value
+
+
+def test_the_count_along_the_front_agrees_with_plain_recursion():
+    for seed in range(250):
+        cover = random_cover(seed)
+        assert along_the_front(cover) == len(plain_covers(cover)), seed
+
+
+def test_a_wide_front_is_left_to_the_search():
+    permutations = [[a, 18 + b] for a, b in product(range(18), repeat=2)]
+    with_a_tail = cover_of(2036, permutations + list(pairwise(range(35, 2036))))
+    assert along_the_front(with_a_tail) is None
+    assert count_covers(with_a_tail, NEVER, 2) == (factorial(18), True)
+
+
+def strip(cells, seed=None):
+    """Tiled by single cells and dominoes."""
+    order = list(range(cells))
+    if seed is not None:
+        Random(seed).shuffle(order)
+    return cover_of(cells, [*([cell] for cell in order), *pairwise(order)])
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("seed", [None, 1])
+def test_a_long_strip_is_counted_in_any_order(seed, jobs):
+    assert count_covers(strip(30_000, seed), Deadline.after(60), jobs) == (fibonacci(30_001), True)
+
+
+def test_an_item_that_spans_a_strip_keeps_it_narrow():
+    cells = list(range(1, 20_000))
+    Random(0).shuffle(cells)
+    one_hole = cover_of(20_000, [*([0, cell] for cell in cells), *pairwise(cells)])
+    assert along_the_front(one_hole) == 10_000
 
 
 def test_threads_can_share_a_memo_that_is_too_small(monkeypatch):
