@@ -14,6 +14,7 @@ from satl0.formula.limits import MAX_VARIABLES
 
 MOST_BITS = 64  # in a certificate's numbers, which keeps a check quick
 _MOST_IMPLIED_CLAUSES = 10_000  # in one constraint, beside those stated; keeps a check quick
+_MEAN_IMPLIED_WIDTH = 64  # the most, in those clauses
 
 Step = dict[str, Any]
 Row = tuple[int, ...]  # literals, sorted
@@ -28,7 +29,7 @@ class Facts:
 
     def __init__(self, formula: Formula) -> None:
         self.proven: set[int] = set()
-        self._clauses = _clause_set(formula)
+        self._clauses, self._stated_literals = _clause_set(formula), formula.size
         # Binary clauses may be millions, and as integers they are several times quicker.
         self._pairs = set(_pair_key(*np.sort(formula.clauses.table(2)).T.astype(np.int64)).tolist())
         self._bounds: dict[Row, float] = defaultdict(lambda: float("inf"))
@@ -104,10 +105,13 @@ class Facts:
         return len(self._clauses) + len(self._pairs) + _MOST_IMPLIED_CLAUSES
 
     def _could_have(self, literals: int, width: int) -> bool:
-        """Whether there are enough clauses for every choice of `width` of these literals."""
+        """Whether there are enough clauses, and long enough, for every choice of `width` of these
+        literals."""
         if min(width, literals - width) > self._most_clauses.bit_length():
             return False  # the number of choices would be slow even to work out
-        return comb(literals, width) <= self._most_clauses
+        choices = comb(literals, width)
+        most_literals = literals + self._stated_literals + _MEAN_IMPLIED_WIDTH * self._most_clauses
+        return choices <= self._most_clauses and choices * width <= most_literals
 
     def _has_clauses(self, rows: Iterable[Row]) -> bool:
         unstated = filterfalse(self._clauses.__contains__, rows)

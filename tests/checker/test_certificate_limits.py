@@ -1,4 +1,5 @@
-from itertools import product
+import tracemalloc
+from itertools import combinations, product
 
 import pytest
 from numpy.random import default_rng
@@ -77,3 +78,48 @@ def test_a_repeated_literal_does_not_spell_out_a_constraint():
     assert (
         certificate_error(formula, Certificate([step])) == "step 1 does not follow from the formula"
     )
+
+
+WIDE = list(range(1, 20_001))
+
+
+def encoded(literals, bound, assumed, clauses=()):
+    step = {"literals": literals, "bound": bound, "assumed": assumed, "clauses": list(clauses)}
+    return {"rule": "encoded_at_most", **step}
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        encoded([1, 2], 500_000_000, 500_000_000),
+        encoded([1, 2], 2**62, 2**62 + 1),
+        encoded(WIDE, 1, 1),
+        encoded(WIDE, len(WIDE) - 2, len(WIDE) - 1),
+        {"rule": "counting", "rows": [[1, [-1] * 9000, 8998]]},
+        {"rule": "parity", "counts": [[[1, 2], 2**62]]},
+    ],
+    ids=["bound", "largest bound", "one of many", "all but one", "long implied clauses", "count"],
+)
+def test_the_numbers_in_a_step_take_no_memory(step):
+    tracemalloc.start()
+    try:
+        error = certificate_error(Formula([[1]]), Certificate([step]))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert error and peak < 50e6
+
+
+@pytest.mark.parametrize(("bound", "assumed"), [(4, 5), (10, 11), (2, 2), (13, 13)])
+def test_every_one_of_many_choices_is_tried(bound, assumed):
+    row = list(range(1, 17))
+    clauses = [list(chosen) for chosen in combinations([-x for x in row], bound + 1)]
+
+    def follows(kept):
+        # Each literal of a clause gets its turn to be implied.
+        turned = [c[k:] + c[:k] for c in kept for k in range(len(c) if assumed == bound else 1)]
+        step = encoded(row, bound, assumed, turned)
+        return "step 1" not in certificate_error(Formula(clauses), Certificate([step]))
+
+    assert follows(clauses)
+    assert not follows(clauses[1:]) and not follows(clauses[:-1])
