@@ -1,7 +1,9 @@
 """The lines that `satl0 inspect` prints: one function for each kind of object."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
+import numpy as np
 from scipy import sparse
 
 from satl0.base.arrays import Matrix
@@ -32,6 +34,8 @@ def describe_curriculum(curriculum: Curriculum) -> Iterator[str]:
     yield f"curriculum {curriculum.kind}{fill}: depth {curriculum.depth}, {len(nodes):,} nodes"
     yield f"witness from: {curriculum.witness_from or 'not recorded'}"
     yield from describe_measurements("A", curriculum.A)
+    equations = curriculum.A.shape[0]
+    curriculum = replace(curriculum, A=_without_empty_rows(curriculum.A))
     yield "Numbered lines are the conditions of Definition 3.5: sufficient to learn, not necessary."
     yield "The default tree is learnt although it fails some of them."
     names = _names(depth for depth, _ in nodes)
@@ -42,7 +46,9 @@ def describe_curriculum(curriculum: Curriculum) -> Iterator[str]:
         lines.append(f"A X: kernel of dimension {_kernel(curriculum.A @ node.X)}")
         if node.children:
             X_child = sparse.hstack([child.X for child in node.children], format="csc")
-            lines += describe_measurements("A X_child", curriculum.A @ X_child)
+            product = sparse.csc_array(curriculum.A @ X_child)
+            product.resize(equations, product.shape[1])  # so that its true shape is printed
+            lines += describe_measurements("A X_child", product)
         lines += (f"{c.number}. {c.name:<20} {c.verdict.value:<12} {c.figure}" for c in found)
         yield from (f"  {line}" for line in lines)
 
@@ -66,6 +72,7 @@ def describe_matrix(name: str, M: Matrix) -> Iterator[str]:
         f"{name}: {M.shape[0]:,} x {M.shape[1]:,}, {M.count_nonzero():,} non-zeros, "
         f"at most {diagnostics.column_sparsity(M):,} in a column"
     )
+    M = _without_empty_rows(M)
     yield (
         f"  rank {_figure(diagnostics.rank, M, ',')}, "
         f"stable rank {diagnostics.stable_rank(M):,.1f}, "
@@ -76,12 +83,22 @@ def describe_matrix(name: str, M: Matrix) -> Iterator[str]:
 def describe_measurements(name: str, M: Matrix) -> Iterator[str]:
     """A matrix that l1 has to invert, so that its RIP matters too."""
     yield from describe_matrix(name, M)
-    U = diagnostics.unit_columns(M)
+    U = diagnostics.unit_columns(_without_empty_rows(M))
     if order := min(_RIP_ORDER, U.shape[1]):
         yield (
             f"  RIP constant of order {order}, unit columns: at least "
             f"{diagnostics.rip_lower_bound(U, order):.3f} (a lower bound, from sampled supports)"
         )
+
+
+def _without_empty_rows(M: Matrix) -> Matrix:
+    """If it has more rows than entries. They change no figure, and a stored file can claim millions
+    of them at no cost, but each would take time and memory."""
+    if not sparse.issparse(M) or M.shape[0] <= M.nnz:
+        return M
+    M = sparse.csc_array(M)
+    used, rows = np.unique(M.indices, return_inverse=True)
+    return sparse.csc_array((M.data, rows, M.indptr), (max(1, len(used)), M.shape[1]))
 
 
 def _kernel(M: Matrix) -> str:

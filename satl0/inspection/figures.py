@@ -8,6 +8,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from scipy import sparse
 
+from satl0.base.arrays import Array
 from satl0.base.errors import InputError
 from satl0.base.files import COMPRESSED_SUFFIXES, FilePath, whole_file
 from satl0.curriculum.tree import Curriculum
@@ -20,7 +21,7 @@ from satl0.student.tree import TreeStudent
 
 _FORMATS = ("png", "pdf", "svg", "eps", "jpg", "jpeg", "tif", "tiff", "webp")
 # What one picture can show legibly.
-_CELLS = 450  # along each side of a system's matrix
+_CELLS = 450  # along each side of a matrix
 _PANELS = 12  # of a family's blocks
 _PANELS_IN_ROW = 4
 
@@ -43,14 +44,12 @@ def save(figure: Figure, path: FilePath) -> None:
 
 
 def draw_instance(system: System, title: str) -> Figure:
-    """Where A has non-zeros. In a large A, a cell stands for several rows and columns."""
+    """Where A has non-zeros."""
     A = sparse.coo_array(system.A)
     (m, width), n = A.shape, len(system.variables)
-    cells = min(m, _CELLS), min(width, _CELLS)
-    filled = np.histogram2d(A.row + 0.5, A.col + 0.5, cells, ((0, m), (0, width)))[0] > 0
     figure = Figure((7, 6))
     axes = figure.add_subplot()
-    image = np.where(filled[..., None], to_rgb(COLOURS["positive"]), 1.0)
+    image = _picture(A.row, A.col, A.shape)
     axes.imshow(image, extent=(0, width, m, 0), aspect="auto", interpolation="nearest")
     axes.axhline(m - n, color=GREY, linewidth=0.6)
     axes.axvline(n, color=GREY, linewidth=0.6)
@@ -59,6 +58,13 @@ def draw_instance(system: System, title: str) -> Figure:
     axes.tick_params(length=0)
     entitle(axes, title, f"A: {m:,} x {width:,}, {A.nnz:,} non-zeros")
     return figure
+
+
+def _picture(rows: Array, columns: Array, shape: tuple[int, int]) -> Array:
+    """Colour at these places. In a large matrix, a cell stands for several rows and columns."""
+    cells, extent = [min(side, _CELLS) for side in shape], [(0, side) for side in shape]
+    filled = np.histogram2d(rows + 0.5, columns + 0.5, cells, extent)[0] > 0
+    return np.where(filled[..., None], to_rgb(COLOURS["positive"]), 1.0)
 
 
 def draw_curriculum(curriculum: Curriculum, title: str) -> Figure:
@@ -83,12 +89,12 @@ def draw_family(student: FamilyStudent, title: str) -> Figure:
     for place, block in enumerate(shown, 1):
         variables = np.flatnonzero(X.block_of_variable == block)
         inside = X.block_of_pattern[X.columns] == block
-        ones = np.zeros((np.count_nonzero(X.block_of_pattern == block), len(variables), 1), bool)
-        ones[X.columns[inside] - X.starts[block], np.searchsorted(variables, X.rows[inside])] = True
+        patterns = int(np.count_nonzero(X.block_of_pattern == block))
+        places = X.columns[inside] - X.starts[block], np.searchsorted(variables, X.rows[inside])
+        image = _picture(*places, (patterns, len(variables)))
         axes = figure.add_subplot(rows, _PANELS_IN_ROW, place, xticks=[], yticks=[])
-        image = np.where(ones, to_rgb(COLOURS["positive"]), 1.0)
         axes.imshow(image, aspect="auto", interpolation="nearest")
-        axes.set_title(f"{len(ones)} patterns x {len(variables)} variables", fontsize=9)
+        axes.set_title(f"{patterns} patterns x {len(variables)} variables", fontsize=9)
     heading = f"{title}: the {len(shown)} largest of {len(X.sizes)} blocks; true is coloured"
     figure.suptitle(heading, parse_math=False)
     return figure
