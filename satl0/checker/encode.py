@@ -6,6 +6,8 @@ from itertools import combinations, count, islice, product
 
 from pysat.solvers import Solver
 
+from satl0.base.deadline import NEVER, Deadline
+
 _WIDEST_PAIRWISE = 8  # 28 pairs; wider rows take fewer clauses with commanders
 _COMMANDED = 4  # literals for each commander, which keeps its own pairs few
 # Solvers reason better in unary, but it takes about `bound` clauses for a literal. Binary takes 16.
@@ -21,6 +23,7 @@ def load(
     rows: Iterable[list[int]],
     parameters: Iterable[int],
     fresh: Iterator[int],
+    deadline: Deadline = NEVER,
 ) -> None:
     """Add one block. `parameters` are a bound for each row, or a colour for each literal.
 
@@ -42,7 +45,7 @@ def load(
             clauses = (clause for row in rows for clause in _one_colour(row, colours, fresh))
         case _:
             raise NotImplementedError(f"the checker has no encoding of {kind}")
-    solver.append_formula(clauses)
+    solver.append_formula(deadline.watching(clauses))  # one row alone may take millions
 
 
 def fresh_variables(variables: int) -> Iterator[int]:
@@ -134,9 +137,8 @@ def _odd(literals: list[int], fresh: Iterator[int]) -> Clauses:
     """A fresh variable takes the place of two literals, as their parity, until three are left."""
     left = deque(literals)
     while len(left) > 3:
-        parity = next(fresh)
-        for true, otherwise in _cases([left.popleft(), left.popleft()]):
-            yield [*otherwise, parity if true % 2 else -parity]
+        x, y, parity = left.popleft(), left.popleft(), next(fresh)
+        yield from ([x, y, -parity], [x, -y, parity], [-x, y, parity], [-x, -y, -parity])
         left.append(parity)
     yield from (otherwise for true, otherwise in _cases(left) if true % 2 == 0)
 

@@ -8,7 +8,7 @@ from pysat.solvers import Solver
 
 from satl0.base.deadline import Deadline
 from satl0.checker.encode import fresh_variables, load
-from satl0.checker.model import SOLVER, until
+from satl0.checker.model import SOLVER
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 
@@ -22,8 +22,8 @@ class LoadedFormula:
         self._solver = Solver(name=SOLVER)
         fresh = fresh_variables(len(formula.used))
         for block in formula.dense.blocks:
-            rows = until(deadline, block.rows)
-            load(self._solver, block.kind.name, rows, block.parameters.tolist(), fresh)
+            parameters = block.parameters.tolist()
+            load(self._solver, block.kind.name, block.rows, parameters, fresh, deadline)
 
     def confirms_each(self, models: Rows) -> Iterator[bool]:
         """For each row, whether PySAT accepts the assignment that makes just those true."""

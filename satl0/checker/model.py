@@ -15,7 +15,7 @@ from satl0.formula.rows import Rows, as_literals
 
 SOLVER = "minisat22"  # quick to load, and unrelated to the CDCL engine
 _ROWS_BETWEEN_CLOCK_CHECKS = 50_000  # about 50 ms of loading
-_WIDEST_WHOLE_ROW = 8  # literals; a wider exactly-one row needs fresh variables
+_WIDEST_WHOLE_ROW = 8  # literals; a wider exactly-one or XOR row needs fresh variables
 CHECKER = f"pysat:{SOLVER}"
 _VIOLATIONS = {
     Kind.CLAUSE: "clause {number} has no true literal",
@@ -91,7 +91,7 @@ def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
         solver.append_formula(until(deadline, units))
         for block in formula.blocks:
             rows, parameters = block.rows, block.parameters
-            if block.kind is Kind.EXACTLY_ONE:
+            if block.kind in (Kind.EXACTLY_ONE, Kind.XOR):
                 rows = _shortened(rows, values)
             if not values.all():  # PySAT must not search for the values that the model left out
                 given = values[np.abs(rows.literals) - 1] != 0
@@ -104,7 +104,10 @@ def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
                 elif block.kind is not Kind.CLAUSE and not given.all():
                     return False
                 rows = rows.filter(given)
-            load(solver, block.kind.name, until(deadline, rows), parameters.tolist(), fresh)
+            kind = block.kind
+            if kind is Kind.AT_MOST:
+                kind, rows = Kind.CLAUSE, _enough_false_literals(rows, parameters, values)
+            load(solver, kind.name, rows, parameters.tolist(), fresh, deadline)
         return solver.solve() is True
 
 
@@ -113,6 +116,20 @@ def _shortened(rows: Rows, values: Array) -> Rows:
     is_false = values[np.abs(rows.literals) - 1] * rows.literals < 0
     is_in_wide_row = np.repeat(rows.widths > _WIDEST_WHOLE_ROW, rows.widths)
     return rows.filter(~(is_false & is_in_wide_row))
+
+
+def _enough_false_literals(rows: Rows, bounds: Array, values: Array) -> Rows:
+    """Clauses that imply the at-most rows: in each row, all but `bound` literals are false.
+
+    Any such choice of literals implies the row, so PySAT's verdict doesn't rest on this one. It
+    takes the false literals first, and so needs no encoding that counts.
+    """
+    is_true = values[np.abs(rows.literals) - 1] * rows.literals > 0
+    row = rows.row_of_literal
+    false_first = rows.literals[np.argsort(2 * row + is_true, kind="stable")]
+    is_chosen = np.arange(len(row)) < (rows.starts[1:] - bounds)[row]
+    impossible = Rows.of([[]] if (bounds < 0).any() else [])
+    return Rows.from_table(-false_first[is_chosen, None]) + impossible
 
 
 def until(deadline: Deadline, rows: Rows) -> Iterator[list[int]]:
