@@ -27,14 +27,17 @@ def colour_leaves(E: Sparse, at_least: int, rng: Generator, deadline: Deadline) 
     count = at_least
     while True:
         deadline.check()
-        colours = _colour(shared, count, rng)
+        colours = _colour(shared, count, rng, deadline)
         leaves = [np.flatnonzero(colours == colour) for colour in range(count)]
-        if all(len(J) and _is_triangular(pattern[:, np.intersect1d(J, needed)]) for J in leaves):
+        if all(
+            len(J) and _is_triangular(pattern[:, np.intersect1d(J, needed)], deadline)
+            for J in leaves
+        ):
             return leaves
         count = min(count + 1 + count // 8, E.shape[1])
 
 
-def _colour(shared: Sparse, count: int, rng: Generator) -> Array:
+def _colour(shared: Sparse, count: int, rng: Generator, deadline: Deadline) -> Array:
     """Busiest variables first; each takes the emptiest colour among those with fewest clashes.
 
     It also avoids the leaf that will be joined to a neighbour's. A whole gadget under one parent
@@ -48,7 +51,7 @@ def _colour(shared: Sparse, count: int, rng: Generator) -> Array:
     sibling_cost = (n // np.maximum(degrees[order], 1)).tolist()  # most for rare variables
     colours: list[int] = []
     loads = [0] * count + [inf]  # the extra place is the sibling of an odd one out
-    for start, end in pairwise(starts):
+    for start, end in deadline.watching(pairwise(starts)):
         cost = loads.copy()
         for neighbour in neighbours[start:end]:
             colour = colours[neighbour]
@@ -60,10 +63,11 @@ def _colour(shared: Sparse, count: int, rng: Generator) -> Array:
     return np.array(colours)[np.argsort(order)]
 
 
-def _is_triangular(pattern: Sparse) -> bool:
+def _is_triangular(pattern: Sparse, deadline: Deadline) -> bool:
     """Whether rows with a single unknown determine all columns, one after another."""
     unknown = np.ones(pattern.shape[1], np.float32)
     while unknown.any():
+        deadline.check()
         solved = (pattern.T @ (pattern @ unknown == 1) > 0) & (unknown > 0)
         if not solved.any():
             return False

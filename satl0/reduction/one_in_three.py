@@ -7,11 +7,12 @@ whose clauses were reordered. For the same reason, changing a gadget breaks stor
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
 from satl0.base.arrays import Array
+from satl0.base.deadline import NEVER, Deadline
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
@@ -45,17 +46,17 @@ class OneInThree:
         return np.array(sorted(true), np.int64)
 
 
-def to_one_in_three(formula: Formula) -> OneInThree:
+def to_one_in_three(formula: Formula, deadline: Deadline = NEVER) -> OneInThree:
     clauses, constraints, _, xor, _ = find_exactly_one(formula).only(*_KINDS, Kind.COLOURED)
-    gadgets = _Gadgets(formula.variables)
-    for literals in _canonical(constraints):
+    gadgets = _Gadgets(formula.variables, deadline)
+    for literals in _canonical(deadline.watching(constraints)):
         gadgets.exactly_one(literals)
-    for literals in _canonical(set(clause) for clause in clauses):
+    for literals in _canonical(set(clause) for clause in deadline.watching(clauses)):
         if not _is_tautology(literals):
             gadgets.clause(literals)
     for literals, bound in sorted((_in_order(row), bound) for row, bound in formula.at_most):
         gadgets.at_most(literals, bound)
-    for literals in _canonical(xor):
+    for literals in _canonical(deadline.watching(xor)):
         gadgets.xor(literals)
     for groups in sorted(_by_colour(*pair) for pair in formula.coloured):
         gadgets.one_group(groups)
@@ -117,14 +118,14 @@ def _is_tautology(distinct_literals: list[int]) -> bool:
 
 
 class _Gadgets:
-    def __init__(self, variables: int) -> None:
-        self.variables = variables
+    def __init__(self, variables: int, deadline: Deadline = NEVER) -> None:
+        self._numbers = deadline.watching(count(variables + 1))
         self.triples: list[tuple[int, ...]] = []
         self.definitions: list[tuple[int, ...]] = []
 
     def fresh(self, *conjunction: int) -> int:
         self.definitions.append(conjunction)
-        return self.variables + len(self.definitions)
+        return next(self._numbers)
 
     def clause(self, literals: list[int]) -> None:
         match literals:

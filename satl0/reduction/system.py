@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from satl0.base.arrays import Array, Sparse
+from satl0.base.deadline import NEVER, Deadline
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.reduction.one_in_three import OneInThree, to_one_in_three
 
@@ -44,10 +45,15 @@ class System:
 
 def to_system(formula: FormulaLike) -> System:
     """Reduce a formula to 1-in-3-SAT, and that to its linear system."""
-    formula = as_formula(formula)
-    reduction = to_one_in_three(formula)
+    return system_by(as_formula(formula), NEVER)
+
+
+def system_by(formula: Formula, deadline: Deadline) -> System:
+    """The same, or OutOfTime if that takes beyond the deadline."""
+    reduction = to_one_in_three(formula, deadline)
     variables = reduction.formula.used
     rows, n = reduction.formula.dense.exactly_one, len(variables)
+    deadline.check()
     columns = np.abs(rows.literals) - 1 + n * (rows.literals < 0)
     clause_rows = sparse.csr_array(
         (np.ones(len(columns)), columns, rows.starts), shape=(len(rows), 2 * n)

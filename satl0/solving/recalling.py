@@ -41,10 +41,10 @@ def recall(request: Request) -> Answer:
 
 def plain_l1(request: Request) -> Answer:
     """The control: the student's problem, with no knowledge."""
-    from satl0.reduction.system import to_system
+    from satl0.reduction.system import system_by
 
     with request.stopwatch.timing("solve"):
-        system = to_system(request.formula)
+        system = system_by(request.formula, request.deadline)
     return replace(_by_l1(request, system, None, "l1"), story=(Detail(system.describe()),))
 
 
@@ -59,7 +59,7 @@ def _by_family(request: Request, students: Sequence[FamilyStudent]) -> Answer | 
 
 
 def _by_tree(request: Request, students: Sequence[TreeStudent]) -> Answer | None:
-    from satl0.reduction.system import to_system  # SciPy, which a family's student does without
+    from satl0.reduction.system import system_by  # SciPy, which a family's student does without
     from satl0.solving.control import root_problem
 
     # Assumptions add variables to the system, and a student may have been taught with or without.
@@ -67,7 +67,7 @@ def _by_tree(request: Request, students: Sequence[TreeStudent]) -> Answer | None
     if request.formula is not request.source:
         formulas.append(request.formula)
     with request.stopwatch.timing("solve"):
-        systems = list(map(to_system, formulas))
+        systems = [system_by(formula, request.deadline) for formula in formulas]
     answer = None
     for system, student in product(systems, students):
         if student.X.shape[0] == system.A.shape[1]:

@@ -16,7 +16,7 @@ from satl0.curriculum.build import curriculum_around
 from satl0.curriculum.marks import Mark, mark
 from satl0.curriculum.tree import Curriculum
 from satl0.engines.l1 import by_l1
-from satl0.reduction.system import System, to_system
+from satl0.reduction.system import System, system_by
 from satl0.solving.answer import Answer, Detail, Level, RootProblem, Status, credited
 from satl0.solving.control import root_problem
 from satl0.solving.options import Options
@@ -74,7 +74,7 @@ def teach(request: Request, witness: Answer) -> Answer:
     options, rng = request.options, request.task.rng()
     l1 = options.l1 or "batch"
     with request.stopwatch.timing("solve"):
-        system = to_system(request.formula)
+        system = system_by(request.formula, request.deadline)
         story = [system.describe()]
         curriculum = draw_curriculum(system, witness, options, rng, deadline=request.deadline)
         for draws in count(1):

@@ -30,7 +30,9 @@ def solve_with_knowledge(
     X = as_matrix(X, "X", rows=A.shape[1])
     if integral and l1 == "batch" and all(map(_has_small_integers, (A, X, B))):
         A, X, B = (in_precision(part, np.float32) for part in (A, X, B))  # half the memory
+    deadline.check()
     M, targets = system_with_knowledge(A, X, as_right_hand_sides(B, A.shape[0]))
+    deadline.check()
     return minimise_l1(M, targets, l1, integral=integral, deadline=deadline, jobs=jobs)
 
 
