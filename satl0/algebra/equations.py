@@ -8,7 +8,7 @@ with two left is declared free. The equations that determined nothing are the co
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import heappop, heappush
-from itertools import pairwise
+from itertools import count, islice
 
 import numpy as np
 
@@ -28,27 +28,35 @@ class Peeling:
 
 @dataclass(frozen=True, eq=False)
 class Equations:
-    """`rows[i]` maps each unknown of equation i to its coefficient."""
+    """`rows[i]` maps each unknown of equation i to its coefficient.
+
+    Work on them raises OutOfTime once the `deadline` has passed.
+    """
 
     rows: list[dict[int, int]]
     d: list[int]
     unknowns: int
+    deadline: Deadline
 
     @classmethod
-    def from_entries(cls, row: Array, column: Array, value: Array, d: Array, n: int) -> "Equations":
+    def from_entries(
+        cls, row: Array, column: Array, value: Array, d: Array, n: int, deadline: Deadline
+    ) -> "Equations":
         """Entries in the same place are added."""
         places, at = np.unique(row.astype(np.int64) * n + column, return_inverse=True)
         sums = np.bincount(at, value).astype(int) if len(at) else at
         places, sums = places[sums != 0], sums[sums != 0]
-        entries = list(zip((places % max(n, 1)).tolist(), sums.tolist(), strict=True))
-        starts = np.searchsorted(places, np.arange(len(d) + 1) * n).tolist()
-        return cls([dict(entries[a:b]) for a, b in pairwise(starts)], d.tolist(), n)
+        entries = zip((places % max(n, 1)).tolist(), sums.tolist(), strict=True)
+        widths = np.diff(np.searchsorted(places, np.arange(len(d) + 1) * n)).tolist()
+        watched = deadline.watching(entries)
+        rows = [dict(islice(watched, width)) for width in widths]
+        return cls(rows, d.tolist(), n, deadline)
 
     @cached_property
     def peeling(self) -> Peeling:
-        rows, n = self.rows, self.unknowns
+        rows, n, watching = self.rows, self.unknowns, self.deadline.watching
         equations_of: list[list[int]] = [[] for _ in range(n)]
-        for i, row in enumerate(rows):
+        for i, row in watching(enumerate(rows)):
             for j in row:
                 equations_of[j].append(i)
         left, pairs = [len(row) for row in rows], [0] * n
@@ -69,9 +77,11 @@ class Equations:
                         pairs[j] += 1
                         heappush(heap, (-pairs[j], j))
 
-        for i in range(len(rows)):
+        for i in watching(range(len(rows))):
             review(i)
-        while len(pivots) + len(free) < n:
+        for _ in watching(count()):
+            if len(pivots) + len(free) == n:
+                break
             if ready:
                 grown, i = heappop(ready)
                 # Only +-1 can be divided by, whatever the modulus.
@@ -96,23 +106,23 @@ class Equations:
         """From the free unknowns to all, for each column. In both, a last row t scales d."""
         x = np.zeros((self.unknowns + 1, free.shape[1]), free.dtype)
         x[[*self.peeling.free, -1]] = free
-        for i, j in self.peeling.pivots:
+        for i, j in self.deadline.watching(self.peeling.pivots):
             value = self._misfit(i, x)
             x[j] = value if self.rows[i][j] == -1 else -value
             if modulus:
                 x[j] %= modulus
         return x
 
-    def core_matrix(self, modulus: int | None, deadline: Deadline) -> Array:
+    def core_matrix(self, modulus: int | None) -> Array:
         """M with M (free unknowns, t) = C x - t d on the core's equations."""
         core, size = self.peeling.core, len(self.peeling.free) + 1
         M = np.zeros((len(core), size), np.int64 if modulus else np.float64)
         for first in range(0, size, _COLUMNS_AT_ONCE):
-            deadline.check()
-            count = min(_COLUMNS_AT_ONCE, size - first)
-            x = self.lift(np.eye(size, count, -first, M.dtype), modulus)
+            self.deadline.check()
+            width = min(_COLUMNS_AT_ONCE, size - first)
+            x = self.lift(np.eye(size, width, -first, M.dtype), modulus)
             for at, i in enumerate(core):
-                M[at, first : first + count] = self._misfit(i, x)
+                M[at, first : first + width] = self._misfit(i, x)
         return M % modulus if modulus else M
 
     def _misfit(self, i: int, x: Array) -> Array:

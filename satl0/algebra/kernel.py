@@ -5,22 +5,21 @@ from scipy import linalg
 
 from satl0.algebra.equations import Equations
 from satl0.base.arrays import Array
-from satl0.base.deadline import Deadline
 
 _ZERO = 1e-9  # a smaller multiple of the right-hand side is rounding error
 _RANK_TOLERANCE = 1e-13  # for each column; well above float64's error, which substitution adds to
 
 
-def solution_space(equations: Equations, deadline: Deadline) -> tuple[Array, Array] | None:
+def solution_space(equations: Equations) -> tuple[Array, Array] | None:
     """(x0, K): the least-norm solution and a basis of the kernel. None if none was found."""
-    core = equations.core_matrix(None, deadline)
+    core = equations.core_matrix(None)
     if not np.isfinite(core).all():
         return None
     lifted = equations.lift(_null_space(core))
     t = lifted[-1]
     if np.abs(t).max(initial=0) < _ZERO:
         return None
-    deadline.check()
+    equations.deadline.check()
     best = np.abs(t).argmax()
     x0 = lifted[:-1, best] / t[best]
     K = np.linalg.qr(np.delete(lifted[:-1] - np.outer(x0, t), best, axis=1))[0]

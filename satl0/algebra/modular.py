@@ -32,11 +32,9 @@ class Elimination:
     `contradiction` is a combination that reads 0 = non-zero, if one exists.
     """
 
-    def __init__(
-        self, equations: Equations, prime: int, power: int, rng: Generator, deadline: Deadline
-    ) -> None:
+    def __init__(self, equations: Equations, prime: int, power: int, rng: Generator) -> None:
         self.equations, self.modulus = equations, prime**power
-        core = equations.core_matrix(self.modulus, deadline).astype(np.float64)
+        core = equations.core_matrix(self.modulus).astype(np.float64)
         self._width = width = core.shape[1] - 1
         self._mixing = None
         if len(core) > width + _SPARE_ROWS:  # a few random sums say as much as all the rows
@@ -46,7 +44,7 @@ class Elimination:
         rest = np.hstack([core, np.eye(len(core))])
         self.contradiction = None
         for scale in (prime**k for k in range(power)):
-            rows, columns = _jordan(rest, width, prime, self.modulus, scale, deadline)
+            rows, columns = _jordan(rest, width, prime, self.modulus, scale, equations.deadline)
             if scale == 1:
                 self._pivot_rows, self._pivot_columns = rest[rows].astype(np.int64), columns
             rest = np.delete(rest, rows, axis=0)

@@ -4,7 +4,8 @@ Add the rows up with weights y >= 0. The room is y b less the least that y A x c
 room refutes the system, and a row that weighs more than the room is tight in all 0/1 solutions.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from random import Random
 
 import numpy as np
 
@@ -33,6 +34,24 @@ class Inequalities:
         coefficients = np.zeros(self.unknowns, np.int64)
         np.add.at(coefficients, self.columns, self.values * weights.repeat(np.diff(self.starts)))
         return coefficients, int(weights @ self.bounds - np.minimum(coefficients, 0).sum())
+
+    def without_twins(self) -> tuple["Inequalities", Array]:
+        """With only the first of each set of equal columns; and each column's number in that."""
+        # Sums of random keys tell the columns apart. A clash could only lose a finding.
+        row_keys = np.frombuffer(Random(0).randbytes(8 * len(self.bounds)), np.int64)
+        keys = np.zeros(self.unknowns, np.int64)
+        np.add.at(keys, self.columns, self.values * row_keys.repeat(np.diff(self.starts)))
+        _, firsts, alike = np.unique(keys, return_index=True, return_inverse=True)
+        is_first = firsts[alike] == np.arange(self.unknowns)
+        number, kept = (is_first.cumsum() - 1)[firsts[alike]], is_first[self.columns]
+        merged = replace(
+            self,
+            starts=np.append(0, kept.cumsum())[self.starts],
+            columns=number[self.columns[kept]],
+            values=self.values[kept],
+            unknowns=len(firsts),
+        )
+        return merged, number
 
     def integer_weights(self, duals: Array) -> Array | None:
         """The smallest rounding that refutes, or shows that its rows are tight, if one does."""
@@ -66,12 +85,15 @@ class Optimum:
 class ViolationProgram:
     """Minimise the l1 norm of the violations, by HiGHS's dual simplex method.
 
-    The iterations are for each solve, and the seconds for all.
+    The iterations are for each solve, and the seconds for all. Unknowns with equal columns, as in
+    a few wide rows, would take an iteration each, so one unknown stands for their sum.
     """
 
     def __init__(self, system: Inequalities, iterations: int, seconds: float) -> None:
         import highspy
 
+        system, self._merged_into = system.without_twins()
+        self._twins = np.bincount(self._merged_into, minlength=system.unknowns)
         self._system, self._highs = system, highspy.Highs()
         self._optimal = highspy.HighsModelStatus.kOptimal
         options: dict[str, bool | float | str] = {
@@ -86,7 +108,7 @@ class ViolationProgram:
             self._highs.setOptionValue(name, value)
         n, rows = system.unknowns, len(system.bounds)
         upper = system.bounds.astype(float)
-        self._highs.addVars(n, np.zeros(n), np.ones(n))
+        self._highs.addVars(n, np.zeros(n), self._twins.astype(float))
         self._highs.addRows(
             rows,
             np.where(system.is_equation, upper, -np.inf),
@@ -119,7 +141,16 @@ class ViolationProgram:
             return None
         solution, n = self._highs.getSolution(), self._system.unknowns
         values = np.array(solution.col_value)
-        return Optimum(float(values[n:].sum()), values[:n], -np.array(solution.row_dual))
+        point = self._shared_out(values[:n])
+        return Optimum(float(values[n:].sum()), point, -np.array(solution.row_dual))
+
+    def _shared_out(self, sums: Array) -> Array:
+        """Each sum fills its unknowns up to 1 in turn, so that a whole number gives 0s and 1s."""
+        order = np.argsort(self._merged_into, kind="stable")
+        before = np.arange(len(order)) - (self._twins.cumsum() - self._twins).repeat(self._twins)
+        point = np.empty(len(order))
+        point[order] = np.clip(sums.repeat(self._twins) - before, 0, 1)
+        return point
 
     def most_slack(self) -> Optimum | None:
         """For a system with solutions: reward a small margin in each row. The dual then has weight

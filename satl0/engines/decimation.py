@@ -57,6 +57,7 @@ def decimation(task: Task) -> Search:
     cover, entries = form.cover, len(form.cover.item)
     if not 0 < entries <= min(_MOST_ENTRIES, _MOST_ITEMS_IN_AN_OPTION * cover.options):
         return gave_up("decimation needs a cover with short options, and not too many")
+    task.deadline.check()
     incidence, rng = Incidence.of(cover), Random(task.seed)
     if incidence.leaves_an_item_bare:
         return gave_up("decimation cannot cover an item that is in no option")
@@ -70,6 +71,7 @@ def decimation(task: Task) -> Search:
     for done in range(0, patience, looks):
         while len(swarms) < (1 if done < _LOOKS_ALONE else _SWARMS):
             swarms.append(Swarm(incidence, Tuning(), rng))
+            task.deadline.check()
         for chosen in in_threads(methodcaller("run", looks), swarms, task.free_cores):
             if chosen is not None:
                 return found_model(form.true_variables(chosen))

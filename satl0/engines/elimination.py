@@ -35,7 +35,7 @@ def elimination(task: Task) -> Search:
     if len(linear.equations.peeling.free) > MOST_FREE_UNKNOWNS:
         return gave_up("the dense core is too large for elimination")
     for prime, power in _MODULI:
-        reduced = Elimination(linear.equations, prime, power, rng, task.deadline)
+        reduced = Elimination(linear.equations, prime, power, rng)
         if reduced.contradiction:
             return _refutation(linear, [_step(linear, 0, reduced.contradiction)])
         if power == 1 and reduced.dimension <= _MOST_ENUMERATED_DIMENSIONS:

@@ -23,7 +23,8 @@ class Features:
     `row_literals` counts those of all exactly-one, at-most and coloured rows, and `clause_literals`
     those of the clauses that aren't units. `has_rows` asks for an exactly-one row, and no XOR.
     `has_one_width` says that nearly all clauses are equally long. `is_matching` says that no
-    variable is in more than two equations, as with dominoes or pigeons.
+    variable is in more than two equations, as with dominoes or pigeons. `counted_literals` are
+    those of the at-most rows that allow several literals to be true, and need several to be false.
     """
 
     equations: int = 0
@@ -35,6 +36,7 @@ class Features:
     clause_literals: int = 0
     has_one_width: bool = False
     is_matching: bool = False
+    counted_literals: int = 0
 
     @classmethod
     def of(cls, structured: Formula) -> "Features":
@@ -42,6 +44,8 @@ class Features:
         wide = constraints.select(constraints.widths >= 3)
         occurrences = np.sort(np.abs(wide.literals))
         first_occurrences = np.diff(occurrences, prepend=0)
+        at_most = structured.block(Kind.AT_MOST)
+        is_counted = (at_most.bounds > 1) & (at_most.bounds < at_most.rows.widths - 1)
         return cls(
             equations=len(wide),
             unknowns=int(np.count_nonzero(first_occurrences)),
@@ -52,11 +56,16 @@ class Features:
             clause_literals=int(widths[widths > 1].sum()),
             has_one_width=bool(np.bincount(widths, minlength=1).max() >= _MOSTLY * len(widths)),
             is_matching=bool(wide) and not (occurrences[2:] == occurrences[:-2]).any(),
+            counted_literals=int(at_most.rows.widths[is_counted].sum()),
         )
 
     @property
     def is_small(self) -> bool:
         return self.row_literals + self.clause_literals <= _SMALL
+
+    @property
+    def has_large_counts(self) -> bool:
+        return self.counted_literals > _SMALL
 
     @property
     def is_linear(self) -> bool:

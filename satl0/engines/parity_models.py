@@ -12,6 +12,7 @@ from satl0.formula.blocks import Kind, UnknownKind
 from satl0.formula.formula import Formula
 
 _DIMENSIONS_AT_ONCE = 14  # 2 kB for a mask, against which Python's own work is small
+_MOST_BITS = 2**28  # in the masks of all variables together
 _MOST_DIMENSIONS = 26  # take a few seconds to list; of a larger kernel one batch is tried
 _OPERATIONS_FOR_A_MASK = 15
 
@@ -19,7 +20,8 @@ _OPERATIONS_FOR_A_MASK = 15
 def search_kernel(values: dict[int, int], rest: Formula) -> Generator[int, None, list[int] | None]:
     """`values` is from `Gf2System.solutions`. Yields operations, and gives the true variables."""
     directions = _directions_that_matter([values[v] for v in rest.used.tolist()])
-    low, high = directions[:_DIMENSIONS_AT_ONCE], directions[_DIMENSIONS_AT_ONCE:]
+    at_once = min(_DIMENSIONS_AT_ONCE, (_MOST_BITS // (1 + len(rest.used))).bit_length() - 1)
+    low, high = directions[:at_once], directions[at_once:]
     if len(directions) > _MOST_DIMENSIONS:
         high = []
     everyone = (1 << 2 ** len(low)) - 1
@@ -62,7 +64,11 @@ def _survivors(
 ) -> Generator[int, None, int]:
     for block in rest.blocks:
         for number in range(len(block.rows)):
-            masks, passes = list(map(mask_of, block.rows[number])), 1
+            row = block.rows[number]
+            passes = len(row).bit_length() if block.kind is Kind.AT_MOST else 1
+            # Before the work, so that the caller can stop short of a row that is too wide.
+            yield _OPERATIONS_FOR_A_MASK * (1 + passes * len(row))
+            masks = list(map(mask_of, row))
             match block.kind:
                 case Kind.CLAUSE:
                     alive &= reduce(or_, masks, 0)
@@ -70,13 +76,11 @@ def _survivors(
                     alive &= reduce(or_, masks, 0) & ~_more_than(1, masks)
                 case Kind.AT_MOST:
                     alive &= ~_more_than(int(block.bounds[number]), masks)
-                    passes = len(masks).bit_length()
                 case Kind.COLOURED:
                     start, end = block.rows.starts[number : number + 2]
                     alive &= ~_more_than(1, _by_colour(masks, block.colours[start:end].tolist()))
                 case _:
                     raise UnknownKind(block.kind)
-            yield _OPERATIONS_FOR_A_MASK * (1 + passes * len(masks))
             if not alive:
                 return 0
     return alive

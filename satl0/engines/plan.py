@@ -32,6 +32,7 @@ _ENUMERABLE_KERNEL = 16  # dimensions, which elimination finishes off whatever t
 _ALGEBRA_GOES_FIRST = 1.0  # seconds by the clock; most linear formulas are answered by then
 _STRUCTURE_GOES_FIRST = 0.5  # the same, after which Kissat shares the core of those searches
 _GLANCE = 0.03  # a walk that hasn't solved a structured formula by then rarely will
+_LITERALS_FOR_A_SECOND_OF_WALK = 100_000  # about as long as CDCL takes to load large counts
 _WALK_ON_EQUATIONS = 2.0  # a last resort, when CDCL is ruled out
 _LEAST_SHARED_CORE_ALGEBRA = 2.0
 _PROJECTED_IN_A_SECOND = 750  # unknowns; projection's work grows with their square
@@ -78,6 +79,11 @@ def plan(
         lanes = [*_beside_cdcl(features, cores, wants_drat), *_late_cover_lanes(features, cores)]
     else:
         lanes = _without_cdcl(features)
+    if with_cdcl and features.has_large_counts:  # the walk needs no encoding of them, as CDCL does
+        seconds = (
+            features.row_literals + features.clause_literals
+        ) / _LITERALS_FOR_A_SECOND_OF_WALK
+        lanes.insert(0, Lane(("walk",), seconds, share=_SMALL_SHARE))
     return (*lanes, *(Lane((name,)) for name in ENGINES if name not in _PLACED))
 
 

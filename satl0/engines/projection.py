@@ -25,7 +25,7 @@ def projection(task: Task) -> Search:
     from satl0.algebra.kernel import solution_space  # SciPy
 
     yield SLICE
-    if (space := solution_space(linear.equations, task.deadline)) is None:
+    if (space := solution_space(linear.equations)) is None:
         return gave_up("projection found no real solution to start from")
     x0, K = space
     restarts = 1 + K.shape[1] ** 2 // _SQUARED_DIMENSIONS_FOR_A_RESTART

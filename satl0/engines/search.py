@@ -32,6 +32,7 @@ _MOST_OPTIONS = 1 << 18  # in a batch
 def search(task: Task) -> Search:
     if (form := task.cover) is None:
         return gave_up("the search needs an exact-cover problem")
+    task.deadline.check()
     layout = lay_out(form.cover)
     searches = _whole_tree(layout), _hunt(layout, task.seed)
     try:

@@ -46,16 +46,22 @@ class Task:
         return without_implied_clauses(found) if has_both else found
 
     @cached_property
+    def cnf(self) -> Formula:
+        from satl0.reduction.cnf import to_cnf
+
+        return to_cnf(self.formula, self.deadline)
+
+    @cached_property
     def cover(self) -> "CoverForm | None":
         from satl0.reduction.cover import to_cover
 
-        return to_cover(self.structured)
+        return to_cover(self.structured, deadline=self.deadline)
 
     @cached_property
     def linear(self) -> "LinearPart":
         from satl0.reduction.linear import linear_part
 
-        return linear_part(self.structured)
+        return linear_part(self.structured, self.deadline)
 
     @cached_property
     def features(self) -> Features:

@@ -9,32 +9,58 @@ from random import Random
 import numpy as np
 
 from satl0.base.arrays import Array
+from satl0.base.deadline import Deadline
 from satl0.checker.evidence import found_model, gave_up
 from satl0.engines.task import SLICE, Search, Task
-from satl0.engines.walk_kernel import Walker
+from satl0.engines.walk_kernel import BoundedRows, Walker
+from satl0.formula.blocks import Block, Kind
+from satl0.formula.formula import Formula
 from satl0.reduction.cnf import to_cnf
 
 _VISITS_IN_A_SLICE = 2_000_000  # of occurrences
 _VISITS_FOR_A_LITERAL = 150  # in a slice; so a small formula's turn is short
 _VISITS_BEFORE_GIVING_UP = 1000  # times the cube of the variables, so a small formula is left soon
+_WIDEST_ENCODED = 12  # literals; in a narrower row, clauses show the walk each clash
 _BREAKS = np.arange(64.0)  # a flip that breaks more is as good as never taken
 
 
 def walk(task: Task) -> Search:
-    cnf, rng = to_cnf(task.formula), Random(task.seed)  # loads sooner than NumPy's
-    clauses, n = cnf.dense.clauses, cnf.dense.variables
+    form = _without_wide_encodings(task.formula, task.deadline)
+    rng = Random(task.seed)  # loads sooner than NumPy's
+    clauses, wide, n = form.dense.clauses, form.dense.block(Kind.AT_MOST), form.dense.variables
     if not clauses.widths.all():
         return gave_up("the walk cannot satisfy an empty clause")
     values = np.frombuffer(rng.randbytes(n + 1), np.uint8) & 1
     weights = _weights(len(clauses.literals) / max(len(clauses), 1))
-    walker = Walker(clauses.literals, clauses.starts, values, weights, rng.getrandbits(64))
-    visits = min(_VISITS_FOR_A_LITERAL * (1 + len(clauses.literals)), _VISITS_IN_A_SLICE)
+    bounded = BoundedRows(wide.rows, wide.bounds, values) if wide.rows else None
+    walker = Walker(clauses.literals, clauses.starts, values, weights, rng.getrandbits(64), bounded)
+    visits = min(_VISITS_FOR_A_LITERAL * (1 + form.size), _VISITS_IN_A_SLICE)
     for _ in range(1 + _VISITS_BEFORE_GIVING_UP * n**3 // visits):
         if walker.run(visits):
-            true = cnf.used[values[1:] == 1]
+            true = form.used[values[1:] == 1]
             return found_model(true[true <= task.formula.variables])
         yield SLICE * visits / _VISITS_IN_A_SLICE
     return gave_up("the walk found no model")
+
+
+def _without_wide_encodings(formula: Formula, deadline: Deadline) -> Formula:
+    """Clauses, and the wide at-most rows as they are: the walk counts their true literals itself.
+
+    In an encoding, each flip of such a literal would need many flips of auxiliary variables.
+    """
+    at_most, exactly_one = formula.block(Kind.AT_MOST), formula.block(Kind.EXACTLY_ONE)
+    widths, bounds = at_most.rows.widths, at_most.bounds
+    is_wide = (widths > _WIDEST_ENCODED) & (bounds > 0) & (bounds < widths - 1)
+    is_wide_one = exactly_one.rows.widths > _WIDEST_ENCODED
+    if not (is_wide.any() or is_wide_one.any()):
+        return to_cnf(formula, deadline)
+    ones = exactly_one.rows.select(is_wide_one)
+    narrow = formula.with_blocks(at_most.select(~is_wide), instead_of=Kind.AT_MOST).with_blocks(
+        exactly_one.select(~is_wide_one), Block(Kind.CLAUSE, ones), instead_of=Kind.EXACTLY_ONE
+    )
+    return to_cnf(narrow, deadline).with_blocks(
+        at_most.select(is_wide), Block(Kind.AT_MOST, ones, np.ones(len(ones), np.int64))
+    )
 
 
 def _weights(mean_width: float) -> Array:

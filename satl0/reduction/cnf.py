@@ -1,11 +1,12 @@
 """Encode every kind of constraint as plain clauses."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
 from satl0.base.arrays import Array, distinct
+from satl0.base.deadline import NEVER, Deadline
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
@@ -18,7 +19,7 @@ _WIDEST_DIRECT_XOR = 5  # 16 clauses; each literal more doubles them
 _XOR_PIECE = 3  # literals that one fresh variable replaces, for 8 clauses
 
 
-def to_cnf(formula: Formula) -> Formula:
+def to_cnf(formula: Formula, deadline: Deadline = NEVER) -> Formula:
     """The source's variables keep their numbers, and the fresh ones follow them.
 
     The models are the source's, but each may have several extensions to the fresh variables.
@@ -30,12 +31,11 @@ def to_cnf(formula: Formula) -> Formula:
     if all(block.kind is Kind.CLAUSE for block in formula.blocks):
         return formula
     fresh = FreshVariables(formula.variables)
-    tables = [
-        np.empty((0, 0), np.int32),
-        *_no_two(exactly_one, fresh),
-        *_at_most(formula.block(Kind.AT_MOST), fresh),
-        *_odd(xor, fresh),
-    ]
+    tables = [np.empty((0, 0), np.int32)]
+    bounded = at_most_clauses(formula.block(Kind.AT_MOST), fresh)
+    for table in chain(_no_two(exactly_one, fresh), bounded, _odd(xor, fresh)):
+        deadline.check()
+        tables.append(table)
     encoded = Rows.from_widths(
         np.concatenate([table.ravel() for table in tables]),
         np.concatenate([np.full(len(table), table.shape[1]) for table in tables]),
@@ -60,13 +60,6 @@ def _no_two(rows: Rows, fresh: FreshVariables) -> Iterator[Array]:
             yield clause_table(-table[:, :-1], seen)
             yield clause_table(-seen[:, :-1], seen[:, 1:])
             yield clause_table(-seen, -table[:, 1:])
-
-
-def _at_most(block: Block, fresh: FreshVariables) -> Iterator[Array]:
-    for table in _tables(block.rows):
-        bounds = block.bounds[block.rows.widths == table.shape[1]]
-        for bound in distinct(bounds).tolist():
-            yield from at_most_clauses(table[bounds == bound], bound, fresh)
 
 
 def _odd(rows: Rows, fresh: FreshVariables) -> Iterator[Array]:

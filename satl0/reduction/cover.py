@@ -11,6 +11,7 @@ import numpy as np
 
 from satl0.algebra.cover import Cover
 from satl0.base.arrays import Array, distinct
+from satl0.base.deadline import NEVER, Deadline
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.reduction.cover_rows import CoverRows
@@ -46,7 +47,9 @@ class CoverForm:
         return Rows(variables, starts).filter(variables != 0)
 
 
-def to_cover(formula: Formula, may_negate: bool = True) -> CoverForm | None:
+def to_cover(
+    formula: Formula, may_negate: bool = True, deadline: Deadline = NEVER
+) -> CoverForm | None:
     """Each model over `formula.used` is one cover.
 
     None if the formula has XORs or general at-most constraints, or its clauses are too large.
@@ -55,7 +58,7 @@ def to_cover(formula: Formula, may_negate: bool = True) -> CoverForm | None:
     upright, is_negated = formula.dense, np.zeros(len(formula.used) + 1, bool)
     if may_negate:
         upright, is_negated = _upright(upright)
-    if (rows := CoverRows.of(upright)) is None:
+    if (rows := CoverRows.of(upright, deadline)) is None:
         return None
     clauses, variables = rows.clauses, len(formula.used)
     if clauses.widths @ (clauses.widths + 3) // 2 > _MOST_ENTRIES_FOR_CLAUSES:
@@ -76,6 +79,7 @@ def to_cover(formula: Formula, may_negate: bool = True) -> CoverForm | None:
 
     is_possible = np.ones(first_witness + len(witnesses), bool)
     is_possible[codes(rows.false_variables)] = False
+    deadline.check()
     cover, options = entries.cover(primary, is_possible)
     variable = np.zeros(len(is_possible), np.int32)
     variable[2:first_witness:2] = formula.used

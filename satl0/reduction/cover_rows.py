@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from satl0.base.arrays import Array, distinct
+from satl0.base.deadline import NEVER, Deadline
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
@@ -29,7 +30,7 @@ class CoverRows:
     false_variables: Array
 
     @classmethod
-    def of(cls, dense: Formula) -> "CoverRows | None":
+    def of(cls, dense: Formula, deadline: Deadline = NEVER) -> "CoverRows | None":
         """None if a constraint is of a kind that no item can stand for."""
         if any(block.kind not in _KINDS for block in dense.blocks):
             return None
@@ -43,13 +44,15 @@ class CoverRows:
         clauses = without_duplicates(clauses.select(clauses.widths > 1))
         is_exact = is_within(clauses, exactly_one + at_most_one)
         exactly_one = without_duplicates(exactly_one + clauses.select(is_exact))
+        deadline.check()
         is_open = ~is_exact
         is_open[within(exactly_one, clauses)[1]] = False
         clauses = clauses.select(is_open)
 
         pairs = Rows.from_table(-clauses.table(2))
         pairs = pairs.select(~is_within(pairs, exactly_one + at_most_one))
-        at_most_one = without_duplicates(at_most_one + _as_cliques(pairs))
+        deadline.check()
+        at_most_one = without_duplicates(at_most_one + _as_cliques(pairs, deadline))
         is_implied = is_within(at_most_one, exactly_one)
         is_implied |= is_within(at_most_one, at_most_one, strictly=True)
         return cls(
@@ -73,7 +76,7 @@ def _split(at_most: Block) -> tuple[Rows, Rows] | None:
     return rows.select(bounds == 1), negated.select(bounds > 1) + units + contradiction
 
 
-def _as_cliques(pairs: Rows) -> Rows:
+def _as_cliques(pairs: Rows, deadline: Deadline) -> Rows:
     """Rows of at most one true literal that say what these pairs say, and are fewer."""
     if not pairs:
         return pairs
@@ -81,6 +84,7 @@ def _as_cliques(pairs: Rows) -> Rows:
     try:
         while True:
             next(search)
+            deadline.check()
     except StopIteration as end:
         groups, covered = end.value
     return _needed(groups.rows) + pairs.select(~covered)

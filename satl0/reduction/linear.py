@@ -10,8 +10,9 @@ from numpy.random import Generator
 
 from satl0.algebra.equations import Equations
 from satl0.base.arrays import Array
+from satl0.base.deadline import NEVER, Deadline
 from satl0.formula.formula import Formula
-from satl0.reduction.propagation import Propagation
+from satl0.reduction.propagation import Propagation, forced_trail
 
 _GREEDY_TRIES = 3
 
@@ -45,7 +46,7 @@ class LinearPart:
         rest = clauses.select(clauses.count(np.isin(clauses.literals, known)) == 0)
         rest = rest.filter(~np.isin(-rest.literals, known))
         for _ in range(_GREEDY_TRIES if rest.widths.all() else 0):
-            search = Propagation(Formula(rest))
+            search = Propagation(Formula(rest), self.equations.deadline)
             if search.satisfy_greedily(rng):
                 literals = np.concatenate([known, np.fromiter(search.true, int)])
                 if _is_model(self.formula, true_variables := np.sort(literals[literals > 0])):
@@ -63,9 +64,8 @@ def _is_model(formula: Formula, true_variables: Array) -> bool:
     return True
 
 
-def linear_part(formula: Formula) -> LinearPart:
-    has_units = any((block.rows.widths <= 1).any() for block in formula.blocks)
-    trail = Propagation(formula).trail if has_units else []
+def linear_part(formula: Formula, deadline: Deadline = NEVER) -> LinearPart:
+    trail = forced_trail(formula, deadline)
     fixed = np.array([literal for literal, _ in trail if literal], int)
 
     constraints = formula.exactly_one
@@ -75,5 +75,7 @@ def linear_part(formula: Formula) -> LinearPart:
     # A negated literal is 1 - x.
     d = 1 - already_true - rows.count(rows.literals < 0)
     signs = np.sign(rows.literals)
-    equations = Equations.from_entries(rows.row_of_literal, columns, signs, d, len(variables))
+    equations = Equations.from_entries(
+        rows.row_of_literal, columns, signs, d, len(variables), deadline
+    )
     return LinearPart(formula, equations, variables, fixed, trail)

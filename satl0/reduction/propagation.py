@@ -4,7 +4,16 @@ from collections import defaultdict
 
 from numpy.random import Generator
 
+from satl0.base.deadline import NEVER, Deadline
 from satl0.formula.formula import Formula
+
+_LITERALS_BETWEEN_CLOCK_CHECKS = 1000
+
+
+def forced_trail(formula: Formula, deadline: Deadline) -> list[tuple[int, int]]:
+    """The trail that the formula's own units start."""
+    has_units = any((block.rows.widths <= 1).any() for block in formula.blocks)
+    return Propagation(formula, deadline).trail if has_units else []
 
 
 class Propagation:
@@ -14,18 +23,19 @@ class Propagation:
     out, so the trail and a conflict hold for the formula, but a greedy assignment may not.
     """
 
-    def __init__(self, formula: Formula) -> None:
+    def __init__(self, formula: Formula, deadline: Deadline = NEVER) -> None:
         clauses, constraints = formula.clauses, formula.exactly_one
-        self.rows = [*clauses, *constraints]
+        self._deadline = deadline
+        self.rows = list(deadline.watching(clauses + constraints))
         self.clauses = len(clauses)
         self.true: set[int] = set()
         self.trail: list[tuple[int, int]] = []
         self._rows_with: dict[int, list[int]] = defaultdict(list)
         self._open = [len(row) for row in self.rows]  # literals not yet known to be false
-        for number, row in enumerate(self.rows):
+        for number, row in deadline.watching(enumerate(self.rows)):
             for literal in row:
                 self._rows_with[literal].append(number)
-        for number, row in enumerate(self.rows):
+        for number, row in deadline.watching(enumerate(self.rows)):
             if len(row) <= 1 and not self.conflict:
                 self.assign(row[0] if row else 0, number)
 
@@ -43,6 +53,8 @@ class Propagation:
             literal = 0 if -literal in self.true else literal
             self.true.add(literal)
             self.trail.append((literal, reason))
+            if len(self.trail) % _LITERALS_BETWEEN_CLOCK_CHECKS == 0:
+                self._deadline.check()
             for number in self._rows_with[literal]:
                 if number >= self.clauses:
                     others = list(self.rows[number])

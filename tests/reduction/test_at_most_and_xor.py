@@ -67,6 +67,29 @@ def test_a_wide_row_is_decided_by_its_count(encode, width):
                 assert solver.solve(model) == satisfies(formula, model), (formula.at_most, count)
 
 
+@pytest.mark.parametrize("width", [40, 64, 101])
+def test_rows_beyond_the_budget_of_clauses_are_decided_by_their_count(width, monkeypatch):
+    rng = np.random.default_rng(width)
+    rows = np.arange(1, 2 * width + 1).reshape(2, width) * rng.choice([-1, 1], (2, width))
+    for bound in range(15, width - 15, 3):
+        formula = Formula(at_most=[(row, bound) for row in rows])
+        usual = len(to_cnf(formula).clauses)
+        with monkeypatch.context() as patch, Solver(name="minisat22") as solver:
+            patch.setattr("satl0.reduction.at_most_clauses._MOST_CLAUSES_BEYOND_ADDERS", 0)
+            assert len(to_cnf(formula).clauses) != usual
+            load_cnf(solver, formula)
+            for count in range(width + 1):
+                model = with_true(rows[0], bound, rng) + with_true(rows[1], count, rng)
+                assert solver.solve(model) == (count <= bound), (bound, count)
+
+
+@pytest.mark.parametrize(("rows", "width"), [(1, 80_000), (40, 2000)])
+def test_the_clauses_of_very_wide_rows_are_linear_in_number(rows, width):
+    table = np.arange(1, rows * width + 1).reshape(rows, width)
+    formula = Formula(at_most=[(row, width // 3) for row in table])
+    assert len(to_cnf(formula).clauses) < 20 * table.size
+
+
 def test_a_model_extends_to_the_one_in_three_form():
     for formula in small_formulas(150):
         reduction = to_one_in_three(formula)

@@ -1,0 +1,36 @@
+"""The work that comes before an engine's first turn heeds the time limit too."""
+
+import numpy as np
+import pytest
+
+from satl0 import Formula
+from satl0.base.deadline import NEVER, Deadline
+from satl0.base.errors import OutOfTime
+from satl0.checker.loaded import LoadedFormula
+from satl0.checker.model import confirms
+from satl0.engines.task import Task
+from satl0.reduction.system import system_by
+
+ROW = list(range(1, 50_001))
+CHAIN = [[v, v + 1, v + 2] for v in ROW]
+
+STEPS = {
+    "clauses for a bound": lambda at: Task(Formula(at_most=[(ROW, 999)]), deadline=at).cnf,
+    "unit propagation": lambda at: Task(Formula([[1], *CHAIN]), deadline=at).linear,
+    "equations": lambda at: Task(Formula([], CHAIN), deadline=at).linear.equations.peeling,
+    "an exact cover": lambda at: Task(Formula([], CHAIN), deadline=at).cover,
+    "the 1-in-3 form": lambda at: system_by(Formula(at_most=[(ROW, 999)]), at),
+    "the check of one row": lambda at: confirms(Formula(xor=[ROW]), np.array(ROW[1:]), at),
+    "loading one row": lambda at: LoadedFormula(Formula(at_most=[(ROW, 999)]), at),
+}
+
+
+@pytest.mark.parametrize("name", STEPS)
+def test_a_long_step_stops_at_the_deadline(name):
+    with pytest.raises(OutOfTime):
+        STEPS[name](Deadline.after(0))
+
+
+def test_a_watched_loop_loses_no_step_and_a_short_one_ends():
+    assert list(NEVER.watching(ROW)) == ROW
+    assert list(Deadline.after(0).watching(ROW[:100])) == ROW[:100]
