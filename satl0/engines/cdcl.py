@@ -22,7 +22,6 @@ from satl0.engines.drat import ProofPipe
 from satl0.engines.task import SLICE, WAITING, Search, Task
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
-from satl0.reduction.cnf import to_cnf
 
 _TITLES = {CADICAL: "CaDiCaL", KISSAT: "Kissat"}
 _MOMENT = 0.002  # seconds that a lister waits for its child, before others get a turn
@@ -35,7 +34,7 @@ _NO_LUCK = Finding(Status.UNKNOWN, stopped=Stop.GAVE_UP)  # no reason: a longer 
 
 def cdcl(task: Task) -> Search:
     """CaDiCaL, for as long as it takes."""
-    cnf = to_cnf(task.formula)
+    cnf = task.cnf
     if not cnf.clauses.widths.all():  # loading refutes it, and CaDiCaL then writes no proof
         return refuted(Drat(lambda: iter([b"0\n"])))
     try:
@@ -48,7 +47,7 @@ def cdcl(task: Task) -> Search:
 def kissat(task: Task) -> Search:
     """It writes no proof, so where DRAT is wanted only its models serve."""
     try:
-        finding = yield from _in_a_child(KISSAT, to_cnf(task.formula), task, with_proof=False)
+        finding = yield from _in_a_child(KISSAT, task.cnf, task, with_proof=False)
     except NoChild as refusal:
         return gave_up(str(refusal))
     return gave_up(_NEEDS_DRAT) if task.wants_drat and finding.status == Status.UNSAT else finding
@@ -58,7 +57,7 @@ def short_try(task: Task) -> Search:
     """CaDiCaL for a few conflicts, which often answer before a child could have started."""
     if task.wants_drat or task.formula.size > _MOST_LITERALS_TO_TRY:
         return _NO_LUCK
-    if (cnf := to_cnf(task.formula)).size > _MOST_LITERALS_TO_TRY:
+    if (cnf := task.cnf).size > _MOST_LITERALS_TO_TRY:
         return _NO_LUCK
     return (yield from _in_this_process(cnf, task, [_CONFLICTS_IN_A_SLICE] * _SLICES_IN_A_TRY))
 
@@ -95,7 +94,7 @@ def _in_this_process(cnf: Formula, task: Task, budgets: Iterable[int]) -> Search
 
 def each_model(task: Task, distinct_on: Array) -> Lister:
     """All models that differ on these variables, each of which is in use, from one solver."""
-    cnf = to_cnf(task.formula)
+    cnf = task.cnf
     # A bound that can't be passed leaves no clause, but its variables still tell models apart.
     dropped = task.formula.used[~np.isin(task.formula.used, cnf.used)]
     cnf = cnf.with_clauses([variable, -variable] for variable in dropped.tolist())

@@ -106,7 +106,7 @@ def test_an_item_lists_its_options_in_groups_of_one_colour():
 
 
 def test_the_plan_answers_a_cover_without_cdcl_or_the_walk(monkeypatch):
-    for engine in ("cdcl", "walk"):
-        monkeypatch.setattr(f"satl0.engines.{engine}.to_cnf", None)
+    for module in ("engines.walk", "reduction.cnf"):
+        monkeypatch.setattr(f"satl0.{module}.to_cnf", None)
     answer = satl0.solve(satl0.Formula(exactly_one=latin_rows(30, 0.6)), fast=True)
     assert answer.found_by in ("search", "decimation")
