@@ -27,7 +27,8 @@ class _UntilCancelled(Deadline):
 
 
 def each_cover(task: Task, distinct_on: Array) -> Lister:
-    assert task.cover is not None and len(distinct_on) == len(task.formula.used)
+    """The variables outside `distinct_on` must have the same value in every model."""
+    assert task.cover is not None
     deadline = _UntilCancelled()
     batches = cover_batches(task.cover, deadline)
     while True:

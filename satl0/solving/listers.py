@@ -1,16 +1,29 @@
 """Which engine goes through all the models of a formula."""
 
+from contextlib import suppress
+from functools import reduce
+from operator import add
+
 import numpy as np
 
+from satl0.base.arrays import Array, distinct
+from satl0.base.errors import OutOfTime
 from satl0.engines.table import ENGINES, Engine
 from satl0.engines.task import Task
+from satl0.formula.blocks import Kind
+from satl0.formula.formula import Formula
+from satl0.formula.rows import Rows
+from satl0.reduction.propagation import forced_trail
 from satl0.solving.request import Request
+
+_FEW_VARIABLES = 16  # the search goes through all their values in a moment
 
 
 def lister_for(request: Request) -> Engine | None:
     """None if the options rule out every lister, so that each model takes a race."""
-    if is_exact_cover(request):
-        return ENGINES["search"]
+    with suppress(OutOfTime):  # the list has yet to give out its first model
+        if is_exact_cover(request):
+            return ENGINES["search"]
     options = request.options
     return ENGINES["cdcl"] if options.method in (None, "cdcl") and not options.no_cdcl else None
 
@@ -20,15 +33,53 @@ def is_exact_cover(request: Request) -> bool:
     options, task = request.options, request.task
     if options.method not in (None, "search") or ENGINES["search"].missing:
         return False
-    if len(request.distinct_on) < len(task.formula.used):
-        return False
+    hidden = task.formula.used[~np.isin(task.formula.used, request.distinct_on)]
+    if len(hidden) and not np.isin(hidden, np.abs(_forced_literals(task))).all():
+        return False  # several covers may then be one model
     if not (options.method or options.no_cdcl or _is_mostly_exactly_one(task)):
         return False
     return task.cover is not None
 
 
 def _is_mostly_exactly_one(task: Task) -> bool:
-    """Any CNF can be forced into a cover, but the search is then blind to what CDCL learns."""
-    rows = task.structured.exactly_one
-    outside = len(np.setdiff1d(task.formula.used, np.abs(rows.literals)))
-    return len(rows) > max(outside, task.features.long_clauses)
+    """Any CNF can be forced into a cover, but the search is then blind to what CDCL learns.
+
+    Only those clauses count against it that could make the search hard.
+    """
+    rows, clauses = task.structured.exactly_one, _clauses(task.structured)
+
+    def outweigh(clauses: Rows) -> bool:
+        variables = np.abs(clauses.literals)
+        outside = distinct(variables[~np.isin(variables, np.abs(rows.literals))])
+        return len(rows) > max(len(outside), int((clauses.widths > 2).sum()))
+
+    if not rows or outweigh(clauses):
+        return bool(rows)
+    forced = _forced_literals(task)
+    clauses = clauses.select(clauses.count(np.isin(clauses.literals, forced)) == 0)
+    clauses = clauses.filter(~np.isin(clauses.literals, -forced))
+    return outweigh(_in_large_parts(clauses.select(clauses.widths > 1), task.structured))
+
+
+def _clauses(formula: Formula) -> Rows:
+    """With the at-most rows that only ask for one false literal, or for all."""
+    at_most = formula.block(Kind.AT_MOST)
+    negated = Rows(-at_most.rows.literals, at_most.rows.starts)
+    units = Rows.from_table(negated.select(at_most.bounds == 0).literals[:, None])
+    return formula.clauses + negated.select(at_most.bounds == negated.widths - 1) + units
+
+
+def _forced_literals(task: Task) -> Array:
+    """Those that unit propagation finds."""
+    trail = forced_trail(Formula(_clauses(task.formula), task.formula.exactly_one), task.deadline)
+    return np.array([literal for literal, _ in trail], int)
+
+
+def _in_large_parts(clauses: Rows, formula: Formula) -> Rows:
+    """Without the clauses on a few variables that share no constraint with any others."""
+    from satl0.algebra.cover_order_kernel import parts
+
+    rows = reduce(add, (block.rows for block in formula.dense.blocks))
+    part = parts(rows.starts, np.abs(rows.literals) - 1, len(formula.used))
+    firsts = np.searchsorted(formula.used, np.abs(clauses.literals[clauses.starts[:-1]]))
+    return clauses.select(np.bincount(part)[part[firsts]] > _FEW_VARIABLES)
