@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError
 from satl0.base.stored_fields import items, require_known_version
 from satl0.base.strict_json import parse_json
@@ -46,10 +47,12 @@ class Certificate:
             raise InputError(f"{name} is a damaged certificate; write it again") from None
 
 
-def certificate_error(formula: Formula, certificate: Certificate) -> str | None:
+def certificate_error(
+    formula: Formula, certificate: Certificate, deadline: Deadline = NEVER
+) -> str | None:
     """Why the certificate doesn't refute the formula, or None if it does."""
     facts = Facts(formula)
-    if error := _follow(facts, certificate.steps):
+    if error := _follow(facts, certificate.steps, deadline):
         return error
     return None if 0 in facts.proven else "it ends without a contradiction"
 
@@ -76,10 +79,10 @@ def lemma_error(formula: Formula, steps: list[Step], lemmas: Iterable[Block]) ->
     return None
 
 
-def _follow(facts: Facts, steps: list[Step]) -> str | None:
+def _follow(facts: Facts, steps: list[Step], deadline: Deadline = NEVER) -> str | None:
     if sum(_rule_of(step) == "sum" for step in steps) > _MOST_SUMS:
         return f"it has more steps with a sum than the limit of {_MOST_SUMS:,}"
-    for number, step in enumerate(steps, 1):
+    for number, step in deadline.watching(enumerate(steps, 1)):
         try:
             if not RULES[_rule_of(step)](facts, step):
                 return f"step {number} does not follow from the formula"

@@ -52,7 +52,7 @@ def verify(
         case Status.SAT, Model() as model:
             return _by_model(formula, model, finder, deadline)
         case Status.UNSAT, Certificate() as certificate:
-            if error := certificate_error(formula, certificate):
+            if error := certificate_error(formula, certificate, deadline):
                 return _rejected(f"{finder}'s certificate was rejected: {error}")
             return Verdict(Status.UNSAT, finder, checked_by=("certificate",))
         case Status.UNSAT, Drat() | None if finding.exhaustive:

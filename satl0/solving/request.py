@@ -15,6 +15,7 @@ from satl0.base.errors import InputError
 from satl0.base.progress import Progress, no_progress
 from satl0.base.seeds import as_integer
 from satl0.base.status import Status
+from satl0.checker.certificate import Certificate
 from satl0.checker.evidence import Finding
 from satl0.checker.verify import verify
 from satl0.engines.task import Task
@@ -103,7 +104,8 @@ class Request:
         deadline = self.deadline
         if finding.status == Status.UNSAT:
             self.progress("confirming", 0, None)
-            if self.options.proof is not None:  # an unconfirmed UNSAT needs its proof most
+            # An unconfirmed UNSAT needs its proof most, but a certificate is its own proof.
+            if self.options.proof is not None and not isinstance(finding.evidence, Certificate):
                 deadline = deadline.within(deadline.remaining / 2)
         with self.stopwatch.timing("check"):
             verdict = verify(
