@@ -19,6 +19,14 @@ def set_bits(number: int) -> list[int]:
     return np.flatnonzero(np.unpackbits(packed, bitorder="little")).tolist()
 
 
+def _with_bits(places: Iterable[int], end: int) -> int:
+    """Adding powers of two instead would take quadratic time on a wide row."""
+    packed = bytearray(end // 8 + 1)
+    for place in places:
+        packed[place >> 3] |= 1 << (place & 7)
+    return int.from_bytes(packed, "little")
+
+
 class Gf2System:
     """Equation i says that the variables `rows[i]` add up to `sums[i]`. It takes over both lists.
 
@@ -84,7 +92,7 @@ class Gf2System:
         place = {variable: at for at, variable in enumerate(self._core_variables, first)}
         cost = 1 + (first + len(place)) // _BITS_IN_AN_OPERATION
         for at, number in enumerate(self._core_rows, 1):
-            bits = sum(1 << place[variable] for variable in self._rows[number])
+            bits = _with_bits(map(place.__getitem__, self._rows[number]), first + len(place))
             bits |= 1 << at | self._sums[number]
             additions = len(self._rows[number])
             while pivot := core.get(bits.bit_length()):

@@ -98,7 +98,7 @@ def _step(linear: LinearPart, literal: int, combination: Combination) -> Step:
 def _refutation(linear: LinearPart, last_steps: list[Step]) -> Finding:
     clauses, constraints = linear.formula.clauses, linear.formula.exactly_one
     propagated: list[Step] = []
-    for literal, row in linear.trail:
+    for literal, row in linear.equations.deadline.watching(linear.trail):
         if row < len(clauses):
             propagated.append({"rule": "clause", "literal": literal, "clause": clauses[row]})
         else:

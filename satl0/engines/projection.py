@@ -2,6 +2,7 @@
 
 from satl0.algebra.modular import MOST_FREE_UNKNOWNS
 from satl0.algebra.projections import binary_points
+from satl0.base.child import ChildFailed
 from satl0.checker.evidence import found_model, gave_up
 from satl0.engines.task import SLICE, Search, Task
 
@@ -25,7 +26,11 @@ def projection(task: Task) -> Search:
     from satl0.algebra.kernel import solution_space  # SciPy
 
     yield SLICE
-    if (space := solution_space(linear.equations)) is None:
+    try:
+        space = solution_space(linear.equations)
+    except ChildFailed as failure:
+        return gave_up(f"projection's process {failure}", failure.stopped)
+    if space is None:
         return gave_up("projection found no real solution to start from")
     x0, K = space
     restarts = 1 + K.shape[1] ** 2 // _SQUARED_DIMENSIONS_FOR_A_RESTART

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from satl0 import Formula
+from satl0 import Formula, solve
 from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OutOfTime
+from satl0.checker.certificate import Certificate, certificate_error
 from satl0.checker.loaded import LoadedFormula
 from satl0.checker.model import confirms
 from satl0.engines.task import Task
@@ -21,6 +22,9 @@ STEPS = {
     "an exact cover": lambda at: Task(Formula([], CHAIN), deadline=at).cover,
     "the 1-in-3 form": lambda at: system_by(Formula(at_most=[(ROW, 999)]), at),
     "the check of one row": lambda at: confirms(Formula(xor=[ROW]), np.array(ROW[1:]), at),
+    "a long certificate": lambda at: certificate_error(
+        Formula([[1]]), Certificate([{"literal": 1, "clause": [1]}] * len(ROW)), at
+    ),
     "loading one row": lambda at: LoadedFormula(Formula(at_most=[(ROW, 999)]), at),
 }
 
@@ -34,3 +38,10 @@ def test_a_long_step_stops_at_the_deadline(name):
 def test_a_watched_loop_loses_no_step_and_a_short_one_ends():
     assert list(NEVER.watching(ROW)) == ROW
     assert list(Deadline.after(0).watching(ROW[:100])) == ROW[:100]
+
+
+def test_projection_finds_its_model_through_a_child_process(monkeypatch):
+    monkeypatch.setattr("satl0.algebra.kernel._WORK_IN_A_SECOND", 0)
+    formula = Formula(exactly_one=CHAIN[:40])
+    in_a_child, here = (solve(formula, method="projection", time=time) for time in (60, None))
+    assert in_a_child.found_by == "projection" and in_a_child.model == here.model
