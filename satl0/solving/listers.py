@@ -17,6 +17,7 @@ from satl0.reduction.propagation import forced_trail
 from satl0.solving.request import Request
 
 _FEW_VARIABLES = 16  # the search goes through all their values in a moment
+_MOST_LITERALS_TO_PROPAGATE = 200_000  # about a tenth of a second
 
 
 def lister_for(request: Request) -> Engine | None:
@@ -33,11 +34,11 @@ def is_exact_cover(request: Request) -> bool:
     options, task = request.options, request.task
     if options.method not in (None, "search") or ENGINES["search"].missing:
         return False
+    if not (options.method or options.no_cdcl or _is_mostly_exactly_one(task)):
+        return False
     hidden = task.formula.used[~np.isin(task.formula.used, request.distinct_on)]
     if len(hidden) and not np.isin(hidden, np.abs(_forced_literals(task))).all():
         return False  # several covers may then be one model
-    if not (options.method or options.no_cdcl or _is_mostly_exactly_one(task)):
-        return False
     return task.cover is not None
 
 
@@ -70,8 +71,11 @@ def _clauses(formula: Formula) -> Rows:
 
 
 def _forced_literals(task: Task) -> Array:
-    """Those that unit propagation finds."""
-    trail = forced_trail(Formula(_clauses(task.formula), task.formula.exactly_one), task.deadline)
+    """Those that unit propagation finds; in a large formula, only those of the unit clauses."""
+    clauses = _clauses(task.formula)
+    if task.formula.size > _MOST_LITERALS_TO_PROPAGATE:
+        return clauses.table(1).ravel()
+    trail = forced_trail(Formula(clauses, task.formula.exactly_one), task.deadline)
     return np.array([literal for literal, _ in trail], int)
 
 
