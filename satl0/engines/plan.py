@@ -33,6 +33,7 @@ _ALGEBRA_GOES_FIRST = 1.0  # seconds by the clock; most linear formulas are answ
 _STRUCTURE_GOES_FIRST = 0.5  # the same, after which Kissat shares the core of those searches
 _GLANCE = 0.03  # a walk that hasn't solved a structured formula by then rarely will
 _LITERALS_FOR_A_SECOND_OF_WALK = 100_000  # about as long as CDCL takes to load large counts
+_LITERALS_FLIPPED_IN_A_ROUND = 50_000
 _WALK_ON_EQUATIONS = 2.0  # a last resort, when CDCL is ruled out
 _LEAST_SHARED_CORE_ALGEBRA = 2.0
 _PROJECTED_IN_A_SECOND = 750  # unknowns; projection's work grows with their square
@@ -79,12 +80,18 @@ def plan(
         lanes = [*_beside_cdcl(features, cores, wants_drat), *_late_cover_lanes(features, cores)]
     else:
         lanes = _without_cdcl(features)
-    if with_cdcl and features.has_large_counts:  # the walk needs no encoding of them, as CDCL does
-        seconds = (
-            features.row_literals + features.clause_literals
-        ) / _LITERALS_FOR_A_SECOND_OF_WALK
-        lanes.insert(0, Lane(("walk",), seconds, share=_SMALL_SHARE))
+    if with_cdcl and features.has_large_counts:
+        lanes = _after_a_walk(features, lanes)
     return (*lanes, *(Lane((name,)) for name in ENGINES if name not in _PLACED))
+
+
+def _after_a_walk(features: Features, lanes: list[Lane]) -> list[Lane]:
+    """The walk counts a wide row's literals itself. CDCL needs an encoding many times as large,
+    which isn't built until the walk has had time to flip each literal."""
+    seconds = (features.row_literals + features.clause_literals) / _LITERALS_FOR_A_SECOND_OF_WALK
+    rounds = features.counted_literals // _LITERALS_FLIPPED_IN_A_ROUND
+    later = (replace(lane, waits=lane.waits + rounds) for lane in lanes)
+    return [Lane(("walk",), seconds, share=_SMALL_SHARE), *later]
 
 
 def _on_a_cover(features: Features, cores: int, with_cdcl: bool) -> list[Lane]:
