@@ -80,6 +80,8 @@ def _count_part(
             team.run(jobs, front, lambda found: report(factor * found))
             return team.found, team.finished
         except OverflowError:
+            if team.finished:  # by the front, while another thread overflowed
+                return team.found, True
             at_least = 1 << 64 * count_words
             count_words *= _WIDENING
 
