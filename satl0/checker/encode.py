@@ -29,6 +29,14 @@ def load(
 
     `fresh` gives the numbers of new variables: see `fresh_variables`.
     """
+    clauses = encoded(kind, rows, parameters, fresh)
+    solver.append_formula(deadline.watching(clauses))  # one row alone may take millions
+
+
+def encoded(
+    kind: str, rows: Iterable[list[int]], parameters: Iterable[int], fresh: Iterator[int]
+) -> Clauses:
+    """The clauses that `load` adds, each made when it is asked for."""
     clauses: Clauses
     match kind:
         case "CLAUSE":
@@ -45,7 +53,7 @@ def load(
             clauses = (clause for row in rows for clause in _one_colour(row, colours, fresh))
         case _:
             raise NotImplementedError(f"the checker has no encoding of {kind}")
-    solver.append_formula(deadline.watching(clauses))  # one row alone may take millions
+    return clauses
 
 
 def fresh_variables(variables: int) -> Iterator[int]:
