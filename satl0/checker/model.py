@@ -108,7 +108,8 @@ def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
             if kind is Kind.AT_MOST:
                 kind, rows = Kind.CLAUSE, _enough_false_literals(rows, parameters, values)
             load(solver, kind.name, rows, parameters.tolist(), fresh, deadline)
-        return solver.solve() is True
+        # No limit is set. Plain `solve` would take Ctrl-C away from Python.
+        return solver.solve_limited(expect_interrupt=True) is True
 
 
 def _shortened(rows: Rows, values: Array) -> Rows:
