@@ -68,8 +68,7 @@ def decode(parities: Parities, rng: Random) -> Generator[int, None, list[int] | 
             yield 2 * len(shared)
             if find is None:
                 continue
-            solver.conf_budget(_CONFLICTS)
-            if solver.solve_limited([-x if find >> at & 1 else x for at, x in enumerate(liked)]):
+            if _finds_a_model(solver, [-x if find >> at & 1 else x for at, x in enumerate(liked)]):
                 choice, outer = find >> len(shared), variables.difference(inner.tolist())
                 true = [v for v in outer if (values[v] & choice).bit_count() % 2]
                 is_true = _values(solver, len(cnf.used))[np.searchsorted(cnf.used, inner)]
@@ -86,10 +85,15 @@ def _random_model(cnf: Formula, rng: Random) -> Array | None:
     literals = cnf.clauses.literals
     renamed = Rows(names[np.abs(literals) - 1] * np.sign(literals), cnf.clauses.starts)
     with Minisat22(bootstrap_with=renamed) as solver:
-        solver.conf_budget(_CONFLICTS)
-        if not solver.solve_limited():
+        if not _finds_a_model(solver, []):
             return None
         return _values(solver, cnf.variables)[np.abs(names) - 1] == (names > 0)
+
+
+def _finds_a_model(solver: Minisat22, assumptions: list[int]) -> bool:
+    solver.conf_budget(_CONFLICTS)
+    # Unless it expects an interrupt, PySAT takes Ctrl-C away from Python.
+    return solver.solve_limited(assumptions, expect_interrupt=True) is True
 
 
 def _values(solver: Minisat22, variables: int) -> Array:

@@ -7,15 +7,13 @@ PySAT's core of the assumptions names constraints, and what is learnt serves eve
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 import numpy as np
 from pysat.solvers import Solver
 
 from satl0.base.arrays import Array
 from satl0.base.deadline import Deadline
-from satl0.checker.encode import Clauses, fresh_variables, load
-from satl0.checker.model import until
+from satl0.checker.encode import encoded, fresh_variables, load
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
@@ -34,16 +32,18 @@ class SelectorSolver:
         for block in formula.blocks:
             kind, span = block.kind, formula.span(block.kind)
             fixed = block.select(~optional[span])
-            rows = until(deadline, fixed.rows)
-            load(self._solver, kind.name, rows, fixed.parameters.tolist(), fresh)
+            load(self._solver, kind.name, fixed.rows, fixed.parameters.tolist(), fresh, deadline)
 
             free = block.select(optional[span])
             selectors = self._selectors[span][optional[span]].tolist()
             starts = free.rows.starts if kind is Kind.COLOURED else np.arange(len(free.rows) + 1)
             parameters = Rows(free.parameters, starts)
-            for row, own, selector in zip(free.rows, parameters, selectors, strict=True):
-                deadline.check()
-                load(_Switched(self._solver, selector), kind.name, [row], own, fresh)
+            switched = (
+                [*clause, -selector]
+                for row, own, selector in zip(free.rows, parameters, selectors, strict=True)
+                for clause in encoded(kind.name, [row], own, fresh)
+            )
+            load(self._solver, Kind.CLAUSE.name, switched, (), fresh, deadline)
 
     def settle(self, constraints: Array, *, hold: bool) -> None:
         """Switch these on or off for good."""
@@ -53,7 +53,8 @@ class SelectorSolver:
     @contextmanager
     def solving(self, constraints: Array, literals: list[int]) -> Iterator[Future[bool | None]]:
         """Search in another thread, with these switched on, until the block is left."""
-        assumptions = self._selectors[constraints].tolist() + literals
+        # A clause may repeat a literal, and PySAT forbids that among assumptions.
+        assumptions = self._selectors[constraints].tolist() + list(dict.fromkeys(literals))
         self._solver.clear_interrupt()
         try:
             yield self._thread.submit(self._solver.solve_limited, assumptions, True)
@@ -73,15 +74,3 @@ class SelectorSolver:
     def close(self) -> None:
         self._thread.shutdown()
         self._solver.delete()
-
-
-@dataclass(frozen=True)
-class _Switched:
-    """Takes the place of a solver while one constraint is loaded, and adds its selector."""
-
-    solver: Solver
-    selector: int
-
-    def append_formula(self, clauses: Clauses) -> None:
-        for clause in clauses:
-            self.solver.add_clause([*clause, -self.selector])
