@@ -1,6 +1,7 @@
 """Run a generator in a fresh interpreter that can be killed at any moment.
 
-CaDiCaL and Kissat hold the GIL and ignore interrupts, so only a process can bound their time.
+CaDiCaL and Kissat ignore interrupts and Glucose is slow to notice one, so only a process can bound
+their time.
 `multiprocessing` won't do: it needs a `__main__` guard, and is refused inside Dask workers.
 """
 
@@ -51,7 +52,12 @@ class Child:
         self._results: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._room, self._is_closing = threading.Semaphore(_BACKLOG), False
         self._relay = threading.Thread(target=self._exchange, args=(request,), daemon=True)
-        self._relay.start()
+        try:
+            self._relay.start()
+        except BaseException:  # such as Ctrl-C, which would leave the child without an owner
+            self._process.kill()
+            self._process.wait()
+            raise
 
     def poll(self, seconds: float = 0.0) -> Any:
         """The next result, or None if none comes in time. Asking past the last is a failure."""

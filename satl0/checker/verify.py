@@ -5,13 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from satl0.base.arrays import Array
+from satl0.base.child import ChildFailed, NoChild
 from satl0.base.deadline import Deadline
 from satl0.base.status import Status, Stop
 from satl0.checker.certificate import Certificate, certificate_error
 from satl0.checker.evidence import Drat, Finding, Model
 from satl0.checker.loaded import LoadedFormula
 from satl0.checker.model import CHECKER, confirms
-from satl0.checker.unsat import CONFIRMER, also_unsatisfiable
+from satl0.checker.unsat import (
+    CONFIRMER,
+    CONFIRMER_WITHOUT_A_CHILD,
+    also_unsatisfiable,
+    also_unsatisfiable_without_a_child,
+)
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 
@@ -95,14 +101,22 @@ def _by_second_solver(
     formula: Formula, finder: str, deadline: Deadline, search_seconds: float
 ) -> Verdict:
     patience = _LEAST_SECONDS_TO_CONFIRM + _TIMES_THE_SEARCH_TO_CONFIRM * search_seconds
-    agrees = also_unsatisfiable(formula, deadline.within(patience))
+    confirmer, end = CONFIRMER, deadline.within(patience)
+    try:
+        agrees = also_unsatisfiable(formula, end)
+    except NoChild:
+        confirmer = CONFIRMER_WITHOUT_A_CHILD
+        agrees = also_unsatisfiable_without_a_child(formula, end)
+    except ChildFailed as failure:
+        reason = f"unconfirmed: {confirmer} {failure}"
+        return Verdict(Status.UNSAT, finder, reason=reason, stopped=failure.stopped)
     if agrees is None:
-        reason = f"unconfirmed: {CONFIRMER} did not finish"
+        reason = f"unconfirmed: {confirmer} did not finish"
         stopped = Stop.TIME_LIMIT if deadline.passed else Stop.GAVE_UP
         return Verdict(Status.UNSAT, finder, reason=reason, stopped=stopped)
     if not agrees:
-        return _rejected(f"{finder} said UNSAT, but {CONFIRMER} disagrees")
-    return Verdict(Status.UNSAT, finder, checked_by=(CONFIRMER,))
+        return _rejected(f"{finder} said UNSAT, but {confirmer} disagrees")
+    return Verdict(Status.UNSAT, finder, checked_by=(confirmer,))
 
 
 def _rejected(reason: str) -> Verdict:
