@@ -1,12 +1,13 @@
 """Have one PySAT solver confirm the models of a formula that grows between them."""
 
+from collections.abc import Iterator
+from itertools import chain
+
 from pysat.solvers import Minisat22
 
 from satl0.base.deadline import Deadline
-from satl0.checker.encode import load
-from satl0.formula.growing import GrowingFormula, Numbering, Row
-
-_CLAUSES_BETWEEN_CLOCK_CHECKS = 50_000  # about 50 ms of loading
+from satl0.checker.encode import encoded
+from satl0.formula.growing import Backlog, GrowingFormula, Numbering, Row
 
 
 class GrowingCheck:
@@ -16,35 +17,29 @@ class GrowingCheck:
         self._formula = formula
         self._solver = Minisat22()
         self._numbering = Numbering()
-        self._clauses = self._at_most = self._xor = 0  # how many are loaded
-        self._size = (0, 0)
+        self._backlog = Backlog(formula)
 
     def confirms(self, model: Row, assumptions: Row, deadline: Deadline) -> bool:
         """Whether `model`, a literal for each variable in order, meets formula and assumptions."""
-        formula = self._formula
-        if (size := (len(formula), formula.variables)) != self._size:
-            self._catch_up(deadline)
-            self._size = size
-        if len(model) != formula.variables:  # PySAT must not search for values that are left out
+        if len(model) != self._formula.variables:  # PySAT must not search for the missing values
             return False
+        # They are not passed on: each would repeat a literal of the model, which PySAT forbids.
+        for literal in assumptions:
+            if model[abs(literal) - 1] != literal:
+                return False
+        self._backlog.load(self._loading, deadline)
         # No limit is set. Plain `solve` would take Ctrl-C away from Python.
-        return self._solver.solve_limited(self._numbering.inward(model + assumptions), True) is True
+        return self._solver.solve_limited(self._numbering.inward(model), True) is True
 
-    def _catch_up(self, deadline: Deadline) -> None:
-        """Each count moves after its constraints are in, so Ctrl-C can't make it skip any."""
-        formula, numbering, solver = self._formula, self._numbering, self._solver
-        numbering.grow(formula.variables)
-        fresh = numbering.fresh()
-        while self._clauses < len(formula.clauses):
-            deadline.check()
-            batch = formula.clauses[self._clauses : self._clauses + _CLAUSES_BETWEEN_CLOCK_CHECKS]
-            solver.append_formula(numbering.all_inward(batch))
-            self._clauses += len(batch)
-        for row, bound in formula.at_most[self._at_most :]:
-            deadline.check()
-            load(solver, "AT_MOST", [numbering.inward(row)], [bound], fresh)
-            self._at_most += 1
-        for row in formula.xor[self._xor :]:
-            deadline.check()
-            load(solver, "XOR", [numbering.inward(row)], (), fresh)
-            self._xor += 1
+    def _loading(
+        self, variables: int, clauses: list[Row], at_most: list[tuple[Row, int]], xor: list[Row]
+    ) -> Iterator[object]:
+        numbering = self._numbering
+        numbering.grow(variables)
+        fresh, rows = numbering.fresh(), (numbering.inward(row) for row, _ in at_most)
+        every_clause = chain(
+            numbering.each_inward(clauses),
+            encoded("AT_MOST", rows, (bound for _, bound in at_most), fresh),
+            encoded("XOR", numbering.each_inward(xor), (), fresh),
+        )
+        return map(self._solver.add_clause, every_clause)

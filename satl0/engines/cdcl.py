@@ -17,6 +17,7 @@ from satl0.base.child import Child, ChildFailed, NoChild
 from satl0.base.status import Status, Stop
 from satl0.checker.evidence import Drat, Finding, Lister, found_model, gave_up, refuted
 from satl0.engines import cdcl_worker
+from satl0.engines.cadical_steps import avoid_long_steps, fitting_conflicts
 from satl0.engines.cdcl_solver import CADICAL, KISSAT, CdclSolver
 from satl0.engines.drat import ProofPipe
 from satl0.engines.task import SLICE, WAITING, Search, Task
@@ -81,9 +82,11 @@ def _in_a_child(name: str, cnf: Formula, task: Task, with_proof: bool) -> Search
 
 def _in_this_process(cnf: Formula, task: Task, budgets: Iterable[int]) -> Search:
     with CdclSolver(CADICAL) as solver:
-        solver.add_clauses(cnf.dense.clauses)
+        for _ in solver.add_in_batches(cnf.dense.clauses):
+            yield 0.0
         for conflicts in budgets:
-            if is_satisfiable := solver.solve(conflicts=conflicts):
+            avoid_long_steps(solver, cnf.size, task.deadline.remaining)
+            if is_satisfiable := solver.solve(conflicts=fitting_conflicts(conflicts, cnf.size)):
                 true = [literal for literal in solver.model() if literal > 0]
                 return _by(CADICAL, _model(true, cnf, task.formula))
             if is_satisfiable is False:

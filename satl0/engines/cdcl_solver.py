@@ -1,61 +1,153 @@
-"""CaDiCaL and Kissat, through PySAT's compiled module alone.
+"""The one adapter to `pysolvers`, PySAT's private compiled module.
 
-`pysat.solvers` takes longer to import than a child process takes to start, and doubles the time to
-load a clause. In the main thread it also lets Ctrl-C jump out of a search, which leaves the signal
-blocked. Here Ctrl-C is Python's to handle, once the call has returned.
+`pysat.solvers` doubles a child's time to start and the time to load a clause. In the main thread it
+also lets Ctrl-C jump out of a call, which ruins the solver and leaves the signal blocked. Here
+Ctrl-C is Python's to handle, once the call has returned.
 """
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain, islice
 from typing import Any, BinaryIO, Self
 
 import pysolvers
 
 CADICAL, KISSAT = "cadical300", "kissat404"
-_CATCH_SIGNALS = False
+MINICARD, MINISAT_GH = "minicard", "minisatgh"
+_CATCH_SIGNALS, _RELEASE_THE_GIL = False, True
+_CLAUSES_IN_A_BATCH = 50_000  # about a tenth of a second
 _RESULTS = {1: True, -1: False, 0: None}
 
 
-class CdclSolver:
-    """`name` is PySAT's. Kissat takes one call of `solve`, with no assumptions and no proof."""
+class _Functions(dict[str, Any]):
+    """The functions of one new solver, each looked up when it is first needed."""
 
-    def __init__(self, name: str, proof_descriptor: int | None = None) -> None:
-        self._name = name
-        self._handle = getattr(pysolvers, f"{name}_new")()
-        self._proof: BinaryIO | None = None
-        if proof_descriptor is not None:
-            # PySAT wants a file that can be read as well, so a pipe has to be slipped under it.
-            self._proof = open(os.devnull, "w+b")  # noqa: SIM115
-            self._proof_stream = self._function("tracepr")(self._proof)
-            os.dup2(proof_descriptor, self._proof.fileno())
-        if name == CADICAL:
-            self._function("set")("factor", 0)  # as PySAT does: it would add variables of its own
-        self.add_clause = self._function("add_cl")
+    def __init__(self, prefix: str) -> None:
+        self._prefix, self._handle = prefix, getattr(pysolvers, f"{prefix}_new")()
+
+    def __missing__(self, name: str) -> Any:
+        self[name] = partial(getattr(pysolvers, f"{self._prefix}_{name}"), self._handle)
+        return self[name]
+
+
+class _Solver:
+    """What all the solvers share. `name` is the prefix of their functions in `pysolvers`."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._call = _Functions(name)
+        self.add_clause = self._call["add_cl"]
 
     def add_clauses(self, clauses: Iterable[list[int]]) -> None:
         add = self.add_clause
         for clause in clauses:
             add(clause)
 
-    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> bool | None:
-        """None if so many conflicts weren't enough."""
-        if conflicts is not None:
-            self._function("cbudget")(conflicts)
-        arguments = () if self._name == KISSAT else (assumptions,)
-        result = self._function("solve_lim")(*arguments, _CATCH_SIGNALS)
-        if self._proof:
-            pysolvers.flushpr(self._proof_stream)
-        return _RESULTS[result]
+    def add_in_batches(self, clauses: Iterable[list[int]]) -> Iterator[None]:
+        """It yields between batches, so that the caller can look at the clock."""
+        left = iter(clauses)
+        self.add_clauses(islice(left, _CLAUSES_IN_A_BATCH))
+        for first in left:
+            yield
+            self.add_clauses(chain([first], islice(left, _CLAUSES_IN_A_BATCH)))
+
+    def set_phases(self, literals: list[int]) -> None:
+        self._call["setphases"](literals)
 
     def model(self) -> list[int]:
-        return self._function("model")() or []
+        return self._call["model"]() or []
+
+    def count_clauses(self) -> int:
+        return self._call["nof_cls"]()
+
+    def statistics(self) -> dict[str, int]:
+        return self._call["acc_stats"]()
+
+    def close(self) -> None:
+        """Free the solver. It must not be used again."""
+        self._call["del"]()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._function("del")(*(() if self._name == KISSAT else (self._proof,)))
+        self.close()
 
-    def _function(self, name: str) -> Any:
-        return partial(getattr(pysolvers, f"{self._name}_{name}"), self._handle)
+
+class CdclSolver(_Solver):
+    """A CaDiCaL, or Kissat, which takes one call of `solve` with no assumptions and no proof."""
+
+    def __init__(self, name: str, proof_descriptor: int | None = None) -> None:
+        super().__init__(name)
+        self._assumptions: list[int] = []
+        self._proof: BinaryIO | None = None
+        if proof_descriptor is not None:
+            # PySAT wants a file that can be read as well, so a pipe has to be slipped under it.
+            self._proof = open(os.devnull, "w+b")  # noqa: SIM115
+            self._proof_stream = self._call["tracepr"](self._proof)
+            os.dup2(proof_descriptor, self._proof.fileno())
+        if name == CADICAL:
+            self.configure(factor=False)  # as PySAT does: it would add variables of its own
+
+    def configure(self, **options: bool) -> None:
+        """A version of CaDiCaL ignores the options that it lacks."""
+        for option, value in options.items():
+            self._call["set"](option, value)
+
+    def set_phases(self, literals: list[int]) -> None:
+        self.configure(lucky=False)  # it would try other phases first
+        super().set_phases(literals)
+
+    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> bool | None:
+        """None if so many conflicts weren't enough."""
+        if conflicts is not None:
+            self._call["cbudget"](conflicts)
+        self._assumptions = _distinct(assumptions)
+        arguments = () if self.name == KISSAT else (self._assumptions,)
+        result = self._call["solve_lim"](*arguments, _CATCH_SIGNALS)
+        if self._proof:
+            pysolvers.flushpr(self._proof_stream)
+        return _RESULTS[result]
+
+    def core(self) -> list[int]:
+        return self._call["core"](self._assumptions) or []
+
+    def close(self) -> None:
+        self._call["del"](*(() if self.name == KISSAT else (self._proof,)))
+
+
+class MiniSat(_Solver):
+    """Minicard or MiniSat-GH. They look at an interrupt and their budgets before each decision."""
+
+    def add_at_most(self, literals: list[int], bound: int) -> bool:
+        """Only Minicard has such constraints. Like `add_clause`, it gives False on a conflict."""
+        return self._call["add_am"](literals, bound)
+
+    def solve(self, assumptions: Sequence[int], conflicts: int, propagations: int) -> bool | None:
+        """None if it was interrupted, or if a budget ran out. Both budgets must be positive."""
+        self._call["cbudget"](conflicts)
+        self._call["pbudget"](propagations)
+        return self._call["solve_lim"](_distinct(assumptions), _CATCH_SIGNALS, _RELEASE_THE_GIL)
+
+    def core(self) -> list[int]:
+        return self._call["core"]() or []
+
+    def propagate(
+        self, assumptions: Sequence[int], phase_saving: int = 0
+    ) -> tuple[bool, list[int]]:
+        holds, implied = self._call["propagate"](
+            _distinct(assumptions), phase_saving, _CATCH_SIGNALS
+        )
+        return bool(holds), implied
+
+    def interrupt(self) -> None:
+        self._call["interrupt"]()
+
+    def clear_interrupt(self) -> None:
+        self._call["clearint"]()
+
+
+def _distinct(assumptions: Sequence[int]) -> list[int]:
+    """PySAT forbids repeated assumptions: some solvers write past an array on them."""
+    return [*dict.fromkeys(assumptions)]

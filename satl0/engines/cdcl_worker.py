@@ -6,6 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from satl0.base.packing import Packed, unpack
+from satl0.engines.cadical_steps import avoid_long_steps, fitting_conflicts
 from satl0.engines.cdcl_solver import CdclSolver
 
 _LISTING_SOLVER = "cadical153"  # its overhead for each call is under half as large
@@ -62,10 +63,15 @@ def each_model(
     """
     switches, regions = count(variables + 1), [_Region([], distinct_on, [])]
     with CdclSolver(_LISTING_SOLVER) as solver:
-        solver.add_clauses(unpack(clauses))
+        yield from solver.add_in_batches(unpack(clauses))
+        conflicts = _CONFLICTS_IN_A_MOMENT
+        if pauses:  # the caller may stop at any moment
+            literals = len(memoryview(clauses[0]).cast("i"))
+            conflicts = fitting_conflicts(conflicts, literals)
+            avoid_long_steps(solver, literals, seconds_left=0)
         while regions:
             region = regions.pop()
-            yield from _models_in(region, solver, next(switches), pauses)
+            yield from _models_in(region, solver, next(switches), conflicts, pauses)
             if len(region.blocking) < _MODELS_IN_A_REGION:
                 solver.add_clause([-literal for literal in region.fixed])
             else:
@@ -73,17 +79,17 @@ def each_model(
 
 
 def _models_in(
-    region: _Region, solver: CdclSolver, switch: int, pauses: bool
+    region: _Region, solver: CdclSolver, switch: int, conflicts: int, pauses: bool
 ) -> Iterator[list[int] | None]:
     """Until the region is exhausted or full. Its list of blocking clauses grows."""
     fixed, free, blocking = region
     solver.add_clauses([literal, -switch] for literal in fixed)
     solver.add_clauses([*clause, -switch] for clause in blocking)
     while len(blocking) < _MODELS_IN_A_REGION:
-        found = solver.solve([switch], _CONFLICTS_IN_A_MOMENT)
+        found = solver.solve([switch], conflicts)
         while found is None:
             yield None
-            found = solver.solve([switch], _CONFLICTS_IN_A_MOMENT if pauses else None)
+            found = solver.solve([switch], conflicts if pauses else None)
         if not found:
             break
         yield (model := solver.model())

@@ -5,16 +5,14 @@ from numbers import Integral
 from typing import Any
 
 from satl0.base.errors import InputError
-from satl0.formula.growing import GrowingFormula
-
-_COLLECTIONS = {list, tuple, set, range}
+from satl0.formula.growing import GrowingFormula, Row, copied
 
 
 def add_at_most(
     formula: GrowingFormula, literals: Any, bound: int, weights: Iterable[int] | None = None
 ) -> None:
     bound = _checked_bound(bound, weights)
-    formula.at_most.append((formula.row(literals, "an at-most constraint"), bound))
+    formula.at_most.append(_at_most(formula.row(literals, "an at-most constraint"), bound))
 
 
 def add_xor(formula: GrowingFormula, literals: Any, is_odd: bool) -> None:
@@ -33,21 +31,36 @@ def add_formula(formula: GrowingFormula, source: Any) -> None:
     if is_text or hasattr(source, "soft") or not isinstance(source, Iterable):
         kind = type(source).__name__
         raise InputError(f"expected clauses, a CNF, a CNFPlus or a Formula, not {kind}")
-    entries = list(source)
-    # An at-most constraint is [literals, bound], among the clauses, as a CNFPlus yields it.
-    bounded = [entry for entry in entries if _is_at_most(entry)]
-    clauses = [entry for entry in entries if not _is_at_most(entry)] if bounded else entries
-    bounds = [_checked_bound(*entry[1:]) for entry in bounded]
-    rows = formula.rows([*clauses, *(entry[0] for entry in bounded)], "a clause")
+    # Each entry is read as it arrives. A generator may fill one list again and again, or yield
+    # generators whose variables change when it goes on.
+    clauses, bounded, bounds = [], [], []
+    for entry in source:
+        if _is_at_most(entry):
+            bounds.append(_checked_bound(*entry[1:]))
+            bounded.append(copied(entry[0], "an at-most constraint"))
+        else:
+            clauses.append(copied(entry, "a clause"))
+    rows = formula.adopt(clauses + bounded, "a clause")
     formula.clauses += rows[: len(clauses)]
-    formula.at_most += zip(rows[len(clauses) :], bounds, strict=True)
+    formula.at_most += map(_at_most, rows[len(clauses) :], bounds)
 
 
 def _is_at_most(entry: Any) -> bool:
-    return type(entry) in (list, tuple) and 2 <= len(entry) <= 3 and type(entry[0]) in _COLLECTIONS
+    """Among the clauses it is [literals, bound], perhaps with weights, as a CNFPlus yields it."""
+    if not isinstance(entry, list | tuple) or not 2 <= len(entry) <= 3 or type(entry[0]) is int:
+        return False
+    is_scalar = isinstance(entry[0], str) or getattr(entry[0], "ndim", None) == 0
+    return isinstance(entry[0], Iterable) and not is_scalar
 
 
-def _checked_bound(bound: Any, weights: Iterable[int] | None = None) -> int:
+def _at_most(row: Row, bound: int) -> tuple[Row, int]:
+    """A bound outside these says nothing more, and might not fit a solver's integers."""
+    return row, max(-1, min(bound, len(row)))
+
+
+def _checked_bound(bound: Any, weights: Any = None) -> int:
+    if weights is not None and not isinstance(weights, Iterable):
+        raise InputError(f"the weights of an at-most constraint must be a list, not {weights!r}")
     if weights is not None and list(weights):
         raise NotImplementedError("satl0.Solver does not offer weights: encode them with pysat.pb")
     if not isinstance(bound, Integral) or isinstance(bound, bool):
@@ -64,5 +77,5 @@ def _add_own_formula(formula: GrowingFormula, source: Any) -> None:
     formula.variables = max(formula.variables, source.variables)
     formula.clauses += [*clauses, *exactly_one]
     formula.at_most += [(row, 1) for row in exactly_one]
-    formula.at_most += [(list(row), bound) for row, bound in source.at_most]
+    formula.at_most += [_at_most(list(row), bound) for row, bound in source.at_most]
     formula.xor += xor

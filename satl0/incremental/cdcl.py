@@ -1,125 +1,179 @@
 """The CDCL solver that keeps its state from call to call, in this process."""
 
-from itertools import islice
+import weakref
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
 
-import pysolvers
-
-from satl0.formula.growing import GrowingFormula, Numbering, Row
-from satl0.incremental.names import solver_class
+from satl0.base.deadline import NEVER, Deadline
+from satl0.engines.cadical_steps import ORDINARY_LITERALS, avoid_long_steps, fitting_conflicts
+from satl0.engines.cdcl_solver import MINICARD, CdclSolver, MiniSat
+from satl0.formula.growing import Backlog, GrowingFormula, Numbering, Row
+from satl0.incremental.call_end import CallEnd
 
 # Nothing can stop a call's first try, so it ends within about a tenth of a second.
 _FIRST_CONFLICTS = 2000
 _FIRST_PROPAGATIONS = 1_000_000
 _FIRST_CADICAL_CONFLICTS = 300  # fewer, since it has no limit on propagations
+# Minicard reads an at-most row whenever one of its literals is set. If that comes to more than so
+# many literals for a propagation, the budgets of the first try shrink to match.
+_USUAL_READING = 200
 
 
-class Cdcl:
+class Cdcl(ABC):
     """All literals that go in or come out are the user's.
 
     `limits` has the counts of "conflicts" and "propagations" at which a search must end.
     """
 
-    def __init__(self, name: str, formula: GrowingFormula) -> None:
-        kind = solver_class(name)
-        self.name = kind.__name__.lower()
-        self.is_cadical = self.name.startswith("cadical")
-        self.solver = kind()
-        if self.name == "cadical300":
-            self.solver.configure({"factor": 0})  # its own fresh variables would take the user's
+    solver: CdclSolver | MiniSat
+
+    def __init__(self, solver: CdclSolver | MiniSat, formula: GrowingFormula) -> None:
+        self.solver = solver
+        # At exit another thread may still be searching, so the solver is then left as it is.
+        weakref.finalize(self, solver.close).atexit = False
         self.limits: dict[str, int] = {}
-        self.is_contradicted = False  # by unit propagation, as the constraints were loaded
-        self._formula = formula
+        self.literals = 0  # in the clauses that are loaded
+        self._reading = 0  # of native at-most rows, in literals, if every variable is set once
         self._numbering = Numbering()
-        self._clauses = self._at_most = self._xor = 0  # how many are loaded
-        self._size = (0, 0)
+        self._backlog = Backlog(formula)
 
-    def catch_up(self) -> None:
-        """Each count moves after its constraints are in, so Ctrl-C can't make it skip any."""
-        formula, numbering = self._formula, self._numbering
-        if (size := (len(formula), formula.variables)) == self._size:
-            return
-        numbering.grow(formula.variables)
-        self._add(numbering.all_inward(formula.clauses[self._clauses :]))
-        self._clauses = len(formula.clauses)
-        at_most = [(numbering.inward(row), k) for row, k in formula.at_most[self._at_most :]]
-        left_over = [(row, bound) for row, bound in at_most if not self._add_natively(row, bound)]
-        if (xor := numbering.all_inward(formula.xor[self._xor :])) or left_over:
-            self._add(self._encoded(left_over, xor))
-        self._at_most, self._xor, self._size = len(formula.at_most), len(formula.xor), size
+    def catch_up(self, deadline: Deadline = NEVER) -> None:
+        self._backlog.load(self._loading, deadline)
 
-    def _add(self, clauses: list[Row]) -> None:
-        add = self.solver.add_clause
-        if not all([add(clause, False) for clause in clauses]):  # noqa: C419, each must be added
-            self.is_contradicted = True
+    def _loading(
+        self, variables: int, clauses: list[Row], at_most: list[tuple[Row, int]], xor: list[Row]
+    ) -> Iterator[object]:
+        solver, numbering = self.solver, self._numbering
+        is_wider = variables > numbering.variables
+        numbering.grow(variables)
+        if is_wider and isinstance(solver, MiniSat):
+            # This only declares the variables. PySAT does that for any that a call mentions, and
+            # the order of the decisions depends on it.
+            solver.add_clause([numbering.highest, -numbering.highest])
+        self.literals += sum(map(len, clauses))
+        yield from map(solver.add_clause, numbering.each_inward(clauses))
+        bounded = (_without_opposites(numbering.inward(row), bound) for row, bound in at_most)
+        if isinstance(solver, MiniSat) and solver.name == MINICARD:
+            self._reading += sum(len(row) ** 2 for row, _ in at_most)
+            yield from (solver.add_at_most(row, bound) for row, bound in bounded)
+        if (left_over := list(bounded)) or xor:
+            yield from self._encoding(left_over, list(numbering.each_inward(xor)))
 
-    def _add_natively(self, row: Row, bound: int) -> bool:
-        has_opposites = len(set(map(abs, row))) < len(set(row))
-        if self.is_cadical or has_opposites or not 0 <= bound < len(row):
-            return False
-        if not self.solver.add_atmost(row, bound, no_return=False):
-            self.is_contradicted = True
-        return True
-
-    def _encoded(self, at_most: list[tuple[Row, int]], xor: list[Row]) -> list[Row]:
+    def _encoding(self, at_most: list[tuple[Row, int]], xor: list[Row]) -> Iterator[object]:
         from satl0.formula.formula import Formula
         from satl0.reduction.cnf import to_cnf
 
-        highest = self._numbering.highest
-        cnf = to_cnf(Formula(variables=highest, at_most=at_most, xor=xor))
-        list(islice(self._numbering.fresh(), cnf.variables - highest))  # these are taken
-        return list(cnf.clauses)
+        cnf = to_cnf(Formula(variables=self._numbering.highest, at_most=at_most, xor=xor))
+        self._numbering.highest = cnf.variables  # its fresh variables are taken
+        self.literals += cnf.size
+        return map(self.solver.add_clause, cnf.clauses)
 
-    def first_try(self, assumptions: Row) -> bool | None:
-        self.catch_up()
-        if self.is_cadical:
-            return self.search(assumptions, _FIRST_CADICAL_CONFLICTS)
-        return self.search(assumptions, _FIRST_CONFLICTS, _FIRST_PROPAGATIONS)
+    @property
+    def has_hidden_variables(self) -> bool:
+        return self._numbering.highest > self._numbering.variables
 
-    def search(self, assumptions: Row, conflicts: int, propagations: int = 0) -> bool | None:
-        """None if it was interrupted, or if one of these budgets or of the `limits` ran out."""
-        solver, assumptions = self.solver, self._numbering.inward(assumptions)
-        if self.limits:
-            if self.is_spent:
-                return None
-            left = self._left()
-            conflicts = min(conflicts, left.get("conflicts", conflicts))
-            propagations = min(propagations, left.get("propagations", propagations))
-        solver.conf_budget(conflicts)
-        if not self.is_cadical:
-            solver.prop_budget(propagations)
-            return solver.solve_limited(assumptions, True)  # which leaves Ctrl-C to Python
-        # PySAT's own method would answer Ctrl-C by jumping out of CaDiCaL, which ruins its state.
-        takes_ctrl_c = 0
-        solve = getattr(pysolvers, f"{self.name}_solve_lim")
-        result = solve(solver.cadical, assumptions, takes_ctrl_c)
-        solver.status, solver.prev_assumps = result > 0 if result else None, assumptions
-        return solver.status
+    @abstractmethod
+    def first_try(self, assumptions: Row, end: CallEnd) -> bool | None:
+        """A search that is soon over. Like every search, it needs `catch_up` first."""
 
-    def limit(self, count: str, budget: int) -> None:
-        if budget > 0:
-            self.limits[count] = self.solver.accum_stats()[count] + budget
-        else:
+    def set_budget(self, count: str, budget: int) -> None:
+        """As in PySAT, a budget counts from now, and 0 or -1 lifts the other budget too."""
+        if budget in (0, -1):
+            self.limits.clear()
+            return
+        if count == "propagations":  # loading propagates too, and that is not the search's work
+            self.catch_up()
+        limit = self.solver.statistics()[count] + budget
+        if limit < 0:  # which is how MiniSat writes "no limit"
             self.limits.pop(count, None)
+        else:
+            self.limits[count] = limit
 
     @property
     def is_spent(self) -> bool:
-        return any(left <= 0 for left in self._left().values())
+        return bool(self.limits) and min(self._left().values()) <= 0
 
     def _left(self) -> dict[str, int]:
-        counts = self.solver.accum_stats()
+        counts = self.solver.statistics()
         return {count: limit - counts[count] for count, limit in self.limits.items()}
 
     def model(self) -> Row:
-        return self._numbering.model(self.solver.get_model())
+        return self._numbering.model(self.solver.model())
 
     def core(self) -> Row:
-        return self._numbering.outward(self.solver.get_core() or [])
+        return self._numbering.outward(self.solver.core())
 
     def set_phases(self, literals: Row) -> None:
         self.catch_up()
         self.solver.set_phases(self._numbering.inward(literals))
 
-    def propagate(self, assumptions: Row, phase_saving: int) -> tuple[bool, Row]:
+
+class MiniSatCdcl(Cdcl):
+    solver: MiniSat
+
+    def __init__(self, name: str, formula: GrowingFormula, least_conflicts: int = 0) -> None:
+        super().__init__(MiniSat(name), formula)
+        self._least_conflicts = least_conflicts
+
+    def first_try(self, assumptions: Row, end: CallEnd) -> bool | None:
+        conflicts, propagations = _FIRST_CONFLICTS, _FIRST_PROPAGATIONS
+        if self._reading > (usual := _USUAL_READING * self._numbering.highest):
+            conflicts = max(1, conflicts * usual // self._reading)
+            propagations = max(1, propagations * usual // self._reading)
+        if self.limits and self._least_conflicts:
+            inner = self._numbering.inward(assumptions)
+            status = self.solver.solve(inner, min(self._least_conflicts, conflicts), propagations)
+            if status is not None:
+                return status
+        return self.search(assumptions, conflicts, propagations)
+
+    def search(self, assumptions: Row, conflicts: int, propagations: int) -> bool | None:
+        """None if it was interrupted, or if one of these budgets or of the `limits` ran out."""
+        if self.limits and not self.is_refuted():  # a refuted formula takes no search
+            left = self._left()
+            conflicts = min(conflicts, left.get("conflicts", conflicts))
+            propagations = min(propagations, left.get("propagations", propagations))
+            if min(conflicts, propagations) <= 0:
+                return None
+        return self.solver.solve(self._numbering.inward(assumptions), conflicts, propagations)
+
+    def is_refuted(self) -> bool:
+        """Whether loading or an earlier search has shown the formula itself to have no model."""
+        return not self.solver.propagate([])[0]
+
+    def propagate(self, assumptions: Row, phase_saving: int = 0) -> tuple[bool, Row]:
         self.catch_up()
         holds, implied = self.solver.propagate(self._numbering.inward(assumptions), phase_saving)
         return holds, self._numbering.outward(implied)
+
+
+class CadicalCdcl(Cdcl):
+    solver: CdclSolver
+
+    def __init__(self, name: str, formula: GrowingFormula) -> None:
+        super().__init__(CdclSolver(name), formula)
+
+    def first_try(self, assumptions: Row, end: CallEnd) -> bool | None:
+        conflicts = fitting_conflicts(_FIRST_CADICAL_CONFLICTS, self.literals)
+        return self.search(assumptions, conflicts, end)
+
+    def search(self, assumptions: Row, conflicts: int, end: CallEnd) -> bool | None:
+        """None if this budget or the `limits` ran out."""
+        if self.limits and (conflicts := min(conflicts, self._left()["conflicts"])) <= 0:
+            return None
+        if self.literals > ORDINARY_LITERALS:  # an easy call shouldn't pay for a look at the clock
+            avoid_long_steps(self.solver, self.literals, end.safe_seconds)
+        return self.solver.solve(self._numbering.inward(assumptions), conflicts)
+
+    def set_budget(self, count: str, budget: int) -> None:
+        super().set_budget(count, max(budget, 0))  # to CaDiCaL, any negative budget means none
+
+
+def _without_opposites(row: Row, bound: int) -> tuple[Row, int]:
+    """The same at-most constraint. Of a literal and its negation, exactly one is true."""
+    if len(set(map(abs, row))) < len(set(row)):
+        counts = Counter(row)
+        unpaired = list((counts - Counter(-literal for literal in row)).elements())
+        row, bound = unpaired, bound - (len(row) - len(unpaired)) // 2
+    return row, max(bound, -1)

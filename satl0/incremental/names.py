@@ -1,25 +1,47 @@
-"""Which CDCL solver runs for each of PySAT's names."""
+"""Which CDCL solver runs for each of PySAT's names, and what it must do to pass for that one."""
 
-from pysat import solvers
+from dataclasses import dataclass
+from typing import Literal
+
 from pysat.solvers import NoSuchSolverError, SolverNames
 
-# Minicard and Gluecard are MiniSat and Glucose with at-most constraints built in. The solvers that
-# can't be stopped and resumed under assumptions give way to their nearest relative that can.
-_STANDS_IN_FOR = {
-    "Minicard": ("minisat22", "minisatgh", "minisatep", "minicard", "ergo"),
-    "Gluecard3": ("glucose3", "gluecard3"),
-    "Gluecard4": ("glucose4", "glucose42", "gluecard4"),
-    "Cadical153": ("cadical103", "cadical153"),
-    "Cadical195": (
-        *("cadical195", "kissat404", "lingeling", "cryptosat"),
-        *("maplechrono", "maplecm", "maplesat", "mergesat3"),
+from satl0.engines.cdcl_solver import MINICARD, MINISAT_GH
+
+
+@dataclass(frozen=True)
+class StandIn:
+    """`solver` takes every call. A `finisher` takes over a hard one that has no budget.
+
+    A call gets `least_conflicts` even if its budget is smaller, or is spent.
+    """
+
+    solver: str
+    finisher: str | None = None
+    keeps_phases: Literal["always", "if hard", "never"] = "never"
+    least_conflicts: int = 0
+
+
+# Only solvers that can be stopped in time, and resumed under assumptions, run here. Minicard is
+# MiniSat with at-most constraints built in, and it answers as all of MiniSat's descendants do.
+_STAND_INS = {
+    ("minisat22", "minicard"): StandIn(MINICARD),
+    ("minisatgh",): StandIn(MINISAT_GH, keeps_phases="always"),
+    ("minisatep",): StandIn(MINICARD, keeps_phases="always"),
+    ("ergo",): StandIn(MINICARD, keeps_phases="if hard"),
+    # Glucose looks at a budget only when it restarts, which is after 50 conflicts at the earliest.
+    ("glucose3", "glucose4", "glucose42", "gluecard3", "gluecard4"): StandIn(
+        MINICARD, least_conflicts=50
     ),
-    "Cadical300": ("cadical300",),
+    ("maplechrono", "maplecm", "maplesat", "mergesat3"): StandIn(MINICARD, finisher="cadical195"),
+    ("cadical103", "cadical153"): StandIn("cadical153"),
+    ("cadical195", "kissat404", "cryptosat"): StandIn("cadical195"),
+    ("lingeling",): StandIn("cadical195", keeps_phases="always"),
+    ("cadical300",): StandIn("cadical300"),
 }
 
 
-def solver_class(name: str) -> type:
-    for stand_in, families in _STANDS_IN_FOR.items():
+def stand_in_for(name: str) -> StandIn:
+    for families, stand_in in _STAND_INS.items():
         if any(str(name).lower() in getattr(SolverNames, family, ()) for family in families):
-            return getattr(solvers, stand_in)
+            return stand_in
     raise NoSuchSolverError(f"PySAT has no solver named {name!r}")

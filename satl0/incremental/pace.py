@@ -1,12 +1,12 @@
 """How CDCL and the engines share the time of hard calls."""
 
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from time import monotonic
 
 from satl0.base.deadline import Deadline
 from satl0.base.errors import OutOfTime
+from satl0.incremental.call_end import CallEnd
 from satl0.incremental.long_search import LongSearch
 
 _FULL_ALLOWANCE = 2.0  # seconds; most formulas that the engines answer take them less
@@ -31,22 +31,15 @@ class Allowance:
 class Pace:
     """One hard call. It is over when CDCL ends, at the deadline, or on an interrupt."""
 
-    def __init__(
-        self,
-        search: LongSearch,
-        deadline: Deadline,
-        is_interrupted: Callable[[], bool],
-        allowance: Allowance,
-    ) -> None:
+    def __init__(self, search: LongSearch, deadline: CallEnd, allowance: Allowance) -> None:
         self.search, self.deadline, self.allowance = search, deadline, allowance
-        self._is_interrupted = is_interrupted
         self._thread = threading.get_ident()
         self._engines_since = monotonic()
         self._owed = 0.0  # seconds, to CDCL
 
     @property
     def is_over(self) -> bool:
-        return self.search.has_ended or self.deadline.passed or self._is_interrupted()
+        return self.search.has_ended or self.deadline.passed
 
     def cdcl_alone(self, seconds: float) -> None:
         started, turn = monotonic(), self.deadline.within(seconds)

@@ -5,12 +5,15 @@ from numbers import Integral
 from time import monotonic, process_time
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
-from satl0.base.deadline import NEVER, Deadline, require_seconds
+from satl0.base.deadline import Deadline, require_seconds
 from satl0.base.errors import InputError, OptionError
 from satl0.base.limits import MAX_SEED, require_count
 from satl0.base.status import REASONS, Stop
+from satl0.formula.growing import copied
 from satl0.incremental.adding import add_at_most, add_formula, add_xor
+from satl0.incremental.call_end import NO_END, CallEnd
 from satl0.incremental.calls import Calls
+from satl0.incremental.cdcl import CadicalCdcl
 from satl0.incremental.outcome import Outcome, unknown
 
 if TYPE_CHECKING:
@@ -30,8 +33,21 @@ def _not_offered(name: str, advice: str = "use pysat.solvers.Solver") -> Callabl
     return refuse
 
 
-def _never() -> bool:
-    return False
+def _flag(name: str, value: Any) -> bool:
+    """Python would take a misplaced list, a sign of -1 or the text "False" for True."""
+    if value is True or value is False:
+        return value
+    if isinstance(value, Iterable) or value not in (0, 1):
+        raise OptionError(f"{name} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def _assumed(calls: Calls, assumptions: Literals | None) -> list[int]:
+    return calls.formula.row(() if assumptions is None else assumptions, "assumptions")
+
+
+def _is_integer(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 class Solver:
@@ -73,15 +89,19 @@ class Solver:
             return
         self._calls = Calls(name, self._seed)
         self._outcome: Outcome | None = None
-        self._variables, self._seconds = 0, 0.0  # of the last call
+        self._variables, self._constraints, self._seconds = 0, 0, 0.0  # of the last call
         self._use_timer, self._call_time, self._total_time = use_timer, 0.0, 0.0
-        self._interrupted = False
+        self._interrupted = self._was_refuted = False
         if bootstrap_with is not None:
             self.append_formula(bootstrap_with)
 
     def delete(self) -> None:
         """Free the solvers. The last call's results can still be read."""
-        self._calls = None
+        try:
+            if self._outcome and self._outcome.status:  # a later clause may have voided the model
+                self._was_refuted = self._is_refuted()
+        finally:
+            self._calls = None
 
     def __enter__(self) -> Self:
         return self
@@ -93,32 +113,33 @@ class Solver:
         raise InputError("this Solver was deleted")
 
     def add_clause(self, clause: Literals, no_return: bool = True) -> bool | None:
-        """With `no_return=False`: False if unit propagation alone refutes the formula."""
+        """With `no_return=False`: False if the formula is now known to have no model."""
         formula = (self._calls or self._deleted()).formula
+        is_silent = no_return is True or _flag("no_return", no_return)
         formula.clauses.append(formula.row(clause, "a clause"))
-        return None if no_return else self._is_consistent()
+        return None if is_silent else not self._is_refuted()
 
     def add_atmost(
         self, lits: Literals, k: int, weights: Iterable[int] = (), no_return: bool = True
     ) -> bool | None:
         """At most `k` of the literals are true. Every occurrence counts. Weights are refused."""
+        is_silent = _flag("no_return", no_return)
         add_at_most((self._calls or self._deleted()).formula, lits, k, weights)
-        return None if no_return else self._is_consistent()
+        return None if is_silent else not self._is_refuted()
 
     def add_xor_clause(self, lits: Literals, value: bool = True) -> None:
         """An odd number of the literals is true; with `value=False`, an even number."""
-        add_xor((self._calls or self._deleted()).formula, lits, value)
+        add_xor((self._calls or self._deleted()).formula, lits, _flag("value", value))
 
     def append_formula(self, formula: Any, no_return: bool = True) -> bool | None:
         """Add a list of clauses, a PySAT CNF or CNFPlus, or a satl0.Formula."""
-        add_formula((self._calls or self._deleted()).formula, formula)
-        is_consistent = self._is_consistent()
-        return None if no_return else is_consistent
+        calls, is_silent = self._calls or self._deleted(), _flag("no_return", no_return)
+        add_formula(calls.formula, formula)
+        calls.cdcl.catch_up()  # now, so that it takes none of the next call's time
+        return None if is_silent else not self._is_refuted()
 
-    def _is_consistent(self) -> bool:
-        cdcl = (self._calls or self._deleted()).cdcl
-        cdcl.catch_up()
-        return not cdcl.is_contradicted
+    def _is_refuted(self) -> bool:
+        return self._calls.is_refuted() if self._calls else self._was_refuted
 
     def solve(self, assumptions: Literals = (), *, time: float | None = None) -> bool:
         """Whether the formula has a model in which the assumptions hold.
@@ -126,8 +147,12 @@ class Solver:
         If `time` ends first, this raises TimeoutError: False or None would be read as UNSAT.
         """
         calls = self._calls or self._deleted()
+        end = NO_END
+        if time is not None or self._time_limit is not None:
+            end = CallEnd(self._deadline(time).at)
+        assumed = _assumed(calls, assumptions)
         calls.cdcl.limits.clear()
-        status = self._call(calls, assumptions, time, _never)
+        status = self._call(calls, assumed, end)
         if status is None:
             raise TimeoutError(f"{REASONS[Stop.TIME_LIMIT]}, with no answer")
         return status
@@ -141,45 +166,47 @@ class Solver:
     ) -> bool | None:
         """As `solve`, but None if a budget or the time ends, or after `interrupt`."""
         calls = self._calls or self._deleted()
-        if self._interrupted:
+        expects_interrupt = _flag("expect_interrupt", expect_interrupt)
+        end = CallEnd(self._deadline(time).at, lambda: self._interrupted, expects_interrupt)
+        assumed = _assumed(calls, assumptions)
+        if self._interrupted and not calls.is_refuted():
             self._outcome = _INTERRUPTED
             return None
-        status = self._call(calls, assumptions, time, lambda: self._interrupted)
-        if calls.cdcl.is_cadical:  # as in PySAT, its budget is for one call
+        status = self._call(calls, assumed, end)
+        if isinstance(calls.cdcl, CadicalCdcl):  # as in PySAT, its budget is for one call
             calls.cdcl.limits.clear()
         return status
 
-    def _call(
-        self,
-        calls: Calls,
-        assumptions: Literals,
-        time: float | None,
-        is_interrupted: Callable[[], bool],
-    ) -> bool | None:
-        time = self._time_limit if time is None else require_seconds(time)
-        deadline = NEVER if time is None else Deadline.after(time)
-        assumed = calls.formula.row(() if assumptions is None else assumptions, "assumptions")
+    def _deadline(self, time: float | None) -> Deadline:
+        return Deadline.after(self._time_limit if time is None else require_seconds(time))
+
+    def _call(self, calls: Calls, assumed: list[int], end: CallEnd) -> bool | None:
         self._outcome, self._variables = _INTERRUPTED, calls.formula.variables  # if Ctrl-C comes
+        self._constraints = len(calls.formula)
         started, processor_time = monotonic(), process_time() if self._use_timer else 0.0
         try:
-            self._outcome = outcome = calls.decide(assumed, deadline, is_interrupted)
+            self._outcome = outcome = calls.decide(assumed, end)
         finally:
             self._seconds = monotonic() - started
             if self._use_timer:
-                self._call_time = process_time() - processor_time
-                self._total_time += self._call_time
+                self._count_time(since=processor_time)
         if outcome.status is None and outcome.stopped == Stop.FAILED_CHECK:
             raise RuntimeError(outcome.reason)
         return outcome.status
+
+    def _count_time(self, since: float) -> None:
+        self._call_time = process_time() - since
+        self._total_time += self._call_time
 
     def enum_models(
         self, assumptions: Literals = (), projection: Iterable[int] = ()
     ) -> Iterator[list[int]]:
         """Each model is blocked by a clause, for good. `time` limits the search for each."""
-        formula = (self._calls or self._deleted()).formula
-        assumed, highest = formula.row(assumptions, "assumptions"), formula.variables
-        shown = list(projection)
-        is_known = all(isinstance(v, Integral) and 0 < v <= highest for v in shown)
+        calls = self._calls or self._deleted()
+        shown = copied(projection, "a projection")
+        assumed, formula = _assumed(calls, assumptions), calls.formula
+        highest = formula.variables
+        is_known = all(_is_integer(v) and 0 < v <= highest for v in shown)
         if not is_known or len(set(shown)) < len(shown):
             raise InputError(f"a projection must hold distinct variables from 1 to {highest}")
         while self.solve(assumed):
@@ -190,19 +217,19 @@ class Solver:
             yield model
 
     def conf_budget(self, budget: int = -1) -> None:
-        """Limit CDCL's conflicts in `solve_limited`. 0 or -1 lifts the limit."""
+        """Limit CDCL's conflicts in `solve_limited`. 0 or -1 lifts both budgets."""
         self._limit("conflicts", budget)
 
     def prop_budget(self, budget: int = -1) -> None:
-        """Limit CDCL's propagations in `solve_limited`. 0 or -1 lifts the limit."""
-        if (self._calls or self._deleted()).cdcl.is_cadical:
+        """Limit CDCL's propagations in `solve_limited`. 0 or -1 lifts both budgets."""
+        if isinstance((self._calls or self._deleted()).cdcl, CadicalCdcl):
             _not_offered("prop_budget with CaDiCaL", "use conf_budget or time")()
         self._limit("propagations", budget)
 
     def _limit(self, count: str, budget: int) -> None:
-        if not isinstance(budget, Integral):
+        if not _is_integer(budget):
             raise OptionError(f"a budget must be a whole number, not {budget!r}")
-        (self._calls or self._deleted()).cdcl.limit(count, min(int(budget), _LARGEST_BUDGET))
+        (self._calls or self._deleted()).cdcl.set_budget(count, min(int(budget), _LARGEST_BUDGET))
 
     def interrupt(self) -> None:
         """From any thread: `solve_limited` returns None, until `clear_interrupt`."""
@@ -216,13 +243,18 @@ class Solver:
     ) -> tuple[bool, list[int]]:
         """Whether unit propagation from the assumptions meets no conflict, and what it sets."""
         calls = self._calls or self._deleted()
-        assumed = calls.formula.row(assumptions, "assumptions")
-        return calls.propagator.propagate(assumed, phase_saving)
+        if phase_saving not in (0, 1, 2):
+            raise OptionError(f"phase_saving must be 0, 1 or 2, not {phase_saving!r}")
+        processor_time = process_time() if self._use_timer else 0.0
+        result = calls.propagate(_assumed(calls, assumptions), int(phase_saving))
+        if self._use_timer:
+            self._count_time(since=processor_time)
+        return result
 
     def set_phases(self, literals: Literals = (), hard: bool = False) -> None:
-        """The values that CDCL tries first. The engines don't follow them."""
-        calls = self._calls or self._deleted()
-        calls.cdcl.set_phases(calls.formula.row(literals, "phases"))
+        """The values that CDCL tries first. Under some names every model follows them."""
+        calls, hard = self._calls or self._deleted(), _flag("hard", hard)
+        calls.set_phases(calls.formula.row(literals, "phases"), hard)
 
     @property
     def answer(self) -> "Answer | None":
@@ -230,14 +262,18 @@ class Solver:
         return self._outcome.answer(self._variables, self._seconds) if self._outcome else None
 
     def get_status(self) -> bool | None:
-        """The last call's result; or False, once unit propagation refutes the formula."""
-        if self._calls and not self._is_consistent():
+        """The last call's result; or False, once the formula is known to have no model."""
+        if self._is_refuted():
             return False
         return self._outcome.status if self._outcome else None
 
     def get_model(self) -> list[int] | None:
-        outcome = self._outcome
-        return outcome.literals.copy() if outcome and outcome.status else None
+        """The last call's model. None, as in PySAT, once a later clause has met a conflict."""
+        outcome, calls = self._outcome, self._calls
+        if not (outcome and outcome.status):
+            return None
+        is_unchanged = calls and len(calls.formula) == self._constraints
+        return outcome.literals.copy() if is_unchanged or not self._is_refuted() else None
 
     def get_core(self) -> list[int] | None:
         """Assumptions that can't hold together. None, as in PySAT, if none of them is needed."""
@@ -251,11 +287,11 @@ class Solver:
         """As CDCL counts them: without those that it has simplified away."""
         cdcl = (self._calls or self._deleted()).cdcl
         cdcl.catch_up()
-        return cdcl.solver.nof_clauses()
+        return cdcl.solver.count_clauses()
 
     def accum_stats(self) -> dict[str, int]:
         """CDCL's restarts, conflicts, decisions and propagations."""
-        return (self._calls or self._deleted()).cdcl.solver.accum_stats()
+        return (self._calls or self._deleted()).statistics()
 
     def time(self) -> float:
         """With `use_timer`, the processor seconds of the last call."""

@@ -1,0 +1,28 @@
+"""When a call must end: at its time limit, or on an interrupt."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from satl0.base.deadline import Deadline
+
+
+def _never() -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class CallEnd(Deadline):
+    is_interrupted: Callable[[], bool] = _never
+    expects_interrupt: bool = False
+
+    @property
+    def passed(self) -> bool:
+        return super().passed or self.is_interrupted()
+
+    @property
+    def safe_seconds(self) -> float:
+        """How long a step that can't be stopped may take."""
+        return 0.0 if self.expects_interrupt else self.remaining
+
+
+NO_END = CallEnd()
