@@ -30,7 +30,7 @@ _STAND_INS = {
     ("ergo",): StandIn(MINICARD, keeps_phases="if hard"),
     # Glucose looks at a budget only when it restarts, which is after 50 conflicts at the earliest.
     ("glucose3", "glucose4", "glucose42", "gluecard3", "gluecard4"): StandIn(
-        MINICARD, least_conflicts=50
+        MINICARD, finisher="cadical195", least_conflicts=50
     ),
     ("maplechrono", "maplecm", "maplesat", "mergesat3"): StandIn(MINICARD, finisher="cadical195"),
     ("cadical103", "cadical153"): StandIn("cadical153"),

@@ -44,15 +44,15 @@ def test_the_variables_of_an_encoding_do_not_override_them(name):
 @keeping_names
 def test_an_engines_model_does_not_override_them(name, monkeypatch):
     """CDCL is lost among the pigeons, and an engine offers a model with needless true variables."""
-    clauses = [[-1000, *clause] for clause in pigeons(20).clauses] + [[1001, 1002, 1003]]
+    seats = [[-1000, *row] if len(row) > 2 else row for row in pigeons(20).clauses]
     offers = [found_model(np.array([1001, 1002, 1003]), by="walk")]
     real_race = racing.race
     monkeypatch.setattr(racing, "race", lambda *task: offers.pop() if offers else real_race(*task))
     monkeypatch.setattr(cdcl, "_FIRST_CONFLICTS", 1)
     monkeypatch.setattr(cdcl, "_FIRST_CADICAL_CONFLICTS", 1)
     monkeypatch.setattr(calls, "_HEAD_START", -1)
-    solver = satl0.Solver(name, [*clauses, *([1000, -v] for v in range(1, 421))], time=60)
-    solver.set_phases([*range(1, 1001), -1001, -1002, -1003])
+    solver = satl0.Solver(name, [*seats, [1001, 1002, 1003]], time=60)
+    solver.set_phases([1000, -1001, -1002, -1003])
     for _ in range(2):  # the second call may meet the engine's model again
         assert solver.solve() and len(true_in(solver) & {1001, 1002, 1003}) == 1
     assert not offers
