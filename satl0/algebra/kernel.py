@@ -14,6 +14,7 @@ from satl0.base.deadline import NEVER
 _ZERO = 1e-9  # a smaller multiple of the right-hand side is rounding error
 _RANK_TOLERANCE = 1e-13  # for each column; well above float64's error, which substitution adds to
 _WORK_IN_A_SECOND = 10**10  # unknowns times the square of the free ones; roughly
+_MOMENT = 0.05  # seconds between looks at the deadline
 
 Space = tuple[Array, Array]
 
@@ -29,7 +30,7 @@ def solution_space(equations: Equations) -> Space | None:
         return _solution_space(equations)
     try:
         with Child(_in_a_child, replace(equations, deadline=NEVER)) as child:
-            while (result := child.poll(equations.deadline.remaining)) is None:
+            while (result := child.poll(_MOMENT)) is None:
                 equations.deadline.check()
     except NoChild:
         return _solution_space(equations)

@@ -2,13 +2,9 @@
 
 from random import Random
 
-import numpy as np
 import pytest
 
 import satl0
-from satl0.checker.evidence import found_model
-from satl0.incremental import calls, cdcl, racing
-from tests.hard_formulas import pigeons
 
 keeping_names = pytest.mark.parametrize("name", ["minisat-gh", "lingeling", "minisat-ep"])
 
@@ -42,20 +38,16 @@ def test_the_variables_of_an_encoding_do_not_override_them(name):
 
 
 @keeping_names
-def test_an_engines_model_does_not_override_them(name, monkeypatch):
-    """CDCL is lost among the pigeons, and an engine offers a model with needless true variables."""
-    seats = [[-1000, *row] if len(row) > 2 else row for row in pigeons(20).clauses]
-    offers = [found_model(np.array([1001, 1002, 1003]), by="walk")]
-    real_race = racing.race
-    monkeypatch.setattr(racing, "race", lambda *task: offers.pop() if offers else real_race(*task))
-    monkeypatch.setattr(cdcl, "_FIRST_CONFLICTS", 1)
-    monkeypatch.setattr(cdcl, "_FIRST_CADICAL_CONFLICTS", 1)
-    monkeypatch.setattr(calls, "_HEAD_START", -1)
-    solver = satl0.Solver(name, [*seats, [1001, 1002, 1003]], time=60)
-    solver.set_phases([1000, -1001, -1002, -1003])
-    for _ in range(2):  # the second call may meet the engine's model again
-        assert solver.solve() and len(true_in(solver) & {1001, 1002, 1003}) == 1
-    assert not offers
+def test_an_engines_model_does_not_override_them(name):
+    """CDCL is lost in the random clauses, and the walk's first model would serve both calls."""
+    pytest.importorskip("satl0.engines.walk_kernel", reason="no compiler")
+    rng, extra = Random(0), set(range(3001, 3009))
+    rows = [[v * rng.choice((1, -1)) for v in rng.sample(range(1, 3001), 3)] for _ in range(12_000)]
+    solver = satl0.Solver(name, [*rows, extra], time=60)
+    assert solver.solve(extra) and solver.answer.found_by == "walk"
+    solver.set_phases(-variable for variable in extra)
+    assert solver.solve() and len(true_in(solver) & extra) == 1
+    assert solver.answer.found_by == "walk"
 
 
 def test_no_model_is_given_if_time_ends_before_it_is_known_to_follow_them():
