@@ -1,6 +1,6 @@
 """Count exact covers, with a memo of sub-problems (Nishino et al.'s DXZ) and in several threads.
 
-On a part with many items, a count along the front takes turns with the search.
+On a long, narrow part, a count along the front takes turns with the search.
 """
 
 import threading
@@ -11,7 +11,7 @@ from math import prod
 from satl0.algebra.cover import Cover
 from satl0.algebra.cover_front import count_along_the_front
 from satl0.algebra.cover_layout import Layout
-from satl0.algebra.cover_order import independent_parts, lay_out_narrowly
+from satl0.algebra.cover_order import independent_parts, lay_out_narrowly, may_be_long_and_narrow
 from satl0.algebra.cover_tree_kernel import WHOLE, Memo, Tree
 from satl0.base.deadline import Deadline
 
@@ -21,7 +21,6 @@ _TRIAL_BYTES = 1 << 18  # as much of a memo as one slice fills
 _REPORT_SECONDS = 0.1
 _FIRST_COUNT_WORDS = 2  # a second word costs little, and spares most problems a second start
 _WIDENING = 4  # a count that outgrows its words starts again with this many times as many
-_MANY_ITEMS = 1000  # primary ones; on fewer, the search's own memo does what the front does
 
 Report = Callable[[int], object]
 Front = Generator[None, None, int | None]
@@ -46,7 +45,7 @@ def count(cover: Cover, deadline: Deadline, jobs: int, report: Report) -> tuple[
     while hard:
         part, layout, found = hard.pop(0)
         others = product * prod(at_least for *_, at_least in hard)
-        front = count_along_the_front(part) if part.primary >= _MANY_ITEMS else None
+        front = count_along_the_front(part) if may_be_long_and_narrow(part, layout) else None
         found, finished = _count_part(layout, front, found, others, deadline, jobs, report)
         if not (finished and found):
             return others * found, finished

@@ -14,6 +14,7 @@ from satl0.base.arrays import Array
 _MOST_NEIGHBOUR_VISITS = 50_000_000  # in one sweep; ordering takes five, at a nanosecond a visit
 # The problem's own order often holds its author's knowledge, so another must be clearly narrower.
 _CLEARLY_NARROWER = 0.9
+_FRONTS_IN_A_LONG_PROBLEM = 10  # its primary items, as a multiple of the mean front
 
 
 def independent_parts(cover: Cover) -> Iterator[Cover]:
@@ -47,8 +48,8 @@ def _grouped(labels: Array, kinds: int) -> list[Array]:
 
 def lay_out_narrowly(cover: Cover) -> Layout:
     """With the primary items renumbered, if that narrows the front: ties go to the first item."""
-    layout, widths = lay_out(cover), np.diff(cover.starts)
-    if not layout.option_rows.size or widths @ widths > _MOST_NEIGHBOUR_VISITS:
+    layout = lay_out(cover)
+    if _is_too_large_to_sweep(cover, layout):
         return layout
     given, order = np.arange(cover.primary, dtype=np.int32), Sweep(layout).narrow_order()
     given_front, front = (Sweep(layout).mean_front(items) for items in (given, order))
@@ -57,3 +58,16 @@ def lay_out_narrowly(cover: Cover) -> Layout:
     number = np.arange(cover.items, dtype=np.int32)
     number[order] = given
     return lay_out(replace(cover, item=number[cover.item]))
+
+
+def may_be_long_and_narrow(cover: Cover, layout: Layout) -> bool:
+    """Like a strip, and unlike a square board. `layout` is from `lay_out_narrowly`."""
+    if _is_too_large_to_sweep(cover, layout):
+        return True
+    front = Sweep(layout).mean_front(np.arange(cover.primary, dtype=np.int32))
+    return bool(cover.primary >= _FRONTS_IN_A_LONG_PROBLEM * front)
+
+
+def _is_too_large_to_sweep(cover: Cover, layout: Layout) -> bool:
+    widths = np.diff(cover.starts)
+    return not layout.option_rows.size or int(widths @ widths) > _MOST_NEIGHBOUR_VISITS

@@ -249,6 +249,13 @@ def test_a_long_strip_is_counted_in_any_order(seed, jobs):
     assert count_covers(strip(30_000, seed), Deadline.after(60), jobs) == (fibonacci(30_001), True)
 
 
+def test_a_short_strip_with_pieces_that_reach_far_is_counted():
+    rng, cells = Random(1), 800
+    pieces = [rng.sample(range(first, first + 9), 3) for first in [*range(cells - 8)] * 3]
+    cover = cover_of(cells, [*([cell] for cell in range(cells)), *pieces])
+    assert count_covers(cover, Deadline.after(60), 1) == (along_the_front(cover), True)
+
+
 def test_an_item_that_spans_a_strip_keeps_it_narrow():
     cells = list(range(1, 20_000))
     Random(0).shuffle(cells)
