@@ -1,5 +1,6 @@
 """Which engine goes through all the models of a formula."""
 
+from collections import defaultdict
 from contextlib import suppress
 from functools import reduce
 from operator import add
@@ -37,9 +38,29 @@ def is_exact_cover(request: Request) -> bool:
     if not (options.method or options.no_cdcl or _is_mostly_exactly_one(task)):
         return False
     hidden = task.formula.used[~np.isin(task.formula.used, request.distinct_on)]
-    if len(hidden) and not np.isin(hidden, np.abs(_forced_literals(task))).all():
+    if len(hidden) and not _follow_from_the_others(hidden, task):
         return False  # several covers may then be one model
     return task.cover is not None
+
+
+def _follow_from_the_others(variables: Array, task: Task) -> bool:
+    """Each is forced, or is the last unknown of an exactly-one constraint, as a slack is."""
+    unknown = set(variables.tolist()).difference(np.abs(_forced_literals(task)).tolist())
+    rows = task.structured.exactly_one
+    rows = rows.filter(np.isin(np.abs(rows.literals), [*unknown]))
+    rows_of = defaultdict(list)
+    for literal, row in zip(rows.literals.tolist(), rows.row_of_literal.tolist(), strict=True):
+        rows_of[abs(literal)].append(row)
+    unknowns_in = rows.widths
+    ready = np.flatnonzero(unknowns_in == 1).tolist()
+    for row in task.deadline.watching(ready):  # it grows as constraints become ready
+        for variable in unknown.intersection(map(abs, rows[row])):
+            unknown.remove(variable)
+            for other in rows_of[variable]:
+                unknowns_in[other] -= 1
+                if unknowns_in[other] == 1:
+                    ready.append(other)
+    return not unknown
 
 
 def _is_mostly_exactly_one(task: Task) -> bool:

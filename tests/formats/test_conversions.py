@@ -1,6 +1,7 @@
 """Every conversion keeps the answer, the count and the numbers of the variables or options."""
 
 import io
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -74,3 +75,13 @@ def test_an_option_without_a_primary_item_keeps_its_place(tmp_path):
 def test_a_huge_header_sizes_no_dlx_file():
     with pytest.raises(satl0.InputError, match="occur in no constraint"):
         converted(satl0.Formula([[1]], variables=200_000_000), "dlx")
+
+
+def test_a_converted_cover_is_still_counted_without_a_list():
+    cells = [f"c{cell}" for cell in range(60)]
+    options = [*cells, *map(" ".join, pairwise(cells)), "c0 once", "c59 once"]
+    source = satl0.read(
+        io.StringIO("\n".join([" ".join(cells) + " | once", *options])), format="dlx"
+    )
+    result = satl0.count(converted(source, "1in3"), time=20)
+    assert (result.count, result.complete) == (satl0.count(source).count, True)
