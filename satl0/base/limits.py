@@ -5,6 +5,7 @@ file's contents are in `satl0.formula.limits`. The command line reads this modul
 it must not import a numerical library.
 """
 
+from collections.abc import Sized
 from numbers import Integral
 from typing import TypeGuard
 
@@ -52,3 +53,9 @@ def require_count(name: str, value: object, most: int, least: int = 1) -> None:
 def is_whole(value: object) -> TypeGuard[Integral]:
     """Python counts True as the number 1, but whoever passes it means something else."""
     return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def require_truth_value(name: str, value: object) -> None:
+    """Python would take the text "no", or a list, for True."""
+    if isinstance(value, Sized):
+        raise OptionError(f"{name} must be True or False, not {value!r}")

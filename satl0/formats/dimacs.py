@@ -34,7 +34,7 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
         declared = scan.header.clauses if scan.header else None
         refuse_misplaced_zeros(marks, marked, rows, lines.of_zeros(), declared, scan.fail)
     if not is_counted:
-        _doubt_empty_clauses(rows, lines, scan, oddities)
+        _doubt_empty_clauses(rows, lines, oddities)
 
     header = scan.header
     highest = _highest_variable(rows)
@@ -93,6 +93,8 @@ def _scan(text: TextIO, reading: Reading) -> Scan:
 def _count_comments(scan: Scan, variables: int) -> CountComments:
     placed = ((f"{scan.name}, line {line}", text) for line, text in scan.count_comments)
     comments, header = CountComments(placed, variables), scan.header
+    for line in scan.trailing_count_comments:
+        comments.note_trailing(f"{scan.name}, line {line}")
     if header and header.shown is not None:
         shown = comments.shown
         if shown is None or len(shown) != header.shown:
@@ -140,12 +142,11 @@ def _rows(scan: Scan, marks: Array, oddities: _Oddities) -> tuple[Rows, Array, A
     return rows, marked, added, len(rows) == declared
 
 
-def _doubt_empty_clauses(rows: Rows, lines: RowLines, scan: Scan, oddities: _Oddities) -> None:
+def _doubt_empty_clauses(rows: Rows, lines: RowLines, oddities: _Oddities) -> None:
     """One 0 too many makes an empty clause, and with it an UNSAT that nobody meant."""
     if len(empty := np.flatnonzero(rows.widths == 0)):
         cause = f"clause {empty[0] + 1} is empty, so no model exists; is its 0 a slip?"
-        report = oddities.doubt if scan.header else oddities.warn
-        report(cause, int(lines.of_zeros()[empty[0]]))
+        oddities.doubt(cause, int(lines.of_zeros()[empty[0]]))
 
 
 def _with_closing_zeros(

@@ -24,6 +24,8 @@ class Line(NamedTuple):
 
 def without_slash_comments(lines: list[Line]) -> list[Line]:
     """`//` starts a comment, unless the file makes full sense with it as part of an item's name."""
+    if _names_items_with_slashes(lines):
+        return lines
     lines = list(dropwhile(lambda line: line.words[0].startswith(_COMMENT), lines))
     if not lines or _names_items_with_slashes(lines):
         return lines
@@ -36,7 +38,15 @@ def without_slash_comments(lines: list[Line]) -> list[Line]:
 
 def _names_items_with_slashes(lines: list[Line]) -> bool:
     listed, named = set(_listed(lines)), _named(lines)
+    if _COMMENT in listed:  # alone, it is no name
+        return False
     return named <= listed and any(item.startswith(_COMMENT) for item in named)
+
+
+def is_read_as_written(texts: list[str]) -> bool:
+    """Whether these lines would neither lose a name as a comment, nor pass for another dialect."""
+    lines = [Line(number, text.split()) for number, text in enumerate(texts, 1)]
+    return without_slash_comments(lines) == lines and other_dialect(lines) is None
 
 
 def ends_options_with_semicolons(lines: list[Line]) -> bool:

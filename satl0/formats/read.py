@@ -2,6 +2,7 @@
 
 from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OptionError
+from satl0.base.limits import require_truth_value
 from satl0.base.opening import Source, name_of, open_text
 from satl0.formats.modes import MODES
 from satl0.formats.table import DEFAULT_FORMAT, FORMATS, Reading, format_by_suffix, require_format
@@ -28,6 +29,8 @@ def read(
     if mode not in (None, *MODES):
         raise OptionError(f"mode must be {' or '.join(map(repr, MODES))}, not {mode!r}")
     require_format(format)
+    require_truth_value("strict", strict)
+    require_truth_value("relaxed", relaxed)
     if strict and relaxed:
         raise OptionError("--strict and --relaxed contradict each other; choose one")
     name = name_of(path)

@@ -39,7 +39,7 @@ _ODD_SPACE = re.compile(r"[^\S \t\n]|\ufeff")
 _HEADER = re.compile(
     rf"p\s*(?P<mode>{'|'.join(map(re.escape, [*MODES, *EXTENDED_HEADERS]))})"
     r"\s+(?P<variables>[0-9]+)\s+(?P<clauses>[0-9]+)"
-    r"(?:\s+(?P<shown>[0-9]{1,18}))?\s*(?:\sc.*)?",
+    r"(?:\s+(?P<shown>[0-9]{1,18}))?\s*(?P<comment>\sc.*)?",
     re.IGNORECASE,
 )
 
@@ -102,6 +102,7 @@ class Scan:
     bit_line_ends: list[Array] | None = field(default_factory=list)
     marks: list[Array] = field(default_factory=lambda: [np.empty(0, MARK)])
     count_comments: list[tuple[int, str]] = field(default_factory=list)  # each with its line
+    trailing_count_comments: list[int] = field(default_factory=list)  # lines with more on them
     line_starts: LineStarts = field(default_factory=LineStarts)
     ends_mid_line: bool = False
     last_line: int = 1  # the last one with a number
@@ -168,8 +169,11 @@ class Scan:
         alone = not before.strip()
         after_clause = before[-1:].isspace() and before.split()[-1:] == ["0"]
         lone_letter_after_number = before[-1:].isspace() and not words[1:2].strip()
-        if alone and COUNT_COMMENT.match(words):
-            self.count_comments.append((self._line_of(found), words))
+        if COUNT_COMMENT.match(words):
+            if alone:
+                self.count_comments.append((self._line_of(found), words))
+            else:
+                self.trailing_count_comments.append(self._line_of(found))
         if words[0] in "cC" and (alone or after_clause or lone_letter_after_number):
             return ""
         line = self._line_of(found)
@@ -197,6 +201,8 @@ class Scan:
             self.fail(line, _too_high(found["variables"]))
         if clauses > limits.MAX_LITERALS:
             self.fail(line, f"more clauses than the limit of {limits.MAX_LITERALS:,}")
+        if COUNT_COMMENT.match(found["comment"] or ""):
+            self.trailing_count_comments.append(line)
         shown = int(found["shown"]) if found["shown"] else None
         self.header = Header(found["mode"].lower(), int(variables), int(clauses), shown, line)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from satl0.base.errors import InputError
 from satl0.formats.dlx import DlxNames
+from satl0.formats.dlx_dialects import is_read_as_written
 from satl0.formats.foreign import shortened
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
@@ -29,10 +30,14 @@ class DlxText:
     options: list[str]
     comments: Iterable[str] = ()
 
-    def write(self, file: BinaryIO) -> None:
+    @property
+    def lines(self) -> list[str]:
         items = [*self.primary, "|", *self.secondary] if self.secondary else self.primary
+        return [" ".join(items), *self.options]
+
+    def write(self, file: BinaryIO) -> None:
         file.writelines(f"| {comment}\n".encode() for comment in self.comments)
-        file.writelines(f"{line}\n".encode() for line in [" ".join(items), *self.options])
+        file.writelines(f"{line}\n".encode() for line in self.lines)
 
 
 def write_dlx(formula: Formula, file: BinaryIO) -> None:
@@ -84,7 +89,9 @@ def _with_own_names(formula: Formula) -> DlxText | None:
         elif variable in has_primary:  # without a primary item, it is never chosen
             secondary.append(new_item(f"not{variable}"))
             options[variable - 1] = secondary[-1]
-    return DlxText(primary, secondary, options)
+    text = DlxText(primary, secondary, options)
+    # A name such as `#1` passes for a comment once its last option is replaced.
+    return text if options == [*names.options] or is_read_as_written(text.lines) else None
 
 
 def _with_numbers(formula: Formula) -> DlxText:

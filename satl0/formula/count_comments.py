@@ -7,7 +7,7 @@ and stops the count.
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from satl0.base.errors import InputError
@@ -16,9 +16,9 @@ from satl0.formula.limits import MAX_MULTIPLIER_DIGITS
 # Prose may begin with the shorter keywords too, so those count only before a number.
 COUNT_COMMENT = re.compile(
     r"\s*c(?:\s+(?:"
-    r"(?P<show>p\s+show(?!\S)|ind(?=\s+[-+]?[0-9]))"
+    r"(?P<show>p\s+show(?![a-z])|ind(?=[\s:=\[({]+[-+]?[0-9]))"
     r"|t\s+(?P<type>[a-z]{0,2}mc(?:-\w+)?)(?!\S)"
-    r"|(?P<weight>p\s+weights?(?!\S)|(?:w|weights?)(?=\s+-?[0-9.]+\s+-?[0-9.]))"
+    r"|(?P<weight>p\s+weights?(?![a-z])|(?:w|weights?)(?=\s+-?[0-9.]+\s+-?[0-9.]))"
     r"|(?P<multiplier>must\s+multiply\s+by)"
     r"|(?P<maximised>max(?=(?:\s+[1-9][0-9]*){1,20}+\s+(?:0\s*$|[1-9])))"
     r"))",
@@ -27,6 +27,9 @@ COUNT_COMMENT = re.compile(
 _VARIABLES = re.compile(r"(?P<variables>(?:\s+\+?0*[1-9][0-9]{0,17}(?!\S))*+)(?P<zero>\s+0)?\s*")
 _MULTIPLIER = re.compile(
     r"[\s:]*0*(?P<base>[1-9][0-9]*)(?:\s*(?:\*\*|\^)\s*(?P<exponent>[0-9]+)|/1|\.0*)?(?:\s+0)?\s*"
+)
+OTHER_PROJECTION = (
+    "the file's multiplier ('c MUST MULTIPLY BY') holds only for the file's own projection"
 )
 
 
@@ -37,12 +40,21 @@ class CountTerms:
     A preprocessor leaves a `multiplier` in place of the variables that it removed. `refusal` says
     why satl0 can give no count, and `unclear` why the file's own projection can't be followed.
     `comments` are the lines of weights and multipliers, which a converted file must repeat.
+    `shown` are the variables for which the multiplier holds, or None for all.
     """
 
     multiplier: int = 1
     refusal: str | None = None
     unclear: str | None = None
     comments: tuple[str, ...] = ()
+    shown: tuple[int, ...] | None = None
+
+    def showing(self, shown: tuple[int, ...] | None) -> "CountTerms":
+        """The terms for a formula whose shown variables a program may have replaced."""
+        if shown == self.shown:
+            return self
+        refusal = self.refusal or (OTHER_PROJECTION if self.multiplier > 1 else None)
+        return replace(self, refusal=refusal, unclear=None)
 
     def require_countable(self) -> None:
         if self.refusal:
@@ -79,7 +91,13 @@ class CountComments:
     @property
     def terms(self) -> CountTerms:
         refusal, unclear = next(iter(self._refusals), None), next(iter(self._unclear), None)
-        return CountTerms(self._multiplier, refusal, unclear, tuple(self._repeated))
+        return CountTerms(self._multiplier, refusal, unclear, tuple(self._repeated), self.shown)
+
+    def note_trailing(self, place: str) -> None:
+        """Other counters don't see such a comment, so it is unknown which count was meant."""
+        cause = "a comment on counting needs a line to itself"
+        self._doubt(place, cause)
+        self._refusals.append(f"{place}: {cause}")
 
     def _read(self, place: str, keyword: re.Match[str], rest: str) -> None:
         if keyword["show"]:

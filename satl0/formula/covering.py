@@ -40,7 +40,7 @@ def cover_formula(
     lone_tuple = secondary if isinstance(secondary, tuple) and secondary else None
     secondary = as_items(secondary, "secondary")
     primary = None if primary is None else as_items(primary, "primary")
-    lists, columns = option_lists(options, place, items_are_listed=primary is not None)
+    lists, columns = option_lists(options, place, primary)
     if lone_tuple and lone_tuple not in (primary or ()) and any(lone_tuple in o for o in lists):
         raise InputError(
             f"secondary={quoted(lone_tuple)} could be one item or several; put them in a list"

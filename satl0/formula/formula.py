@@ -35,7 +35,7 @@ class Formula:
     `at_most` has pairs of literals and a bound. A row of `xor` has an odd number of true literals.
     `coloured` has pairs of literals and their colours, where 0 is none: two literals of a row may
     both be true only if they have the same colour.
-    A PySAT CNF as `clauses` brings its comments on counting, and a CNFPlus its at-most constraints.
+    A PySAT CNF brings its comments on counting, and a CNFPlus its at-most constraints.
 
     `variables` is raised to the highest one in use, and to the `nv` of a PySAT CNF.
     `warnings` are the reader's. `blocks` has the kinds that occur, ordered by name.
@@ -57,8 +57,8 @@ class Formula:
     coloured: Sequence[Coloured] = field(compare=False)
     names: Names | None = field(compare=False)
     shown: tuple[int, ...] | None = field(compare=False)
+    count_terms: CountTerms = field(compare=False)
     blocks: tuple[Block, ...] = field(init=False)
-    count_terms: CountTerms = field(default=_PLAIN_COUNT, init=False, compare=False)
     lines: Callable[[Kind], Array] | None = field(default=None, init=False, compare=False)
 
     def __init__(
@@ -73,10 +73,11 @@ class Formula:
         coloured: Iterable[Coloured] = (),
         names: Names | None = None,
         shown: tuple[int, ...] | None = None,
+        count_terms: CountTerms = _PLAIN_COUNT,
     ) -> None:
         counts = (variables, getattr(clauses, "nv", 0), getattr(exactly_one, "nv", 0))
         own_at_most = getattr(clauses, "atmosts", ())
-        own_comments = getattr(clauses, "comments", ())
+        own_comments = [*getattr(clauses, "comments", ()), *getattr(exactly_one, "comments", ())]
         if own_at_most and not hasattr(clauses, "soft"):
             clauses = clauses.clauses  # type: ignore[attr-defined]
         blocks = (
@@ -89,11 +90,11 @@ class Formula:
         )
         shown = None if shown is None else tuple(as_literals(shown, "shown"))
         self._fill(blocks, max(map(_as_count, counts)), warnings, names, shown)
-        if own_comments and shown is None:
+        if own_comments:
             placed = ((f"the CNF's comment {n}", text) for n, text in enumerate(own_comments, 1))
-            comments = CountComments(placed, self.variables)
-            object.__setattr__(self, "shown", comments.shown)
-            object.__setattr__(self, "count_terms", comments.terms)
+            count_terms = CountComments(placed, self.variables).terms
+            object.__setattr__(self, "shown", count_terms.shown if shown is None else shown)
+        object.__setattr__(self, "count_terms", count_terms.showing(self.shown))
 
     @classmethod
     def of_blocks(

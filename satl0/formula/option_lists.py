@@ -1,6 +1,6 @@
 """The options of an exact-cover problem, from the shapes that Python programs hold them in."""
 
-from collections.abc import Callable, Hashable, ItemsView, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, ItemsView, Iterable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -11,9 +11,11 @@ from satl0.formula.rows import Rows
 
 Options = list[list[Hashable]]
 
+_NAMED_OPTIONS = "expected options, not pairs of a name and an option: pass a dict"
+
 
 def option_lists(
-    options: Any, place: Callable[[int], str], items_are_listed: bool
+    options: Any, place: Callable[[int], str], primary: list[Hashable] | None
 ) -> tuple[Options, int | None]:
     """Each option's entries, and the number of columns if they came as a matrix."""
     if hasattr(options, "tocsr") or hasattr(options, "__array__"):
@@ -23,12 +25,14 @@ def option_lists(
     if hasattr(options, "blocks"):
         raise InputError("expected options, not a formula: call satl0.models on a formula")
     if isinstance(options, ItemsView | enumerate):  # each name would pass for an item
-        raise InputError("expected options, not pairs of a name and an option: pass a dict")
+        raise InputError(_NAMED_OPTIONS)
     if not isinstance(options, Iterable):
         raise InputError("the options must be lists of items, a dict of them, or a 0/1 matrix")
-    values = options.values() if isinstance(options, Mapping) else options
+    values = list(options.values() if isinstance(options, Mapping) else options)
+    if primary is None and not isinstance(options, Mapping) and _may_be_named_options(values):
+        raise InputError(f"{_NAMED_OPTIONS}; if each pair is two items, make it a list")
     lists = [as_items(option, place(index)) for index, option in enumerate(values)]
-    return _matrix_rows(lists) if _is_matrix(lists, items_are_listed) else (lists, None)
+    return _matrix_rows(lists) if _is_matrix(lists, primary) else (lists, None)
 
 
 def as_items(values: Any, what: str) -> list[Hashable]:
@@ -46,20 +50,36 @@ def as_items(values: Any, what: str) -> list[Hashable]:
     return items
 
 
-def _is_matrix(lists: Options, items_are_listed: bool) -> bool:
+def _may_be_named_options(values: list[Any]) -> bool:
+    """Like `list(d.items())`. As options, each would be the only one with its first item."""
+    names = {
+        value[0]
+        for value in values
+        if type(value) is tuple and len(value) == 2
+        if isinstance(value[0], Hashable) and isinstance(value[1], Collection)
+        if not isinstance(value[1], str | bytes)
+    }
+    return len(names) == len(values) > 1
+
+
+def _is_matrix(lists: Options, primary: list[Hashable] | None) -> bool:
     """Whether these are rows of 0 and 1 that can't be options on the items 0 and 1."""
     if len(set(map(len, lists))) != 1 or not {0, 1}.issuperset(chain.from_iterable(lists)):
         return False
     if any(len(set(row)) < len(row) for row in lists):
         return True
-    if all(isinstance(entry, bool | np.bool_) for entry in chain.from_iterable(lists)):
-        return not items_are_listed and len(lists[0]) > 0
-    if not items_are_listed and [1, 0] in lists:  # as items, one would write them in order
+    if all(map(_is_bool, chain.from_iterable(lists))):
+        return len(lists[0]) > 0 and not any(map(_is_bool, primary or ()))
+    if primary is None and [1, 0] in lists:  # as items, one would write them in order
         raise InputError(
             "these options could be a matrix or lists of the items 0 and 1; "
             "pass numpy.array(options) for a matrix, or else primary=[0, 1]"
         )
     return False
+
+
+def _is_bool(value: object) -> bool:
+    return isinstance(value, bool | np.bool_)
 
 
 def _matrix_rows(matrix: Any) -> tuple[Options, int]:

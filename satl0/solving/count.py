@@ -11,6 +11,7 @@ from satl0.base.deadline import Deadline
 from satl0.base.errors import InputError, OutOfTime
 from satl0.base.status import REASONS, Status, Stop
 from satl0.engines.table import ENGINES
+from satl0.formula.count_comments import OTHER_PROJECTION
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.solving.listers import is_exact_cover
 from satl0.solving.listing import Listing
@@ -117,10 +118,7 @@ class Tally:
             return cls(request, terms.multiplier)
         own = range(1, source.variables + 1) if source.shown is None else source.shown
         if len(own) != len(projection) or sorted(own) != projection.tolist():
-            raise InputError(
-                "the file's multiplier ('c MUST MULTIPLY BY') holds only for the file's own "
-                "projection; leave out --project, or delete that line"
-            )
+            raise InputError(f"{OTHER_PROJECTION}; leave out --project, or delete that line")
         return cls(request, terms.multiplier)
 
     def finish(self) -> Count:

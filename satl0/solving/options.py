@@ -4,7 +4,7 @@ The command line reads this for its help, so it must not import a numerical libr
 """
 
 import os
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,6 +19,7 @@ from satl0.base.limits import (
     MAX_SAMPLES,
     is_whole,
     require_count,
+    require_truth_value,
 )
 from satl0.engines.table import ENGINES
 from satl0.solving.answer import Answer
@@ -225,10 +226,8 @@ class Options:
                 raise OptionError(f"{name} must be one of {', '.join(flag.choices)}, not {value!r}")
             if flag.most:
                 require_count(spelt(name), value, flag.most)
-            if getattr(Options, name) is False and isinstance(
-                value, Sized
-            ):  # "no" would count as true
-                raise OptionError(f"{name} must be True or False, not {value!r}")
+            if getattr(Options, name) is False:
+                require_truth_value(name, value)
             if name in ("proof", "save_student") and not isinstance(value, str | os.PathLike):
                 raise OptionError(f"{name} must be the name of a file, not {value!r}")
         counted = is_whole(self.models) and int(self.models) >= 1

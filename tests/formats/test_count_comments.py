@@ -2,11 +2,12 @@
 
 import io
 import json
+from dataclasses import replace
 
 import pytest
 from pysat.formula import CNF
 
-from satl0 import InputError, count, models, read, solve
+from satl0 import Formula, InputError, count, models, read, solve
 from tests.bench.fakes import invoke
 
 CLAUSES = "p cnf 5 1\n1 2 0\n"
@@ -70,6 +71,8 @@ def test_convert_keeps_them(stage, tmp_path):
     [
         ("c p show 1 x 0", "positive numbers"),
         ("c ind 1 6 0", "variable 6 is shown"),
+        ("c p show: 1 0", "positive numbers"),
+        ("c ind [1, 2]", "positive numbers"),
         ("c t pmc", "no 'c p show' line"),
         ("c t mc\nc p show 1 2 0", "over all variables"),
     ],
@@ -94,6 +97,7 @@ def test_an_unclear_projection_stops_what_would_follow_it(comments, cause, tmp_p
         ("c t wpmc", "weighted"),
         ("c t amc-complex", "weighted"),
         ("c p weight 1 0.3 0", "'c p weight' asks for a weighted count"),
+        ("c p weight: 1 0.3 0", "weighted"),
         ("c weights 0.5 0.5", "weighted"),
         ("c w -1 0.7", "weighted"),
         ("c max 1 2 0\nc ind 3 0", "Max#SAT"),
@@ -177,3 +181,25 @@ def test_dlx_cannot_say_them(comment, tmp_path):
     (tmp_path / "in").write_text(CLAUSES + comment)
     with pytest.raises(InputError, match="DLX has no way to say"):
         invoke("convert", tmp_path / "in", "--to", "dlx")
+
+
+@pytest.mark.parametrize(
+    "text", ["p cnf 2 1\n1 2 0 c p show 1 0\n", "p cnf 2 1 c MUST MULTIPLY BY 2\n1 2 0\n"]
+)
+def test_a_comment_on_counting_needs_a_line_to_itself(text):
+    formula = read(io.StringIO(text))
+    assert formula.clauses == [[1, 2]]
+    with pytest.raises(InputError, match="a line to itself"):
+        count(formula)
+
+
+def test_no_way_to_build_a_formula_drops_its_multiplier():
+    text = "p cnf 3 1\nc p show 1 2 0\nc MUST MULTIPLY BY 2 0\n1 2 3 0\n"
+    cnf, formula = CNF(from_string=text), read(io.StringIO(text))
+    assert (
+        count(Formula(cnf, shown=(1, 2))).count == count(replace(formula, variables=4)).count == 8
+    )
+    assert count(Formula(exactly_one=cnf)).count == 6
+    for other_projection in (Formula(cnf, shown=[1]), replace(formula, shown=None)):
+        with pytest.raises(InputError, match="only for the file's own projection"):
+            count(other_projection)

@@ -53,6 +53,8 @@ def test_option_i_is_variable_i_and_is_named_by_its_text():
         "// p q r\n//p q\n" + TEXT,
         TEXT.replace("\nr\n", "\n// r\nr // café\n").encode("latin-1"),
         TEXT.replace("z x\n", "z x // the items\n").replace("\nr\n", "\nr // alone\n"),
+        TEXT.replace("z x\n", "z x // the items\n//\n").replace("\nr\n", "\nr //\n"),
+        TEXT.replace("z x\n", "z x // items, then options\n// options\n"),
         gzip.compress(TEXT.encode()),
     ],
 )
@@ -141,8 +143,15 @@ def test_the_formats_of_miniexact_are_refused_with_no_advice_that_fails(text, fo
 
 @pytest.mark.parametrize("name", ["/", "/20", "#", "#1", "<", "//x", ";"])
 def test_an_item_that_options_have_may_look_like_a_comment(name):
-    order = f"a {name}" if name.startswith("//") else f"{name} a"
-    assert len(models(dlx(f"{order}\n{name}\na\n{name} a\n", strict=True))) == 2
+    for items in (f"a {name}", f"{name} a"):
+        assert len(models(dlx(f"{items}\n{name}\na\n{name} a\n", strict=True))) == 2
+
+
+@pytest.mark.parametrize("text", ["a b | //s t\na //s\na t\nb t\nb\n", "#1 a\n#1\na\n"])
+def test_such_an_item_survives_the_loss_of_its_last_option(text):
+    formula = dlx(text).assuming([-1])
+    found = [model[: formula.variables] for model in models(dlx(written(formula)))]
+    assert found == models(formula)
 
 
 def test_the_files_that_xcover_and_miniexact_write_are_read(tmp_path):

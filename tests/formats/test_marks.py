@@ -188,6 +188,8 @@ def test_a_bound_that_is_parted_from_its_literals_is_an_error():
 
 
 def test_a_zero_too_many_is_not_an_empty_clause_unless_the_header_counts_it():
+    with pytest.raises(InputError, match="line 1: clause 2 is empty"):
+        satl0.read(io.StringIO("1 2 0 0\n2 3 0\n"))
     with pytest.raises(InputError, match="line 2: clause 2 is empty"):
         read("p cnf 2 2\n1 2 0 0\n-1 0\n")
     assert read("p cnf 2 3\n1 2 0 0\n-1 0\n", strict=True).clauses == [[1, 2], [], [-1]]

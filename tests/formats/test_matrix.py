@@ -38,4 +38,4 @@ def test_a_matrix_is_named(tmp_path, text, mode):
 )
 def test_dimacs_of_ones_and_zeros_is_no_matrix(tmp_path, text, rows):
     (tmp_path / "f").write_text(text)
-    assert read(tmp_path / "f", "1in3").exactly_one == rows
+    assert read(tmp_path / "f", "1in3", relaxed=True).exactly_one == rows

@@ -93,6 +93,12 @@ def test_a_plain_colour_needs_no_list_of_primary_items(first, second, item, colo
 def test_truth_values_are_a_matrix_however_few():
     assert covers_of(cover_formula([[True, False], [False, True]])) == [[0, 1]]
     assert covers_of(cover_formula([[False, True]])) == []
+    assert covers_of(cover_formula([[True, False], [False, True]], [0, 1])) == [[0, 1]]
+    assert covers_of(cover_formula([[True, False], [False, True]], [True, False])) == [[0], [1]]
+
+
+def test_tuples_of_a_piece_and_a_cell_are_options():
+    assert covers_of(cover_formula([("P", (0, 0)), ("P", (0, 1)), ("Q", (0, 1))])) == [[0, 2]]
 
 
 def test_the_labels_of_a_data_frame_are_not_taken_for_column_numbers():
@@ -152,6 +158,8 @@ def test_what_can_take_no_part_is_named():
         ("f.dlx", {}, "not a path"),
         (7, {}, "must be lists"),
         ({"A": ("a", "b")}.items(), {}, "pass a dict"),
+        ([("A", ("a", "b")), ("B", ("a",))], {}, "pass a dict"),
+        (list(enumerate([{"a"}, {"b"}])), {}, "pass a dict"),
         (np.array([[1, 2]]), {}, "only 0 and 1"),
         (np.array([1, 0]), {}, "two dimensions"),
         (MATRIX, {"secondary": [3]}, "column numbers, 0 to 2"),

@@ -1,10 +1,11 @@
+import io
 from types import MappingProxyType
 
 import numpy as np
 import pytest
 from pysat.formula import CNF, WCNF, CNFPlus
 
-from satl0 import Formula, InputError, check, count, solve
+from satl0 import Formula, InputError, check, count, read, solve
 
 ENTRIES = {
     "model": lambda values: check([[1], [2]], values),
@@ -105,3 +106,9 @@ def test_shown_variables_from_a_generator_serve_every_count():
 def test_an_option_of_the_wrong_type_is_not_read_as_a_number_or_a_truth_value(option):
     with pytest.raises(InputError, match=next(iter(option))):
         solve([[1]], **option)
+
+
+@pytest.mark.parametrize("flag", ["strict", "relaxed"])
+def test_text_is_no_truth_value_for_the_reader(flag):
+    with pytest.raises(InputError, match=f"{flag} must be True or False"):
+        read(io.StringIO("p cnf 1 1\n1 0\n"), **{flag: "False"})
