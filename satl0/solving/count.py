@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from time import monotonic
 
-from satl0.base.deadline import Deadline
+from satl0.base.deadline import Deadline, require_seconds
 from satl0.base.errors import InputError, OutOfTime
 from satl0.base.status import REASONS, Status, Stop
 from satl0.engines.table import ENGINES
@@ -70,9 +70,10 @@ def count(
     """
     if isinstance(formula, Iterator) and hasattr(formula, "complete"):
         raise InputError("these are models or covers, not clauses: call their own .count()")
+    deadline = Deadline.after(require_seconds(time))
     formula = as_formula(formula)
     options = count_options(formula, project, assume, time, jobs)
-    return Tally.as_the_file_asks(Request(formula, options, Deadline.after(time))).finish()
+    return Tally.as_the_file_asks(Request(formula, options, deadline)).finish()
 
 
 def count_options(

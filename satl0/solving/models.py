@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import partial
 from typing import Any, Self, TypeVar
 
-from satl0.base.deadline import Deadline
+from satl0.base.deadline import Deadline, require_seconds
 from satl0.base.seeds import Seed
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.solving.answer import Answer, TrueVariables, literals
@@ -25,10 +25,13 @@ class Stream(Iterator[Item]):
     """
 
     def __init__(
-        self, formula: Formula, options: Options, shape: Callable[[TrueVariables], Item]
+        self,
+        formula: Formula,
+        options: Options,
+        deadline: Deadline,
+        shape: Callable[[TrueVariables], Item],
     ) -> None:
         self._books = Books()
-        deadline = Deadline.after(options.time)
         self._request = Request(formula, options, deadline, self._books.story.append)
         self._items = _items(self._request, self._books, shape)
 
@@ -87,6 +90,7 @@ def models(
     With `project`, the models differ on these variables, and "file" stands for those that the
     formula's file shows. The other keywords are those of `solve`. `time` counts from this call.
     """
+    deadline = Deadline.after(require_seconds(time))
     formula = as_formula(formula)
     options = Options(
         models="all",
@@ -99,7 +103,7 @@ def models(
         no_confirm=no_confirm,
         jobs=jobs,
     )
-    return Stream(formula, options, partial(literals, variables=formula.variables))
+    return Stream(formula, options, deadline, partial(literals, variables=formula.variables))
 
 
 def covers(
@@ -119,7 +123,8 @@ def covers(
     """
     from satl0.formula.covering import cover_formula
 
+    deadline = Deadline.after(require_seconds(time))
     formula = cover_formula(options, secondary=secondary, primary=primary)
     assert formula.names is not None
     settings = Options(models="all", time=time, seed=seed, no_confirm=no_confirm, jobs=jobs)
-    return Stream(formula, settings, formula.names.chosen)
+    return Stream(formula, settings, deadline, formula.names.chosen)

@@ -1,9 +1,11 @@
 """The work that comes before an engine's first turn heeds the time limit too."""
 
+from time import sleep
+
 import numpy as np
 import pytest
 
-from satl0 import Formula, solve
+from satl0 import Formula, count, covers, models, solve
 from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OutOfTime
 from satl0.checker.certificate import Certificate, certificate_error
@@ -33,6 +35,23 @@ STEPS = {
 def test_a_long_step_stops_at_the_deadline(name):
     with pytest.raises(OutOfTime):
         STEPS[name](Deadline.after(0))
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda rows, time: solve(rows, time=time),
+        lambda rows, time: count(rows, time=time),
+        lambda rows, time: (list(found := models(rows, time=time)), found.answer)[1],
+        lambda rows, time: (list(found := covers(rows, time=time)), found.answer)[1],
+    ],
+)
+def test_the_time_counts_from_the_call_and_not_from_the_last_row(run):
+    def slow_rows():
+        yield from ([1, 2], [2, 3], [1], [3])
+        sleep(0.3)
+
+    assert run(slow_rows(), 0.3).stopped == "time_limit"
 
 
 def test_a_watched_loop_loses_no_step_and_a_short_one_ends():
