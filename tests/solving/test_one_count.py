@@ -64,6 +64,17 @@ def test_a_cover_problem_has_one_count_as_a_file_and_as_options(seed, tmp_path):
     assert found | set(counts(path)) == {len(brute_force(satl0.read(path)))}
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_hidden_variables_of_a_cover_add_no_models(seed):
+    rng = np.random.default_rng(seed)
+    rows = rng.integers(1, 9, (3, 3)) * rng.choice([-1, 1, 1], (3, 3))
+    formula, shown = satl0.Formula(exactly_one=rows), np.unique(np.abs(rows))
+    shown = shown[rng.random(len(shown)) < 0.7].tolist()
+    expected = distinct(brute_force(formula), shown)
+    assert satl0.count(formula, project=shown).count == expected
+    assert len(list(satl0.models(formula, project=shown))) == expected
+
+
 def test_a_list_counts_what_it_lists_whatever_the_file_shows():
     formula = satl0.read(io.StringIO("p cnf 4 1\nc ind 2 3 0\n1 4 0\n"))
     for project, expected in ((None, 12), ("file", 4)):
