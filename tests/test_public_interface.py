@@ -19,7 +19,8 @@ from tests.helpers import EXAMPLES, run_cli
 
 PARAMETERS = {
     "DictionaryLearner": "n_components * sparsity max_iter tol random_state",
-    "Formula": "clauses exactly_one variables warnings * at_most xor coloured names shown",
+    "Formula": "clauses exactly_one variables warnings * at_most xor coloured names shown"
+    " count_terms",
     "Solver": "name bootstrap_with use_timer kwargs * time seed",
     "build_curriculum": "system witness kind * fill depth samples seed columns",
     "check": "formula model",
