@@ -12,6 +12,8 @@ _WIDEST_PAIRWISE = 8  # 28 pairs; wider rows take fewer clauses with commanders
 _COMMANDED = 4  # literals for each commander, which keeps its own pairs few
 # Solvers reason better in unary, but it takes about `bound` clauses for a literal. Binary takes 16.
 _HIGHEST_UNARY_BOUND = 24
+# MiniSat reads a clause from its start for each literal that turns false, so it gets no wider ones.
+_WIDEST_CLAUSE = 500
 
 Clauses = Iterable[Sequence[int]]
 Circuit = Generator[Sequence[int], None, list[int]]  # yields its clauses, and returns its outputs
@@ -40,9 +42,10 @@ def encoded(
     clauses: Clauses
     match kind:
         case "CLAUSE":
-            clauses = rows
+            clauses = _narrowed(rows, fresh)
         case "EXACTLY_ONE":
-            clauses = (clause for row in rows for clause in (row, *_at_most_one(row, fresh)))
+            both = (clause for row in rows for clause in (row, *_at_most_one(row, fresh)))
+            clauses = _narrowed(both, fresh)
         case "AT_MOST":
             bounded = zip(rows, parameters, strict=True)
             clauses = (clause for row, bound in bounded for clause in _at_most(row, bound, fresh))
@@ -58,6 +61,18 @@ def encoded(
 
 def fresh_variables(variables: int) -> Iterator[int]:
     return count(variables + 1)
+
+
+def _narrowed(clauses: Clauses, fresh: Iterator[int]) -> Clauses:
+    """In a very wide clause, a fresh variable speaks for each stretch of literals."""
+    for clause in clauses:
+        while len(clause) > _WIDEST_CLAUSE:
+            speakers = []
+            for first in range(0, len(clause), _WIDEST_CLAUSE):
+                speakers.append(next(fresh))
+                yield [-speakers[-1], *clause[first : first + _WIDEST_CLAUSE]]
+            clause = speakers
+        yield clause
 
 
 def _at_most_one(literals: list[int], fresh: Iterator[int]) -> Clauses:

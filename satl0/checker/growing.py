@@ -38,7 +38,7 @@ class GrowingCheck:
         numbering.grow(variables)
         fresh, rows = numbering.fresh(), (numbering.inward(row) for row, _ in at_most)
         every_clause = chain(
-            numbering.each_inward(clauses),
+            encoded("CLAUSE", numbering.each_inward(clauses), (), fresh),
             encoded("AT_MOST", rows, (bound for _, bound in at_most), fresh),
             encoded("XOR", numbering.each_inward(xor), (), fresh),
         )

@@ -13,7 +13,7 @@ from satl0.formula.growing import GrowingFormula, Row
 from satl0.incremental.call_end import CallEnd
 from satl0.incremental.cdcl import CadicalCdcl, Cdcl, MiniSatCdcl
 from satl0.incremental.long_search import long_search
-from satl0.incremental.names import stand_in_for
+from satl0.incremental.names import FINISHER, stand_in_for
 from satl0.incremental.outcome import Outcome, unknown
 from satl0.incremental.pace import Allowance, Pace
 from satl0.incremental.phases import closest_to_phases
@@ -161,9 +161,10 @@ class Calls:
         return _BUDGET_RAN_OUT
 
     def _cdcl_for_a_hard_call(self, end: CallEnd) -> MiniSatCdcl | CadicalCdcl:
-        if self._stand_in.finisher is None or self.cdcl.limits:
+        needs_finisher = self._stand_in.has_finisher or self.cdcl.has_very_wide_rows
+        if not needs_finisher or self.cdcl.limits:
             return self.cdcl
-        self._finisher = self._finisher or CadicalCdcl(self._stand_in.finisher, self.formula)
+        self._finisher = self._finisher or CadicalCdcl(FINISHER, self.formula)
         self._finisher.catch_up(end)
         if self._phases:
             self._finisher.set_phases(list(self._phases.values()))

@@ -18,6 +18,8 @@ _FIRST_CADICAL_CONFLICTS = 300  # fewer, since it has no limit on propagations
 # Minicard reads an at-most row whenever one of its literals is set. If that comes to more than so
 # many literals for a propagation, the budgets of the first try shrink to match.
 _USUAL_READING = 200
+# On a wider row, MiniSat's steps take quadratic time: tenths of a second, in which it can't stop.
+_VERY_WIDE = 20_000
 
 
 class Cdcl(ABC):
@@ -34,7 +36,8 @@ class Cdcl(ABC):
         weakref.finalize(self, solver.close).atexit = False
         self.limits: dict[str, int] = {}
         self.literals = 0  # in the clauses that are loaded
-        self._reading = 0  # of native at-most rows, in literals, if every variable is set once
+        self.has_very_wide_rows = False
+        self._reading = 0  # of rows that are read whole, in literals, if every variable is set once
         self._numbering = Numbering()
         self._backlog = Backlog(formula)
 
@@ -51,11 +54,14 @@ class Cdcl(ABC):
             # This only declares the variables. PySAT does that for any that a call mentions, and
             # the order of the decisions depends on it.
             solver.add_clause([numbering.highest, -numbering.highest])
-        self.literals += sum(map(len, clauses))
+        self.literals += (literals := sum(map(len, clauses)))
+        if literals > _VERY_WIDE:
+            self._reading += sum(width**2 for width in map(len, clauses) if width > _VERY_WIDE)
         yield from map(solver.add_clause, numbering.each_inward(clauses))
         bounded = (_without_opposites(numbering.inward(row), bound) for row, bound in at_most)
         if isinstance(solver, MiniSat) and solver.name == MINICARD:
             self._reading += sum(len(row) ** 2 for row, _ in at_most)
+            self.has_very_wide_rows |= any(len(row) > _VERY_WIDE for row, _ in at_most)
             yield from (solver.add_at_most(row, bound) for row, bound in bounded)
         if (left_over := list(bounded)) or xor:
             yield from self._encoding(left_over, list(numbering.each_inward(xor)))

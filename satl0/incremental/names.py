@@ -7,16 +7,18 @@ from pysat.solvers import NoSuchSolverError, SolverNames
 
 from satl0.engines.cdcl_solver import MINICARD, MINISAT_GH
 
+FINISHER = "cadical195"
+
 
 @dataclass(frozen=True)
 class StandIn:
-    """`solver` takes every call. A `finisher` takes over a hard one that has no budget.
+    """`solver` takes every call. With `has_finisher`, FINISHER takes a hard one with no budget.
 
     A call gets `least_conflicts` even if its budget is smaller, or is spent.
     """
 
     solver: str
-    finisher: str | None = None
+    has_finisher: bool = False
     keeps_phases: Literal["always", "if hard", "never"] = "never"
     least_conflicts: int = 0
 
@@ -30,9 +32,9 @@ _STAND_INS = {
     ("ergo",): StandIn(MINICARD, keeps_phases="if hard"),
     # Glucose looks at a budget only when it restarts, which is after 50 conflicts at the earliest.
     ("glucose3", "glucose4", "glucose42", "gluecard3", "gluecard4"): StandIn(
-        MINICARD, finisher="cadical195", least_conflicts=50
+        MINICARD, has_finisher=True, least_conflicts=50
     ),
-    ("maplechrono", "maplecm", "maplesat", "mergesat3"): StandIn(MINICARD, finisher="cadical195"),
+    ("maplechrono", "maplecm", "maplesat", "mergesat3"): StandIn(MINICARD, has_finisher=True),
     ("cadical103", "cadical153"): StandIn("cadical153"),
     ("cadical195", "kissat404", "cryptosat"): StandIn("cadical195"),
     ("lingeling",): StandIn("cadical195", keeps_phases="always"),

@@ -32,12 +32,12 @@ def closest_to_phases(
         model = outcome.literals
         if model[abs(phase) - 1] == phase:
             continue
+        deadline.check()
         if kept is None:
             kept = assumptions + [each for each in phases if model[abs(each) - 1] == each]
             forced = set(propagate(kept)[1])
         if -phase in forced or not propagate([phase])[0]:  # most fail here, without a search
             continue
-        deadline.check()
         better = search([phase, *kept])
         if better.status is None or (better.status and is_settled(better)):
             return better

@@ -53,6 +53,31 @@ def test_nor_an_interrupt(name, vertices):
     assert monotonic() - started < GENEROUS and solver.answer.stopped == "interrupt"
 
 
+def test_nor_two_very_wide_bounds_that_contradict_each_other():
+    n, solver = 150_000, satl0.Solver()
+    solver.add_atmost(range(1, n + 1), n // 2 - 1)
+    solver.add_atmost(range(-n, 0), n // 2)
+    started = monotonic()
+    assert solver.solve_limited(time=0.3) is None and monotonic() - started < GENEROUS
+
+
+@pytest.mark.parametrize("name", ["m22", "cd19"])
+def test_nor_a_very_wide_clause(name):
+    n = 200_000
+    solver, started = satl0.Solver(name, [range(1, n + 1)]), monotonic()
+    assert solver.solve_limited(range(-1, -n, -1), time=1) is not False
+    assert monotonic() - started < GENEROUS
+
+
+def test_nor_many_phases_that_fail():
+    n = 30_000
+    chain = [[v, -v - 1] for v in range(1, n + 1)]
+    solver = satl0.Solver("mep", [*chain, [n + 1, n + 2], [n + 1, -n - 2]])
+    solver.set_phases(range(-1, -n - 1, -1))
+    started = monotonic()
+    assert solver.solve_limited(time=0.3) is not False and monotonic() - started < GENEROUS
+
+
 def test_nor_a_budget_under_glucoses_name():
     solver = with_a_small_cover("g4", 1000)
     solver.conf_budget(100)

@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 
 import satl0
-from satl0 import Formula
+from satl0 import Formula, check
+from satl0.base.deadline import NEVER
 from satl0.base.status import Status
+from satl0.checker.loaded import LoadedFormula
+from satl0.formula.rows import Rows
 from tests.helpers import run_cli, satisfies
 
 pytest.importorskip("satl0.engines.walk_kernel", reason="no compiler")
@@ -80,3 +83,13 @@ def test_the_walk_counts_repeated_and_opposite_literals():
         formula = Formula([planted[:2]], [[planted[0], *-planted[1:]]], at_most=tight[:4])
         answer = satl0.solve(formula, method="walk", time=60)
         assert answer.found_by == "walk" and satisfies(formula, answer.model)
+
+
+@pytest.mark.parametrize("kind", ["clauses", "exactly_one"])
+@pytest.mark.parametrize("true", [None, 1, 500, 501, 1700])
+def test_any_literal_satisfies_a_wide_row_and_none_does_not(kind, true):
+    row = list(range(1, 1701))
+    formula = Formula(**{kind: [row]})
+    assert check(formula, [v if v == true else -v for v in row]) is (true is not None)
+    with LoadedFormula(formula, NEVER) as loaded:
+        assert list(loaded.confirms_each(Rows.of([[true] if true else []]))) == [true is not None]
