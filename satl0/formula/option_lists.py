@@ -28,10 +28,19 @@ def option_lists(
         raise InputError(_NAMED_OPTIONS)
     if not isinstance(options, Iterable):
         raise InputError("the options must be lists of items, a dict of them, or a 0/1 matrix")
-    values = list(options.values() if isinstance(options, Mapping) else options)
+    given = options.values() if isinstance(options, Mapping) else options
+    # Each is read as it arrives: a generator may fill one list again and again, or yield generators
+    # whose variables change when it goes on. Only a tuple can't change.
+    values: list[Any] = [
+        option if type(option) is tuple else as_items(option, place(index))
+        for index, option in enumerate(given)
+    ]
     if primary is None and not isinstance(options, Mapping) and _may_be_named_options(values):
         raise InputError(f"{_NAMED_OPTIONS}; if each pair is two items, make it a list")
-    lists = [as_items(option, place(index)) for index, option in enumerate(values)]
+    lists = [
+        as_items(option, place(index)) if type(option) is tuple else option
+        for index, option in enumerate(values)
+    ]
     return _matrix_rows(lists) if _is_matrix(lists, primary) else (lists, None)
 
 
@@ -52,14 +61,13 @@ def as_items(values: Any, what: str) -> list[Hashable]:
 
 def _may_be_named_options(values: list[Any]) -> bool:
     """Like `list(d.items())`. As options, each would be the only one with its first item."""
-    names = {
+    names = [
         value[0]
         for value in values
         if type(value) is tuple and len(value) == 2
-        if isinstance(value[0], Hashable) and isinstance(value[1], Collection)
-        if not isinstance(value[1], str | bytes)
-    }
-    return len(names) == len(values) > 1
+        if isinstance(value[1], Collection) and not isinstance(value[1], str | bytes)
+    ]
+    return len(set(as_items(names, "the options"))) == len(values) > 1
 
 
 def _is_matrix(lists: Options, primary: list[Hashable] | None) -> bool:

@@ -97,6 +97,16 @@ def test_truth_values_are_a_matrix_however_few():
     assert covers_of(cover_formula([[True, False], [False, True]], [True, False])) == [[0], [1]]
 
 
+def test_each_option_of_a_generator_is_read_as_it_arrives():
+    def refilled(option):
+        for item in "ab":
+            option[:] = [item]
+            yield option
+
+    assert covers_of(cover_formula(refilled([]))) == [[0, 1]]
+    assert covers_of(cover_formula((left + k for k in (0, 1)) for left in (0, 2))) == [[0, 1]]
+
+
 def test_tuples_of_a_piece_and_a_cell_are_options():
     assert covers_of(cover_formula([("P", (0, 0)), ("P", (0, 1)), ("Q", (0, 1))])) == [[0, 2]]
 
@@ -155,6 +165,7 @@ def test_what_can_take_no_part_is_named():
         ([["a"]], {"secondary": "xy"}, "secondary must be a list"),
         (["a b"], {}, "option 0 must be a list"),
         ([[["a"]]], {}, "hashable"),
+        ([((["a"],), ("b",)), ("c", ("d",))], {}, "hashable"),
         ("f.dlx", {}, "not a path"),
         (7, {}, "must be lists"),
         ({"A": ("a", "b")}.items(), {}, "pass a dict"),
