@@ -38,4 +38,5 @@ def test_a_matrix_is_named(tmp_path, text, mode):
 )
 def test_dimacs_of_ones_and_zeros_is_no_matrix(tmp_path, text, rows):
     (tmp_path / "f").write_text(text)
-    assert read(tmp_path / "f", "1in3", relaxed=True).exactly_one == rows
+    is_headerless = not text.startswith("p")  # and so nothing vouches for its empty clause
+    assert read(tmp_path / "f", "1in3", relaxed=is_headerless).exactly_one == rows
