@@ -9,7 +9,6 @@ from random import Random
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.base.deadline import Deadline
 from satl0.checker.evidence import found_model, gave_up
 from satl0.engines.task import SLICE, Search, Task
 from satl0.engines.walk_kernel import BoundedRows, Walker
@@ -25,7 +24,7 @@ _BREAKS = np.arange(64.0)  # a flip that breaks more is as good as never taken
 
 
 def walk(task: Task) -> Search:
-    form = _without_wide_encodings(task.formula, task.deadline)
+    form = _without_wide_encodings(task)
     rng = Random(task.seed)  # loads sooner than NumPy's
     clauses, wide, n = form.dense.clauses, form.dense.block(Kind.AT_MOST), form.dense.variables
     if not clauses.widths.all():
@@ -43,22 +42,23 @@ def walk(task: Task) -> Search:
     return gave_up("the walk found no model")
 
 
-def _without_wide_encodings(formula: Formula, deadline: Deadline) -> Formula:
+def _without_wide_encodings(task: Task) -> Formula:
     """Clauses, and the wide at-most rows as they are: the walk counts their true literals itself.
 
     In an encoding, each flip of such a literal would need many flips of auxiliary variables.
     """
+    formula = task.formula
     at_most, exactly_one = formula.block(Kind.AT_MOST), formula.block(Kind.EXACTLY_ONE)
     widths, bounds = at_most.rows.widths, at_most.bounds
     is_wide = (widths > _WIDEST_ENCODED) & (bounds > 0) & (bounds < widths - 1)
     is_wide_one = exactly_one.rows.widths > _WIDEST_ENCODED
     if not (is_wide.any() or is_wide_one.any()):
-        return to_cnf(formula, deadline)
+        return task.cnf
     ones = exactly_one.rows.select(is_wide_one)
     narrow = formula.with_blocks(at_most.select(~is_wide), instead_of=Kind.AT_MOST).with_blocks(
         exactly_one.select(~is_wide_one), Block(Kind.CLAUSE, ones), instead_of=Kind.EXACTLY_ONE
     )
-    return to_cnf(narrow, deadline).with_blocks(
+    return to_cnf(narrow, task.deadline).with_blocks(
         at_most.select(is_wide), Block(Kind.AT_MOST, ones, np.ones(len(ones), np.int64))
     )
 

@@ -37,10 +37,12 @@ def without_slash_comments(lines: list[Line]) -> list[Line]:
 
 
 def _names_items_with_slashes(lines: list[Line]) -> bool:
-    listed, named = set(_listed(lines)), _named(lines)
-    if _COMMENT in listed:  # alone, it is no name
+    listed = set(_listed(lines))
+    slashed = {item for item in listed if item.startswith(_COMMENT)}
+    if not slashed or _COMMENT in slashed:  # alone, it is no name
         return False
-    return named <= listed and any(item.startswith(_COMMENT) for item in named)
+    named = _named(lines)
+    return named <= listed and not named.isdisjoint(slashed)
 
 
 def is_read_as_written(texts: list[str]) -> bool:
