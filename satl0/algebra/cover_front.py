@@ -8,13 +8,12 @@ on such a problem. But it can see dead ends ahead, and so does better wherever t
 
 from collections import defaultdict
 from collections.abc import Generator, Iterable
-from itertools import pairwise
 from math import isqrt
 
 import numpy as np
 
 from satl0.algebra.cover import Cover
-from satl0.base.arrays import Array
+from satl0.base.arrays import Array, grouped
 
 _NARROW_ENOUGH = 4  # items in the front, on average; a better order would save next to nothing
 _MOST_STATES = 1 << 14  # of the front; with more, each item would take hundredths of a second
@@ -32,12 +31,12 @@ def count_along_the_front(cover: Cover) -> Generator[None, None, int | None]:
     bits, ways, steps = _Bits(), {0: 1}, 0
     for item, options, finished in zip(
         np.argsort(place).tolist(),
-        _by_turn(turn, cover.primary),
-        _by_turn(last_turn, cover.primary),
+        grouped(turn, cover.primary),
+        grouped(last_turn, cover.primary),
         strict=True,
     ):
         covered, moves = bits.of_item[item], []
-        for option in options:
+        for option in options.tolist():
             entries = slice(cover.starts[option], cover.starts[option + 1])
             if bits.in_use.bit_length() + entries.stop - entries.start > _MOST_BITS:
                 return None
@@ -45,7 +44,7 @@ def count_along_the_front(cover: Cover) -> Generator[None, None, int | None]:
             if (steps := steps + entries.stop - entries.start) > _STEPS_IN_A_SLICE:
                 steps = 0
                 yield
-        kept = ~bits.release(finished)
+        kept = ~bits.release(finished.tolist())
         earlier, ways = ways, {}
         for state, number in earlier.items():
             if state & covered:
@@ -103,13 +102,6 @@ def _turns(cover: Cover, place: Array) -> tuple[Array, Array]:
     last_turn = np.append(place, np.zeros_like(never))
     np.maximum.at(last_turn, cover.item, turn[cover.option_of_entry])
     return turn, last_turn
-
-
-def _by_turn(turns: Array, end: int) -> Iterable[list[int]]:
-    """For each turn, the numbers of those that have it."""
-    order = np.argsort(turns, kind="stable")
-    starts = np.searchsorted(turns[order], np.arange(end + 1)).tolist()
-    return (order[first:last].tolist() for first, last in pairwise(starts))
 
 
 def _narrow_places(cover: Cover) -> Array:

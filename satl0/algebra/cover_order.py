@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from satl0.algebra.cover import Cover
 from satl0.algebra.cover_layout import Layout, lay_out
 from satl0.algebra.cover_order_kernel import Sweep, parts
-from satl0.base.arrays import Array
+from satl0.base.arrays import grouped
 
 _MOST_NEIGHBOUR_VISITS = 50_000_000  # in one sweep; ordering takes five, at a nanosecond a visit
 # The problem's own order often holds its author's knowledge, so another must be clearly narrower.
@@ -27,7 +26,7 @@ def independent_parts(cover: Cover) -> Iterator[Cover]:
         return
     widths, option_part = np.diff(cover.starts), part[cover.item[cover.starts[:-1]]]
     items, options, entries = (
-        _grouped(labels, cover.items) for labels in (part, option_part, part[cover.item])
+        list(grouped(labels, cover.items)) for labels in (part, option_part, part[cover.item])
     )
     for name in sorted(names, key=lambda name: len(options[name])):
         yield Cover(
@@ -37,13 +36,6 @@ def independent_parts(cover: Cover) -> Iterator[Cover]:
             item=np.searchsorted(items[name], cover.item[entries[name]]).astype(np.int32),
             colour=cover.colour[entries[name]],
         )
-
-
-def _grouped(labels: Array, kinds: int) -> list[Array]:
-    """For each label below `kinds`, the places that have it, in rising order."""
-    places = np.argsort(labels, kind="stable")
-    starts = np.searchsorted(labels[places], np.arange(kinds + 1))
-    return [places[start:end] for start, end in pairwise(starts)]
 
 
 def lay_out_narrowly(cover: Cover) -> Layout:

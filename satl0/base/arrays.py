@@ -1,5 +1,7 @@
-"""Names for the kinds of array, for annotations, and what NumPy does too slowly."""
+"""Names for the kinds of array, for annotations, and what NumPy lacks or does too slowly."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -15,3 +17,10 @@ def distinct(values: Array) -> Array:
     """As `np.unique`, whose first call imports masked arrays: a thirtieth of a small solve."""
     ordered = np.sort(values, axis=None)
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def grouped(labels: Array, kinds: int) -> Iterator[Array]:
+    """For each label below `kinds`, the places that have it, in rising order."""
+    places = np.argsort(labels, kind="stable")
+    starts = np.searchsorted(labels[places], np.arange(kinds + 1)).tolist()
+    return (places[start:end] for start, end in pairwise(starts))

@@ -1,6 +1,6 @@
 """Have PySAT confirm a model."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from pysat.solvers import Solver
@@ -14,7 +14,6 @@ from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.formula.rows import Rows, as_literals
 
 SOLVER = "minisat22"  # quick to load, and unrelated to the CDCL engine
-_ROWS_BETWEEN_CLOCK_CHECKS = 50_000  # about 50 ms of loading
 _WIDEST_WHOLE_ROW = 8  # literals; a wider exactly-one or XOR row needs fresh variables
 CHECKER = f"pysat:{SOLVER}"
 _VIOLATIONS = {
@@ -88,7 +87,7 @@ def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
     fresh = fresh_variables(formula.variables)
     with Solver(name=SOLVER) as solver:
         # With the units first, satisfied clauses are dropped as they arrive and take no memory.
-        solver.append_formula(until(deadline, units))
+        solver.append_formula(deadline.watching(units))
         for block in formula.blocks:
             rows, parameters = block.rows, block.parameters
             if block.kind in (Kind.EXACTLY_ONE, Kind.XOR):
@@ -131,13 +130,6 @@ def _enough_false_literals(rows: Rows, bounds: Array, values: Array) -> Rows:
     is_chosen = np.arange(len(row)) < (rows.starts[1:] - bounds)[row]
     impossible = Rows.of([[]] if (bounds < 0).any() else [])
     return Rows.from_table(-false_first[is_chosen, None]) + impossible
-
-
-def until(deadline: Deadline, rows: Rows) -> Iterator[list[int]]:
-    for number, row in enumerate(rows, 1):
-        if number % _ROWS_BETWEEN_CLOCK_CHECKS == 0:
-            deadline.check()
-        yield row
 
 
 def _first_violation(formula: Formula, values: Array) -> str:

@@ -27,7 +27,7 @@ class _UntilCancelled(Deadline):
 
 
 def each_cover(task: Task, distinct_on: Array) -> Lister:
-    """The variables outside `distinct_on` must have the same value in every model."""
+    """The variables outside `distinct_on` must follow from those in it."""
     assert task.cover is not None
     deadline = _UntilCancelled()
     batches = cover_batches(task.cover, deadline)

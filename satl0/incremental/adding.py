@@ -1,10 +1,10 @@
 """Take constraints as PySAT's Solver does. What is refused leaves the formula as it was."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Integral
 from typing import Any
 
 from satl0.base.errors import InputError
+from satl0.base.limits import is_whole
 from satl0.formula.growing import GrowingFormula, Row, copied
 
 
@@ -63,7 +63,7 @@ def _checked_bound(bound: Any, weights: Any = None) -> int:
         raise InputError(f"the weights of an at-most constraint must be a list, not {weights!r}")
     if weights is not None and list(weights):
         raise NotImplementedError("satl0.Solver does not offer weights: encode them with pysat.pb")
-    if not isinstance(bound, Integral) or isinstance(bound, bool):
+    if not is_whole(bound):
         raise InputError(f"the bound of an at-most constraint must be an integer, not {bound!r}")
     return int(bound)
 

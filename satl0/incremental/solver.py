@@ -1,13 +1,12 @@
 """`satl0.Solver`: the methods of PySAT's Solver. docs/pysat.md lists the differences."""
 
 from collections.abc import Callable, Iterable, Iterator
-from numbers import Integral
 from time import monotonic, process_time
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 from satl0.base.deadline import Deadline, require_seconds
 from satl0.base.errors import InputError, OptionError
-from satl0.base.limits import MAX_SEED, require_count
+from satl0.base.limits import MAX_SEED, is_whole, require_count
 from satl0.base.status import REASONS, Stop
 from satl0.formula.growing import copied
 from satl0.incremental.adding import add_at_most, add_formula, add_xor
@@ -44,10 +43,6 @@ def _flag(name: str, value: Any) -> bool:
 
 def _assumed(calls: Calls, assumptions: Literals | None) -> list[int]:
     return calls.formula.row(() if assumptions is None else assumptions, "assumptions")
-
-
-def _is_integer(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 class Solver:
@@ -206,7 +201,7 @@ class Solver:
         shown = copied(projection, "a projection")
         assumed, formula = _assumed(calls, assumptions), calls.formula
         highest = formula.variables
-        is_known = all(_is_integer(v) and 0 < v <= highest for v in shown)
+        is_known = all(is_whole(v) and 0 < int(v) <= highest for v in shown)
         if not is_known or len(set(shown)) < len(shown):
             raise InputError(f"a projection must hold distinct variables from 1 to {highest}")
         while self.solve(assumed):
@@ -227,7 +222,7 @@ class Solver:
         self._limit("propagations", budget)
 
     def _limit(self, count: str, budget: int) -> None:
-        if not _is_integer(budget):
+        if not is_whole(budget):
             raise OptionError(f"a budget must be a whole number, not {budget!r}")
         (self._calls or self._deleted()).cdcl.set_budget(count, min(int(budget), _LARGEST_BUDGET))
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from satl0.base.arrays import Array, distinct
 from satl0.formula.blocks import Block
-from satl0.reduction.encoding import FreshVariables, clause_table
+from satl0.reduction.encoding import FreshVariables, clause_table, ways_to_exceed
 
 _MOST_DIRECT_CLAUSES = 70  # at most 1 of 12, or 3 of 8; solvers do better with no fresh variables
 _CLAUSES_IN_AN_ADDER = 14  # a sum takes about one adder for each literal
@@ -126,13 +126,8 @@ def _adders(table: Array, bound: int, fresh: FreshVariables) -> Iterator[Array]:
             carries.append(high)
         bits.append(column[:, 0])
         column = np.hstack(carries)
-    # The sum is too large if it has a 1 where the bound has a 0, and all the bound's 1s above.
-    higher_ones: list[Array] = []
-    for place, bit in reversed(list(enumerate(bits))):
-        if bound >> place & 1:
-            higher_ones.append(bit)
-        else:
-            yield -clause_table(bit, *higher_ones)
+    for bit, higher_ones in ways_to_exceed(bits, bound):
+        yield -clause_table(bit, *higher_ones)
 
 
 def _adder(inputs: Array, low: Array, high: Array) -> Iterator[Array]:

@@ -17,6 +17,7 @@ from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.reduction.colours import without_colours
+from satl0.reduction.encoding import ways_to_exceed
 from satl0.reduction.exactly_one import find_exactly_one
 
 _KINDS = (Kind.CLAUSE, Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.XOR)
@@ -182,14 +183,8 @@ class _Gadgets:
         elif bound == 1:
             self.exactly_one([*literals, self.fresh(*negated)])
         else:
-            bits = self._binary_sum(literals)
-            # A sum is too large if it has a 1 where the bound has a 0, and all its 1s above that.
-            higher_ones: list[int] = []
-            for place, bit in reversed(list(enumerate(bits))):
-                if bound >> place & 1:
-                    higher_ones.append(bit)
-                else:
-                    self.clause([-one for one in (*higher_ones, bit)])
+            for bit, higher_ones in ways_to_exceed(self._binary_sum(literals), bound):
+                self.clause([-one for one in (*higher_ones, bit)])
 
     def one_group(self, groups: list[list[int]]) -> None:
         """At most one of the groups has a true literal."""
