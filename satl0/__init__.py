@@ -40,8 +40,8 @@ if TYPE_CHECKING:
     from satl0.learning.loop import learn
     from satl0.reduction.system import System, to_system
     from satl0.solving.answer import Answer
-    from satl0.solving.count import count
-    from satl0.solving.models import covers, models
+    from satl0.solving.listing.count import count
+    from satl0.solving.listing.streams import covers, models
     from satl0.solving.solve import solve
     from satl0.solving.teaching import build_curriculum
     from satl0.student.fit import fit
@@ -60,12 +60,12 @@ _HOMES = {
     "System": "reduction.system",
     "build_curriculum": "solving.teaching",
     "check": "checker.model",
-    "count": "solving.count",
-    "covers": "solving.models",
+    "count": "solving.listing.count",
+    "covers": "solving.listing.streams",
     "fit": "student.fit",
     "mark": "curriculum.marks",
     "learn": "learning.loop",
-    "models": "solving.models",
+    "models": "solving.listing.streams",
     "read": "formats.read",
     "solve": "solving.solve",
     "to_system": "reduction.system",

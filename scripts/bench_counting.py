@@ -16,8 +16,8 @@ from typing import NamedTuple
 from script_support import table, timed
 
 import satl0
-from satl0.base.child import Child, ChildFailed
 from satl0.base.opening import open_text
+from satl0.runtime.child import Child, ChildFailed
 
 SECONDS_TO_GET_READY = 600
 SECONDS_TO_WARM_UP = 1  # satl0 imports its engines at first use

@@ -15,11 +15,11 @@ from pysat.solvers import Solver
 
 from satl0 import Formula
 from satl0.checker.certificate import certificate_error, lemma_error
-from satl0.checker.evidence import Finding
-from satl0.engines.race import Lane, race
 from satl0.engines.table import ENGINES
-from satl0.engines.task import WAITING, Task
+from satl0.proof.finding import Finding
 from satl0.reduction.cnf import to_cnf
+from satl0.schedule.race import Lane, race
+from satl0.schedule.task import WAITING, Task
 from satl0.solving.answer import Status
 from scripts.fuzz_formulas import any_formula, any_spelling
 

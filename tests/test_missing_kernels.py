@@ -61,7 +61,7 @@ def test_counting_says_that_it_could_not_look_for_groups(monkeypatch):
     ("missing", "aside"),
     [
         (KERNELS, {"walk", "decimation", "search"}),
-        (["satl0.algebra.cover_order_kernel"], {"search"}),
+        (["satl0.cover.order_kernel"], {"search"}),
     ],
     ids=["all", "one of the two of the search"],
 )

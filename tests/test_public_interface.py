@@ -63,9 +63,9 @@ METHODS = {
 RESULTS = {
     "satl0.curriculum.marks:Mark": "depth samples validated recovered solved_by columns kernel "
     "kernel_exact child_kernel child_kernel_exact",
-    "satl0.solving.count:Count": "count complete found_by seconds projected reason stopped status "
-    "digits multiplier",
-    "satl0.solving.models:Stream": "complete answer close __next__ __enter__",
+    "satl0.solving.listing.count:Count": "count complete found_by seconds projected reason "
+    "stopped status digits multiplier",
+    "satl0.solving.listing.streams:Stream": "complete answer close __next__ __enter__",
     "satl0.student.fitted:FittedStudent": "A X noise samples validated solve save",
     "satl0.student.fitted:Solutions": "x residual solved",
 }

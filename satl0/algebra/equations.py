@@ -13,7 +13,7 @@ from itertools import count, islice
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.base.deadline import Deadline
+from satl0.runtime.deadline import Deadline
 
 _COLUMNS_AT_ONCE = 512  # bounds the memory, and the time between looks at the deadline
 _MOST_GROWTH = 10**12  # long chains of substitutions would lose all accuracy in floating point

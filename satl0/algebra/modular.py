@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from satl0.algebra.equations import Equations
 from satl0.base.arrays import Array
-from satl0.base.deadline import Deadline
+from satl0.runtime.deadline import Deadline
 
 LARGE_PRIME = 1_048_573  # the largest below 2^20
 MOST_FREE_UNKNOWNS = 5000  # so many products of residues still add up exactly

@@ -11,7 +11,6 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from satl0.base.cores import available_cores
 from satl0.base.errors import InputError
 from satl0.bench.judging import hear, judge
 from satl0.bench.measure import Measured, measure
@@ -25,6 +24,7 @@ from satl0.formats.read import read
 from satl0.formats.write import write_dimacs
 from satl0.formula.formula import Formula
 from satl0.reduction.cnf import to_cnf
+from satl0.runtime.cores import available_cores
 
 _FORMS_KEPT = 6  # enough for all the solvers of one instance and repeat
 _compiling = threading.Lock()

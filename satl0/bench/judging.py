@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from satl0.base.child import describe_exit, ran_out_of_memory
 from satl0.base.errors import InputError
 from satl0.base.status import Stop
 from satl0.bench.measure import Measured
@@ -14,6 +13,7 @@ from satl0.bench.solvers import Solver
 from satl0.checker.model import CHECKER, first_model_error
 from satl0.formats.solution import parse_answers
 from satl0.formula.formula import Formula
+from satl0.runtime.child import describe_exit, ran_out_of_memory
 
 # The competition's exit codes, and clasp's 30 for a model in a search that it exhausted.
 _SAID_BY_CODE = {10: Outcome.SAT, 20: Outcome.UNSAT, 30: Outcome.SAT}

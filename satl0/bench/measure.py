@@ -11,8 +11,8 @@ from time import thread_time
 
 import psutil
 
-from satl0.base.child import child_environment
 from satl0.bench import launch
+from satl0.runtime.child import child_environment
 
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.1, 1.0  # seconds between two samples
 _SAMPLING_SHARE = 0.05  # of one core: a costly sample is followed by a longer pause

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError
 from satl0.base.stored_fields import items, require_known_version
 from satl0.base.strict_json import parse_json
@@ -13,6 +12,7 @@ from satl0.checker.facts import MOST_BITS, Facts, Step
 from satl0.checker.rules import RULES
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
+from satl0.runtime.deadline import NEVER, Deadline
 
 FORMAT, FORMAT_VERSION = "satl0 certificate", 2
 _VERSION_1_RULES = ("clause", "exactly_one", "sum")

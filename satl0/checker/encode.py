@@ -6,7 +6,7 @@ from itertools import combinations, count, islice, product
 
 from pysat.solvers import Solver
 
-from satl0.base.deadline import NEVER, Deadline
+from satl0.runtime.deadline import NEVER, Deadline
 
 _WIDEST_PAIRWISE = 8  # 28 pairs; wider rows take fewer clauses with commanders
 _COMMANDED = 4  # literals for each commander, which keeps its own pairs few

@@ -5,9 +5,9 @@ from itertools import chain
 
 from pysat.solvers import Minisat22
 
-from satl0.base.deadline import Deadline
 from satl0.checker.encode import encoded
 from satl0.formula.growing import Backlog, GrowingFormula, Numbering, Row
+from satl0.runtime.deadline import Deadline
 
 
 class GrowingCheck:

@@ -6,11 +6,11 @@ from typing import Self
 import numpy as np
 from pysat.solvers import Solver
 
-from satl0.base.deadline import Deadline
 from satl0.checker.encode import fresh_variables, load
 from satl0.checker.model import SOLVER
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.runtime.deadline import Deadline
 
 
 class LoadedFormula:

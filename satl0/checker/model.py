@@ -6,12 +6,12 @@ import numpy as np
 from pysat.solvers import Solver
 
 from satl0.base.arrays import Array
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError
 from satl0.checker.encode import fresh_variables, load
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.formula.rows import Rows, as_literals
+from satl0.runtime.deadline import NEVER, Deadline
 
 SOLVER = "minisat22"  # quick to load, and unrelated to the CDCL engine
 _WIDEST_WHOLE_ROW = 8  # literals; a wider exactly-one or XOR row needs fresh variables

@@ -8,11 +8,11 @@ from itertools import count
 
 from pysat.solvers import Solver
 
-from satl0.base.child import Child
-from satl0.base.deadline import Deadline
 from satl0.base.errors import OutOfTime
 from satl0.checker.unsat_worker import SOLVER, PackedFormula, is_satisfiable, load_formula
 from satl0.formula.formula import Formula
+from satl0.runtime.child import Child
+from satl0.runtime.deadline import Deadline
 
 _PROMPT_SOLVER = "minicard"  # it looks at its budget before every decision
 CONFIRMER = f"pysat:{SOLVER}"

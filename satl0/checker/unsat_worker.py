@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from pysat.solvers import Solver
 
-from satl0.base.deadline import NEVER, Deadline
-from satl0.base.packing import Packed, unpack
 from satl0.checker.encode import fresh_variables, load
+from satl0.runtime.deadline import NEVER, Deadline
+from satl0.runtime.packing import Packed, unpack
 
 SOLVER = "glucose4"
 

@@ -5,11 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.base.child import ChildFailed, NoChild
-from satl0.base.deadline import Deadline
 from satl0.base.status import Status, Stop
 from satl0.checker.certificate import Certificate, certificate_error
-from satl0.checker.evidence import Drat, Finding, Model
 from satl0.checker.loaded import LoadedFormula
 from satl0.checker.model import CHECKER, confirms
 from satl0.checker.unsat import (
@@ -20,6 +17,9 @@ from satl0.checker.unsat import (
 )
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.proof.finding import Drat, Finding, Model
+from satl0.runtime.child import ChildFailed, NoChild
+from satl0.runtime.deadline import Deadline
 
 # The second solver is older and slower than the engine.
 _LEAST_SECONDS_TO_CONFIRM = 5.0

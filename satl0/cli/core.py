@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from satl0.bench.text import printable
 from satl0.solving.answer import Answer
-from satl0.solving.constraints import Constraint
+from satl0.solving.cores.members import Constraint
 
 _ITEM_RULES = {
     "exactly_one": "is covered exactly once",

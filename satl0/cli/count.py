@@ -17,7 +17,7 @@ from satl0.cli.printing import EXIT_CODES
 from satl0.cli.sentences import duration
 
 if TYPE_CHECKING:
-    from satl0.solving.count import Count
+    from satl0.solving.listing.count import Count
 
 
 @click.command("count")
@@ -54,7 +54,7 @@ def command(
         raise click.UsageError("name a file, or pipe one in")
     deadline = supervisor.deadline_for(time)
 
-    from satl0.solving.count import Count, Tally, count_options
+    from satl0.solving.listing.count import Count, Tally, count_options
     from satl0.solving.request import Request, Stopwatch
 
     def show(count: Count) -> int:
@@ -88,7 +88,7 @@ def command(
 
 def _lines(count: "Count") -> Iterator[str]:
     """The Model Counting Competition's format, in which `c o` starts a solver's own remark."""
-    from satl0.solving.count import in_digits
+    from satl0.solving.listing.count import in_digits
 
     if count.found_by:
         yield f"c o found by: {count.found_by}\n"
@@ -110,7 +110,7 @@ def _lines(count: "Count") -> Iterator[str]:
 
 
 def _json(count: "Count") -> Iterator[str]:
-    from satl0.solving.count import in_digits
+    from satl0.solving.listing.count import in_digits
 
     others: dict[str, object] = {
         "complete": count.complete,

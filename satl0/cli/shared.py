@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OptionError
 from satl0.base.limits import MAX_JOBS, MAX_SEED
 from satl0.base.progress import Progress, no_progress
 from satl0.cli.supervisor import clean_ups
 from satl0.formats.modes import MODES
 from satl0.formats.table import FORMATS
+from satl0.runtime.deadline import NEVER, Deadline
 from satl0.solving.options import FLAGS, Options, spelt
 
 if TYPE_CHECKING:

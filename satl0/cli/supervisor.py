@@ -15,12 +15,12 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import NoReturn
 
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError, OptionError
 from satl0.base.files import discard_drafts
 from satl0.base.status import Stop
 from satl0.bench.scratch import discard_scratch_folders
 from satl0.cli.streams import guard_standard_streams, reader_left
+from satl0.runtime.deadline import NEVER, Deadline
 
 _STARTED = monotonic()
 _GRACE = 0.4  # for the command to notice the deadline itself

@@ -9,7 +9,6 @@ from numpy.random import Generator
 from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix, Sparse
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError, OptionError
 from satl0.base.seeds import Seed, as_generator
 from satl0.curriculum import columns as fills
@@ -24,6 +23,7 @@ from satl0.curriculum.decoys import (
 from satl0.curriculum.leaves import colour_leaves
 from satl0.curriculum.size import require_room, require_sizes, tree_entries
 from satl0.curriculum.tree import Curriculum, Node
+from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.operands import as_count, as_matrix, as_span, as_vector
 from satl0.sparse.signed import clause_blocks
 

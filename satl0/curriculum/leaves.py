@@ -13,7 +13,7 @@ from numpy.random import Generator
 from scipy import sparse
 
 from satl0.base.arrays import Array, Sparse
-from satl0.base.deadline import Deadline
+from satl0.runtime.deadline import Deadline
 
 
 def colour_leaves(E: Sparse, at_least: int, rng: Generator, deadline: Deadline) -> list[Array]:

@@ -13,16 +13,16 @@ from typing import Any
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.base.child import Child, ChildFailed, NoChild
 from satl0.base.status import Status, Stop
-from satl0.checker.evidence import Drat, Finding, Lister, found_model, gave_up, refuted
-from satl0.engines import cdcl_worker
-from satl0.engines.cadical_steps import avoid_long_steps, fitting_conflicts
-from satl0.engines.cdcl_solver import CADICAL, KISSAT, CdclSolver
-from satl0.engines.drat import ProofPipe
-from satl0.engines.task import SLICE, WAITING, Search, Task
+from satl0.cdcl import worker
+from satl0.cdcl.adapter import CADICAL, KISSAT, CdclSolver
+from satl0.cdcl.drat import ProofPipe
+from satl0.cdcl.short_steps import avoid_long_steps, fitting_conflicts
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.proof.finding import Drat, Finding, Lister, found_model, gave_up, refuted
+from satl0.runtime.child import Child, ChildFailed, NoChild
+from satl0.schedule.task import SLICE, WAITING, Search, Task
 
 _TITLES = {CADICAL: "CaDiCaL", KISSAT: "Kissat"}
 _MOMENT = 0.002  # seconds that a lister waits for its child, before others get a turn
@@ -69,7 +69,7 @@ def _in_a_child(name: str, cnf: Formula, task: Task, with_proof: bool) -> Search
             pipe = stack.enter_context(ProofPipe(cnf.used)) if with_proof else None
             descriptor = pipe.descriptor if pipe else None
             arguments = name, cnf.dense.clauses.packed(), descriptor
-            child = Child(cdcl_worker.search, *arguments, shared_descriptor=descriptor)
+            child = Child(worker.search, *arguments, shared_descriptor=descriptor)
             stack.enter_context(child)
             while (result := child.poll()) is None:
                 yield WAITING
@@ -115,12 +115,12 @@ def each_model(task: Task, distinct_on: Array) -> Lister:
 def _batches(task: Task, *arguments: Any) -> Generator[Any, None, None]:
     """What `each_batch` yields, and None after each moment without any."""
     try:
-        with Child(cdcl_worker.each_batch, *arguments) as child:
+        with Child(worker.each_batch, *arguments) as child:
             while True:
                 yield child.poll(_MOMENT)
     except NoChild as refusal:
         task.warn(_going_on_here(refusal))
-    yield from cdcl_worker.each_batch(*arguments, pauses=True)  # type: ignore[misc]
+    yield from worker.each_batch(*arguments, pauses=True)  # type: ignore[misc]
 
 
 def _true_variables(batch: tuple[int, bytes], used: Array) -> Rows:

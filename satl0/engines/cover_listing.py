@@ -6,11 +6,11 @@ from threading import Event
 from time import sleep
 
 from satl0.base.arrays import Array
-from satl0.base.deadline import Deadline
-from satl0.checker.evidence import Lister, refuted
-from satl0.engines.background import in_background
 from satl0.engines.search import cover_batches
-from satl0.engines.task import Task
+from satl0.proof.finding import Lister, refuted
+from satl0.runtime.background import in_background
+from satl0.runtime.deadline import Deadline
+from satl0.schedule.task import Task
 
 _NAP = 0.0002  # seconds between looks at the search's thread; the first batches take no longer
 

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from operator import methodcaller
 from random import Random
 
-from satl0.base.cores import in_threads
-from satl0.checker.evidence import found_model, gave_up
+from satl0.cover.incidence import Incidence
 from satl0.engines.decimation_kernel import SWEEPS_IN_A_LOOK, Swarm
-from satl0.engines.incidence import Incidence
-from satl0.engines.task import SLICE, Search, Task
+from satl0.proof.finding import found_model, gave_up
+from satl0.runtime.cores import in_threads
+from satl0.schedule.task import SLICE, Search, Task
 
 _MOST_ITEMS_IN_AN_OPTION = 8  # on average; longer options overlap too much for the beliefs to hold
 _MOST_ENTRIES = 3_000_000  # a swarm takes up to 100 bytes for each

@@ -11,10 +11,10 @@ import numpy as np
 from satl0.algebra.modular import LARGE_PRIME, MOST_FREE_UNKNOWNS, Combination, Elimination
 from satl0.base.arrays import Array
 from satl0.checker.certificate import Certificate
-from satl0.checker.evidence import Finding, found_model, gave_up, refuted
 from satl0.checker.facts import Step
-from satl0.engines.task import SLICE, Search, Task
+from satl0.proof.finding import Finding, found_model, gave_up, refuted
 from satl0.reduction.linear import LinearPart
+from satl0.schedule.task import SLICE, Search, Task
 
 # A prime and its power. The powers are the largest that keep products of residues exact.
 _MODULI = ((LARGE_PRIME, 1), (3, 12), (2, 19))

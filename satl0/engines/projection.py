@@ -2,9 +2,9 @@
 
 from satl0.algebra.modular import MOST_FREE_UNKNOWNS
 from satl0.algebra.projections import binary_points
-from satl0.base.child import ChildFailed
-from satl0.checker.evidence import found_model, gave_up
-from satl0.engines.task import SLICE, Search, Task
+from satl0.proof.finding import found_model, gave_up
+from satl0.runtime.child import ChildFailed
+from satl0.schedule.task import SLICE, Search, Task
 
 _LARGEST_BASIS = 40_000_000  # entries
 _SQUARED_DIMENSIONS_FOR_A_RESTART = 50  # a larger kernel has many more places to get stuck
@@ -23,7 +23,7 @@ def projection(task: Task) -> Search:
         or (free - len(peeling.core)) * len(linear.variables) > _LARGEST_BASIS
     ):
         return gave_up("the kernel is too large for projection")
-    from satl0.algebra.kernel import solution_space  # SciPy
+    from satl0.algebra.solution_space import solution_space  # SciPy
 
     yield SLICE
     try:

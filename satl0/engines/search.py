@@ -9,17 +9,17 @@ from collections.abc import Callable, Generator, Iterator
 from random import Random
 from typing import TYPE_CHECKING
 
-from satl0.algebra.cover import Cover
-from satl0.algebra.cover_layout import Layout, lay_out
-from satl0.algebra.cover_tree_kernel import Memo, Tree
 from satl0.base.arrays import Array
-from satl0.base.deadline import Deadline
-from satl0.checker.evidence import found_model, gave_up, refuted
-from satl0.engines.task import SLICE, Search, Task
+from satl0.cover.layout import Layout, lay_out
+from satl0.cover.problem import Cover
+from satl0.cover.tree_kernel import Memo, Tree
 from satl0.formula.rows import Rows
+from satl0.proof.finding import found_model, gave_up, refuted
+from satl0.runtime.deadline import Deadline
+from satl0.schedule.task import SLICE, Search, Task
 
 if TYPE_CHECKING:
-    from satl0.reduction.cover import CoverForm
+    from satl0.cover.form import CoverForm
 
 _WORK_IN_A_SLICE = 20_000_000  # in rough processor cycles
 _DEAD_END_BYTES = 1 << 24  # for the memo of sub-problems that have no cover
@@ -103,6 +103,6 @@ def count_covers(
 
     `on_progress` is given a lower bound now and then, in the caller's thread.
     """
-    from satl0.algebra.cover_count import count  # its thread pool is slow to import
+    from satl0.cover.count import count  # its thread pool is slow to import
 
     return count(cover, deadline, jobs, on_progress or (lambda _: None))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from satl0.base import kernels
 
 if TYPE_CHECKING:
-    from satl0.engines.task import Search, Task
+    from satl0.schedule.task import Search, Task
 
 
 @dataclass(frozen=True)
@@ -52,14 +52,14 @@ class Engine:
 _ENGINES = (
     Engine(
         "parity",
-        "satl0.engines.parity:parity",
+        "satl0.engines.parity.engine:parity",
         proof="certificate",
         how_it_solves="It read constraints as equations modulo 2 (XORs), and solved those.",
         how_it_refutes="It added up equations modulo 2 (XORs) until they gave a contradiction.",
     ),
     Engine(
         "counting",
-        "satl0.engines.counting:counting",
+        "satl0.engines.counting.engine:counting",
         proof="certificate",
         how_it_refutes="It added up constraints, and they need more true literals than they allow.",
     ),
@@ -92,7 +92,7 @@ _ENGINES = (
         "satl0.engines.search:search",
         exhaustive=True,
         lister="satl0.engines.cover_listing:each_cover",
-        kernels=("satl0.algebra.cover_tree_kernel", "satl0.algebra.cover_order_kernel"),
+        kernels=("satl0.cover.tree_kernel", "satl0.cover.order_kernel"),
         how_it_solves="It treated the formula as an exact cover, and tried choices in turn.",
         how_it_refutes="It treated the formula as an exact cover, and ruled out every choice.",
     ),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numpy.random import Generator
 
 from satl0.base.arrays import Array, Matrix, Sparse
-from satl0.base.deadline import NEVER, Deadline
+from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.operands import as_count, as_dense
 
 

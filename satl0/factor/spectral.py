@@ -11,9 +11,9 @@ import numpy as np
 from numpy.random import Generator
 
 from satl0.base.arrays import Array
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError
 from satl0.base.seeds import as_generator
+from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.operands import as_count, as_dense
 
 _PAIRS_PER_ATOM = 12

@@ -1,12 +1,12 @@
 """Read a formula: pick its format, open it, and hand the text to that format's reader."""
 
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OptionError
 from satl0.base.limits import require_truth_value
 from satl0.base.opening import Source, name_of, open_text
 from satl0.formats.modes import MODES
 from satl0.formats.table import DEFAULT_FORMAT, FORMATS, Reading, format_by_suffix, require_format
 from satl0.formula.formula import Formula
+from satl0.runtime.deadline import NEVER, Deadline
 
 
 def read(

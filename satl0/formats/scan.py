@@ -12,7 +12,6 @@ from typing import NoReturn, TextIO
 import numpy as np
 
 from satl0.base.arrays import Array, distinct
-from satl0.base.deadline import Deadline
 from satl0.base.errors import InputError
 from satl0.formats.foreign import malformed_number, shortened, what_is_wrong
 from satl0.formats.integers import PADDING, parse_integers
@@ -21,6 +20,7 @@ from satl0.formats.marks import MARK, lift_marks
 from satl0.formats.modes import EXTENDED_HEADERS, MODES
 from satl0.formula import limits
 from satl0.formula.count_comments import COUNT_COMMENT
+from satl0.runtime.deadline import Deadline
 
 _PIECE = 1 << 16  # characters at a time: few enough that the arrays made of them stay in the cache
 # Of a huge line, only this much is kept round the first character that is no number: enough to

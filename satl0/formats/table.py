@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
 
-from satl0.base.deadline import Deadline
 from satl0.base.errors import OptionError
 from satl0.base.files import COMPRESSED_SUFFIXES
+from satl0.runtime.deadline import Deadline
 
 if TYPE_CHECKING:
     from satl0.formula.formula import Formula

@@ -95,7 +95,7 @@ def _with_own_names(formula: Formula) -> DlxText | None:
 
 
 def _with_numbers(formula: Formula) -> DlxText:
-    from satl0.reduction.cover import to_cover
+    from satl0.cover.form import to_cover
 
     unused = formula.variables - len(formula.used)
     if unused > max(formula.size, _MOST_UNUSED):

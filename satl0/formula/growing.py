@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
-from satl0.base.deadline import Deadline
 from satl0.base.errors import OutOfTime
 from satl0.formula.limits import MAX_VARIABLES
+from satl0.runtime.deadline import Deadline
 
 if TYPE_CHECKING:
     from satl0.formula.formula import Formula

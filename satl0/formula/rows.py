@@ -132,7 +132,7 @@ class Rows:
         return self.literals[self.starts[:-1][self.widths == width, None] + np.arange(width)]
 
     def packed(self) -> tuple[bytes, bytes]:
-        """For a child process: see `satl0.base.packing`."""
+        """For a child process: see `satl0.runtime.packing`."""
         return self.literals.tobytes(), self.starts.astype(np.int64).tobytes()
 
     def __add__(self, other: "Rows") -> "Rows":

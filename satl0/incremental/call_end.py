@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from satl0.base.deadline import Deadline
+from satl0.runtime.deadline import Deadline
 
 
 def _never() -> bool:

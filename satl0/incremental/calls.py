@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 from satl0.base.errors import OutOfTime
 from satl0.base.status import REASONS, Stop
+from satl0.cdcl.adapter import MINICARD, MINISAT_GH
 from satl0.checker.growing import GrowingCheck
-from satl0.engines.cdcl_solver import MINICARD, MINISAT_GH
 from satl0.formula.growing import GrowingFormula, Row
 from satl0.incremental.call_end import CallEnd
-from satl0.incremental.cdcl import CadicalCdcl, Cdcl, MiniSatCdcl
 from satl0.incremental.long_search import long_search
 from satl0.incremental.names import FINISHER, stand_in_for
 from satl0.incremental.outcome import Outcome, unknown
 from satl0.incremental.pace import Allowance, Pace
 from satl0.incremental.phases import closest_to_phases
+from satl0.incremental.stateful import CadicalCdcl, Cdcl, MiniSatCdcl
 
 if TYPE_CHECKING:
     from satl0.formula.formula import Formula

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 
-from satl0.engines.cadical_steps import fitting_conflicts
+from satl0.cdcl.short_steps import fitting_conflicts
 from satl0.formula.growing import Row
 from satl0.incremental.call_end import CallEnd
-from satl0.incremental.cdcl import CadicalCdcl, MiniSatCdcl
+from satl0.incremental.stateful import CadicalCdcl, MiniSatCdcl
 
 _ENDLESS = 2**60  # conflicts or propagations
 _LEAST_SLICE = 100  # conflicts; with fewer, starting again costs more than the search

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pysat.solvers import NoSuchSolverError, SolverNames
 
-from satl0.engines.cdcl_solver import MINICARD, MINISAT_GH
+from satl0.cdcl.adapter import MINICARD, MINISAT_GH
 
 FINISHER = "cadical195"
 

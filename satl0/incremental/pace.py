@@ -4,10 +4,10 @@ import threading
 from dataclasses import dataclass, field
 from time import monotonic
 
-from satl0.base.deadline import Deadline
 from satl0.base.errors import OutOfTime
 from satl0.incremental.call_end import CallEnd
 from satl0.incremental.long_search import LongSearch
+from satl0.runtime.deadline import Deadline
 
 _FULL_ALLOWANCE = 2.0  # seconds; most formulas that the engines answer take them less
 _DEEPEST_DEBT = -0.5  # so that one long failure keeps them from the next call for 2 s at most

@@ -7,9 +7,9 @@ PySAT promises such decisions under some names, and scripts rely on the models.
 
 from collections.abc import Callable
 
-from satl0.base.deadline import Deadline
 from satl0.formula.growing import Row
 from satl0.incremental.outcome import Outcome
+from satl0.runtime.deadline import Deadline
 
 
 def closest_to_phases(

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from time import monotonic, process_time
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
-from satl0.base.deadline import Deadline, require_seconds
 from satl0.base.errors import InputError, OptionError
 from satl0.base.limits import MAX_SEED, is_whole, require_count
 from satl0.base.status import REASONS, Stop
@@ -12,8 +11,9 @@ from satl0.formula.growing import copied
 from satl0.incremental.adding import add_at_most, add_formula, add_xor
 from satl0.incremental.call_end import NO_END, CallEnd
 from satl0.incremental.calls import Calls
-from satl0.incremental.cdcl import CadicalCdcl
 from satl0.incremental.outcome import Outcome, unknown
+from satl0.incremental.stateful import CadicalCdcl
+from satl0.runtime.deadline import Deadline, require_seconds
 
 if TYPE_CHECKING:
     from satl0.solving.answer import Answer

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import xlogy
 
 from satl0.base.arrays import Array
-from satl0.learning.patterns import FLIP_CHANCE, NEW_CHANCE, Block, Patterns
+from satl0.engines.familiar.patterns import FLIP_CHANCE, NEW_CHANCE, Block, Patterns
 
 _LEAST_BIAS = 0.01  # a coin that never shows one side would need infinitely many bits for it
 

@@ -4,16 +4,16 @@ import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from satl0.base.deadline import Deadline
 from satl0.base.errors import InputError, OutOfTime
 from satl0.base.files import FilePath
 from satl0.base.progress import Progress
+from satl0.engines.familiar.literal_counts import uncounted_kinds
 from satl0.formats.collection import collect
 from satl0.formats.read import read
 from satl0.formula.formula import FormulaLike, as_formula
 from satl0.learning.members import Member
 from satl0.learning.student import FamilyStudent
-from satl0.reduction.literal_counts import uncounted_kinds
+from satl0.runtime.deadline import Deadline
 
 Skip = Callable[[str, str], None]  # hears the name of a member that is left out, and the reason
 

@@ -1,13 +1,13 @@
 """Judge patterns on models that they were not learnt from."""
 
 from satl0.base.arrays import Array
-from satl0.base.deadline import NEVER
 from satl0.base.errors import InputError
+from satl0.engines.familiar.patterns import Patterns
 from satl0.learning.blocks import bits_saved, find_patterns
 from satl0.learning.family import Family
 from satl0.learning.members import Member
-from satl0.learning.patterns import Patterns
 from satl0.learning.student import Fit
+from satl0.runtime.deadline import NEVER
 
 MODELS_PER_HELD_OUT = 10  # most models are needed for learning
 FEWEST_MODELS = 10  # with fewer, not even one would be held out

@@ -7,7 +7,6 @@ from time import perf_counter
 
 from numpy.random import Generator
 
-from satl0.base.deadline import Deadline, require_seconds
 from satl0.base.errors import InputError
 from satl0.base.files import FilePath
 from satl0.base.limits import MAX_JOBS, require_count
@@ -21,6 +20,7 @@ from satl0.learning.gather import admit, read_candidates
 from satl0.learning.held_out import LEAST_BITS_SAVED, measure_fit
 from satl0.learning.rounds import solve_members
 from satl0.learning.student import FamilyStudent
+from satl0.runtime.deadline import Deadline, require_seconds
 from satl0.student.student import Student
 
 _SHARE_FOR_SOLVING = 0.75  # of the time limit; the rest is for factoring

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.base.deadline import Deadline
 from satl0.base.errors import OutOfTime
 from satl0.base.status import Status
 from satl0.checker.verify import verify
 from satl0.engines.familiar import student_engine
-from satl0.engines.plan import Lane, plan_for
-from satl0.engines.race import race
-from satl0.engines.task import Task
+from satl0.engines.familiar.patterns import Patterns
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
-from satl0.learning.patterns import Patterns
+from satl0.runtime.deadline import Deadline
+from satl0.schedule.policy import Lane, plan_for
+from satl0.schedule.race import race
+from satl0.schedule.task import Task
 
 # The efforts, in the order in which a member gets them. A search uses all the engines.
 SHORT_WALK, SHORT_SEARCH, LONG_SEARCH = 0, 1, 2

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from satl0.checker.evidence import Finding
 from satl0.engines.familiar import misfit, student_engine
-from satl0.engines.race import Lane, race
-from satl0.engines.task import Task
+from satl0.engines.familiar.literal_counts import uncounted_kinds
 from satl0.learning.student import FamilyStudent
-from satl0.reduction.literal_counts import uncounted_kinds
+from satl0.proof.finding import Finding
+from satl0.schedule.race import Lane, race
+from satl0.schedule.task import Task
 
 
 def by_best_student(task: Task, students: Sequence[FamilyStudent]) -> tuple[FamilyStudent, Finding]:

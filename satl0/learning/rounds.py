@@ -4,7 +4,6 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from functools import partial
 
-from satl0.base.deadline import Deadline
 from satl0.base.progress import Progress
 from satl0.learning.family import Family
 from satl0.learning.held_out import (
@@ -14,6 +13,7 @@ from satl0.learning.held_out import (
     learn_and_test,
 )
 from satl0.learning.members import LONG_SEARCH, SHORT_SEARCH, SHORT_WALK, Member
+from satl0.runtime.deadline import Deadline
 
 _GOOD_BITS_SAVED = 0.6  # with patterns this good, a few more models aren't worth long searches
 _GROWTH_TO_FACTOR_AGAIN = 1.25  # fewer new models would give much the same patterns

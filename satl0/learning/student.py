@@ -9,7 +9,7 @@ from satl0.base import archive
 from satl0.base.arrays import Array
 from satl0.base.files import FilePath
 from satl0.base.stored_fields import count, items, number, require, texts
-from satl0.learning.patterns import Patterns
+from satl0.engines.familiar.patterns import Patterns
 from satl0.student.student import Student
 
 _PATTERN_ARRAYS = ("block_of_variable", "starts", "counts", "rows", "columns")

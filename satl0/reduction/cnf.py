@@ -6,13 +6,13 @@ from itertools import chain, product
 import numpy as np
 
 from satl0.base.arrays import Array, distinct
-from satl0.base.deadline import NEVER, Deadline
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.reduction.at_most_clauses import at_most_clauses
 from satl0.reduction.colours import without_colours
 from satl0.reduction.encoding import FreshVariables, clause_table
+from satl0.runtime.deadline import NEVER, Deadline
 
 _WIDEST_PAIRWISE = 12  # 66 pairs against a counter's 32 clauses, but solvers do better with pairs
 _WIDEST_DIRECT_XOR = 5  # 16 clauses; each literal more doubles them

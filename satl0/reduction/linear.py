@@ -10,9 +10,9 @@ from numpy.random import Generator
 
 from satl0.algebra.equations import Equations
 from satl0.base.arrays import Array
-from satl0.base.deadline import NEVER, Deadline
 from satl0.formula.formula import Formula
-from satl0.reduction.propagation import Propagation, forced_trail
+from satl0.runtime.deadline import NEVER, Deadline
+from satl0.structure.propagation import Propagation, forced_trail
 
 _GREEDY_TRIES = 3
 

@@ -12,13 +12,13 @@ from itertools import chain, count
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.base.deadline import NEVER, Deadline
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.reduction.colours import without_colours
 from satl0.reduction.encoding import ways_to_exceed
-from satl0.reduction.exactly_one import find_exactly_one
+from satl0.runtime.deadline import NEVER, Deadline
+from satl0.structure.exactly_one import find_exactly_one
 
 _KINDS = (Kind.CLAUSE, Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.XOR)
 _FRESH_IN_AN_ADDER = 9  # two half adders and their carry; a sum takes one for each literal

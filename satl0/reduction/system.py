@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from satl0.base.arrays import Array, Sparse
-from satl0.base.deadline import NEVER, Deadline
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.reduction.one_in_three import OneInThree, to_one_in_three
+from satl0.runtime.deadline import NEVER, Deadline
 
 
 @dataclass(frozen=True, eq=False)

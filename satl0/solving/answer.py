@@ -12,7 +12,7 @@ from satl0.base.status import Status, Stop
 if TYPE_CHECKING:
     from satl0.curriculum.marks import Mark
     from satl0.formula.names import Names
-    from satl0.solving.constraints import Constraint, Members
+    from satl0.solving.cores.members import Constraint, Members
     from satl0.student.tree import TreeStudent
 
 PHASES = ("read", "witness", "solve", "check", "total")

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from satl0.base.deadline import require_seconds
 from satl0.base.errors import OptionError
 from satl0.base.files import COMPRESSED_SUFFIXES, FilePath, require_writable
 from satl0.base.limits import (
@@ -22,6 +21,7 @@ from satl0.base.limits import (
     require_truth_value,
 )
 from satl0.engines.table import ENGINES
+from satl0.runtime.deadline import require_seconds
 from satl0.solving.answer import Answer
 
 if TYPE_CHECKING:

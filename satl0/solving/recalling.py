@@ -82,7 +82,7 @@ def _by_tree(request: Request, students: Sequence[TreeStudent]) -> Answer | None
 def _by_l1(
     request: Request, system: "System", X: Sparse | None, name: str, witness_from: str | None = None
 ) -> Answer:
-    from satl0.engines.l1 import by_l1
+    from satl0.solving.by_l1 import by_l1
 
     with request.stopwatch.timing("solve"):
         finding = by_l1(system, X, name, request.options.l1 or "batch", request.deadline)

@@ -9,18 +9,18 @@ from time import perf_counter
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.base.cores import available_cores
-from satl0.base.deadline import Deadline
 from satl0.base.errors import InputError
 from satl0.base.progress import Progress, no_progress
 from satl0.base.seeds import as_integer
 from satl0.base.status import Status
 from satl0.checker.certificate import Certificate
-from satl0.checker.evidence import Finding
 from satl0.checker.verify import verify
-from satl0.engines.task import Task
 from satl0.formula.formula import Formula
 from satl0.formula.rows import as_literals
+from satl0.proof.finding import Finding
+from satl0.runtime.cores import available_cores
+from satl0.runtime.deadline import Deadline
+from satl0.schedule.task import Task
 from satl0.solving.answer import PHASES, Answer
 from satl0.solving.options import Options
 

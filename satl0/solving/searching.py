@@ -5,12 +5,12 @@ import numpy as np
 from satl0.base.errors import InputError
 from satl0.base.status import Status
 from satl0.checker.certificate import Certificate
-from satl0.checker.evidence import Finding, found_model
 from satl0.checker.model import model_error
 from satl0.checker.verify import verify
-from satl0.engines.plan import plan_for
-from satl0.engines.race import race
 from satl0.engines.table import ENGINES
+from satl0.proof.finding import Finding, found_model
+from satl0.schedule.policy import plan_for
+from satl0.schedule.race import race
 from satl0.solving.answer import Answer, credited
 from satl0.solving.options import Options
 from satl0.solving.request import Request

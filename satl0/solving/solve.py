@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from satl0.base.deadline import Deadline
 from satl0.formula.formula import FormulaLike, as_formula
+from satl0.runtime.deadline import Deadline
 from satl0.solving.answer import Answer
 from satl0.solving.books import Books
 from satl0.solving.options import Options

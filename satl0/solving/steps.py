@@ -10,7 +10,7 @@ from dataclasses import replace
 from satl0.base.errors import OutOfTime, OutputError
 from satl0.base.kernels import is_built
 from satl0.base.status import Status, Stop
-from satl0.checker.evidence import Finding
+from satl0.proof.finding import Finding
 from satl0.solving.answer import Answer, Batch, Detail, Listed, PartlyWritten
 from satl0.solving.books import Books
 from satl0.solving.request import Request
@@ -35,7 +35,7 @@ def carry_out(request: Request, books: Books) -> Answer:
 
 def stream_models(request: Request, books: Books) -> Generator[Batch, None, None]:
     """Checked models as they are found. The books then say how the list ended."""
-    from satl0.solving.listing import list_models
+    from satl0.solving.listing.batches import list_models
 
     with _keeping_the_answer(request, books):
         _first_answer(request, books)
@@ -104,7 +104,7 @@ def _search(request: Request, books: Books, phase: str) -> Answer:
     answer = _with_proof(request, books, finding, _with_a_core(request, request.checked(finding)))
     if answer.core_members is None:
         return answer
-    from satl0.solving.core import smaller_cores
+    from satl0.solving.cores.core import smaller_cores
 
     # The UNSAT is safe, and so is each core, whenever the run ends.
     with closing(smaller_cores(request, books.keep(answer), finding.evidence)) as answers:
@@ -116,7 +116,7 @@ def _search(request: Request, books: Books, phase: str) -> Answer:
 def _with_a_core(request: Request, answer: Answer) -> Answer:
     if not (request.options.core and answer.status == Status.UNSAT):
         return answer
-    from satl0.solving.core import with_whole_core
+    from satl0.solving.cores.core import with_whole_core
 
     return with_whole_core(request, answer)
 

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.random import Generator
 
 from satl0.base.arrays import Array
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError
 from satl0.base.wording import counted
 from satl0.checker.model import model_error
 from satl0.curriculum.build import curriculum_around
 from satl0.curriculum.marks import Mark, mark
 from satl0.curriculum.tree import Curriculum
-from satl0.engines.l1 import by_l1
 from satl0.reduction.system import System, system_by
+from satl0.runtime.deadline import NEVER, Deadline
 from satl0.solving.answer import Answer, Detail, Level, RootProblem, Status, credited
+from satl0.solving.by_l1 import by_l1
 from satl0.solving.control import root_problem
 from satl0.solving.options import Options
 from satl0.solving.request import Request

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError
+from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.operands import as_count, solve_columns
 
 _MOST_SUPPORTS = 2_000_000

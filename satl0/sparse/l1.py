@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from satl0.base.arrays import Array, Matrix
-from satl0.base.cores import available_cores
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError, OptionError
 from satl0.base.kernels import is_built
+from satl0.runtime.cores import available_cores
+from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.douglas_rachford import douglas_rachford
 from satl0.sparse.gradient import gradient
 from satl0.sparse.least_squares import least_squares

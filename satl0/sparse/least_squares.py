@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix
-from satl0.base.deadline import Deadline
+from satl0.runtime.deadline import Deadline
 
 _TOLERANCE = 1e-7  # of the gradient, relative to its start
 _STEPS_PER_COLUMN = 4  # one would do in exact arithmetic

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from satl0.base.arrays import Array, Matrix
-from satl0.base.deadline import Deadline
+from satl0.runtime.deadline import Deadline
 from satl0.sparse.operands import with_checked_operands
 from satl0.sparse.row_space import solve_whitened
 

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError, OptionError
+from satl0.runtime.deadline import NEVER, Deadline
 
 
 def as_matrix(value: Any, name: str, rows: int | None = None, finite: bool = True) -> Matrix:

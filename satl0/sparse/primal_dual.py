@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix, Sparse
-from satl0.base.cores import in_threads
-from satl0.base.deadline import Deadline
+from satl0.runtime.cores import in_threads
+from satl0.runtime.deadline import Deadline
 from satl0.sparse.power_iteration import irregular_vector, largest_symmetric_eigenvalue
 from satl0.sparse.remainder import solve_remainder
 

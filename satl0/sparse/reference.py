@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix, Sparse
-from satl0.base.deadline import Deadline
 from satl0.base.errors import InputError
+from satl0.runtime.deadline import Deadline
 
 
 def with_highs(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:

@@ -7,7 +7,7 @@ for hundreds of steps, each of which passes over the whole matrix.
 import numpy as np
 
 from satl0.base.arrays import Array, Sparse
-from satl0.base.deadline import Deadline
+from satl0.runtime.deadline import Deadline
 from satl0.sparse.douglas_rachford import douglas_rachford
 
 _AT_REST = 0.04  # from an integer

@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix
-from satl0.base.deadline import Deadline
 from satl0.base.errors import OptionError
+from satl0.runtime.deadline import Deadline
 
 _MOST_ENTRIES = 25_000_000
 _CHUNK_ENTRIES = 80_000

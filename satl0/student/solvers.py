@@ -5,8 +5,8 @@ from numpy.typing import DTypeLike
 from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix, Sparse
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import InputError
+from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.l1 import L1Solver, minimise_l1
 from satl0.sparse.operands import as_matrix, as_right_hand_sides
 from satl0.sparse.signed import centring

@@ -10,13 +10,13 @@ from numpy.random import Generator
 from scipy import sparse
 
 from satl0.base.arrays import Array, Sparse
-from satl0.base.cores import available_cores, in_threads
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OptionError
 from satl0.base.seeds import Seed, as_generator
 from satl0.factor.choice import factoriser
 from satl0.factor.samples import Factoriser, Samples
 from satl0.factor.scale import normalise, snap
+from satl0.runtime.cores import available_cores, in_threads
+from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.brute_force import sparsest
 from satl0.sparse.l1 import L1Solver
 from satl0.sparse.operands import as_count, require_type

@@ -9,11 +9,11 @@ import psutil
 import pytest
 
 import satl0
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.status import Status
 from satl0.checker import unsat
-from satl0.checker.evidence import Finding
 from satl0.checker.verify import verify
+from satl0.proof.finding import Finding
+from satl0.runtime.deadline import NEVER, Deadline
 from satl0.solving import searching
 from tests.hard_formulas import pigeons, small_cover
 

@@ -3,9 +3,9 @@ import pytest
 
 from satl0.checker.certificate import Certificate
 from satl0.checker.usage import used_constraints, used_literals
-from satl0.engines.race import Lane, race
-from satl0.engines.task import Task
 from satl0.formula.formula import Formula
+from satl0.schedule.race import Lane, race
+from satl0.schedule.task import Task
 
 PIGEONS = [[1, 2], [3, 4], [5, 6]]
 HOLES = [[-1, -3], [-1, -5], [-3, -5], [-2, -4], [-2, -6], [-4, -6]]

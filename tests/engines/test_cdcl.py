@@ -5,16 +5,16 @@ import pytest
 from numpy.random import default_rng
 
 import satl0
-from satl0.base.deadline import NEVER
 from satl0.base.kernels import is_built
 from satl0.base.status import Status
 from satl0.checker.verify import verify
-from satl0.engines.race import Lane, race
 from satl0.engines.table import KISSAT, SHORT_CDCL
-from satl0.engines.task import Task
 from satl0.generate.ksat import ksat
 from satl0.reduction.cnf import to_cnf
-from satl0.reduction.encoded_groups import KERNEL, find_encoded_groups
+from satl0.runtime.deadline import NEVER
+from satl0.schedule.race import Lane, race
+from satl0.schedule.task import Task
+from satl0.structure.encoded_groups import KERNEL, find_encoded_groups
 
 REFUTABLE = ksat(default_rng(0), 50, 8, 3)
 

@@ -11,12 +11,12 @@ from satl0.algebra.violations import ViolationProgram
 from satl0.base import kernels
 from satl0.base.status import Status
 from satl0.checker.certificate import certificate_error, lemma_error
-from satl0.engines.counting import counting
-from satl0.engines.race import Lane, race
-from satl0.engines.task import Task
+from satl0.engines.counting.engine import counting
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
-from satl0.reduction.direct_groups import KERNEL, find_direct_groups
+from satl0.schedule.race import Lane, race
+from satl0.schedule.task import Task
+from satl0.structure.direct_groups import KERNEL, find_direct_groups
 from tests.helpers import brute_force, planted_3sat, random_formula, satisfies
 
 pytestmark = pytest.mark.skipif(not kernels.is_built(KERNEL), reason="needs the compiled kernel")

@@ -5,13 +5,13 @@ import numpy as np
 import pytest
 
 import satl0
-from satl0.algebra.cover import Cover
+from satl0.cover.incidence import Incidence
+from satl0.cover.problem import Cover
 from satl0.engines import decimation
-from satl0.engines.incidence import Incidence
-from satl0.engines.race import Lane, race
-from satl0.engines.task import Task
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.rows import Rows
+from satl0.schedule.race import Lane, race
+from satl0.schedule.task import Task
 
 
 def latin_rows(order, share_of_holes, seed=0):

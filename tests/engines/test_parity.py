@@ -9,12 +9,12 @@ from pysat.card import CardEnc
 from satl0.algebra.gf2 import Gf2System
 from satl0.base.status import Status
 from satl0.checker.certificate import certificate_error, lemma_error
-from satl0.engines.parity import parity
-from satl0.engines.task import Task
+from satl0.engines.parity.engine import parity
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
-from satl0.reduction.xors import find_xors
+from satl0.schedule.task import Task
+from satl0.structure.xors import find_xors
 
 
 def finish(search):

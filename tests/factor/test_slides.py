@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from numpy.random import default_rng
 
-from satl0.base.deadline import Deadline
 from satl0.base.errors import OutOfTime
 from satl0.curriculum.codes import sparse_codes
 from satl0.experiments.table_one import table_curriculum
@@ -18,6 +17,7 @@ from satl0.factor.samples import Samples
 from satl0.factor.scale import same_columns, snap
 from satl0.factor.spectral import oja_step, power_step, spectral_start, unit_columns
 from satl0.factor.whiten import whiten
+from satl0.runtime.deadline import Deadline
 
 # Orthogonal rows, as whitening leaves them.
 ATOMS = unit_columns(np.linalg.qr(default_rng(0).standard_normal((96, 64)))[0].T)

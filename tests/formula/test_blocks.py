@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 import satl0
-from satl0.base.deadline import NEVER
-from satl0.checker.evidence import found_model
 from satl0.checker.verify import verify
+from satl0.engines.familiar.literal_counts import LiteralCounts
 from satl0.formats.write import write_dimacs
 from satl0.formula.blocks import Block
 from satl0.formula.rows import Rows
+from satl0.proof.finding import found_model
 from satl0.reduction.cnf import to_cnf
-from satl0.reduction.exactly_one import find_exactly_one
-from satl0.reduction.literal_counts import LiteralCounts
+from satl0.runtime.deadline import NEVER
+from satl0.structure.exactly_one import find_exactly_one
 
 Future = Enum("Future", {"NOVEL": "novel constraints"})
 

@@ -8,7 +8,6 @@ from pysat.solvers import Solver
 
 import satl0
 from satl0 import Formula, InputError
-from satl0.base.deadline import NEVER
 from satl0.checker.certificate import lemma_error
 from satl0.checker.model import model_error
 from satl0.checker.unsat import also_unsatisfiable
@@ -16,6 +15,7 @@ from satl0.formula.blocks import Kind
 from satl0.formula.names import Names
 from satl0.reduction.cnf import to_cnf
 from satl0.reduction.one_in_three import to_one_in_three
+from satl0.runtime.deadline import NEVER
 from tests.helpers import assignments, brute_force, random_formula, satisfies
 
 

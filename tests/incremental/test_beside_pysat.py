@@ -14,7 +14,7 @@ from pysat.examples import lbx, musx, rc2
 from pysat.formula import WCNF, CNFPlus, IDPool
 
 import satl0
-from satl0.incremental import cdcl
+from satl0.incremental import stateful as cdcl
 
 NAMES = ["m22", "g3", "g4", "cd15", "cd19", "cd30"]
 

@@ -13,8 +13,8 @@ from pysat.card import CardEnc
 
 import satl0
 from satl0.base.status import Stop
-from satl0.checker.evidence import found_model
 from satl0.incremental import calls, pace, racing
+from satl0.proof.finding import found_model
 
 both_kinds = pytest.mark.parametrize("name", ["m22", "cd19"])
 

@@ -10,7 +10,8 @@ from pysat import solvers
 from pysat.formula import WCNF, CNFPlus, WCNFPlus
 
 import satl0
-from satl0.incremental import calls, cdcl
+from satl0.incremental import calls
+from satl0.incremental import stateful as cdcl
 from tests.hard_formulas import pigeons
 from tests.incremental.machine import NAMES, Machine
 

@@ -6,10 +6,10 @@ from scipy import sparse
 
 import satl0
 from satl0.curriculum.tree import Curriculum, Node
+from satl0.engines.familiar.patterns import Patterns
 from satl0.inspection import figures
 from satl0.inspection.describe import describe_curriculum, describe_student
 from satl0.inspection.tree_figure import witness_columns
-from satl0.learning.patterns import Patterns
 from satl0.learning.student import FamilyStudent, Fit
 from satl0.student.tree import Knowledge, TreeStudent
 from tests.helpers import planted_3sat

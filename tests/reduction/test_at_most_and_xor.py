@@ -5,16 +5,16 @@ import pytest
 from pysat.solvers import Solver
 
 import satl0
-from satl0.base.deadline import NEVER
 from satl0.checker.encode import fresh_variables, load
 from satl0.checker.model import check, model_error
 from satl0.checker.unsat import also_unsatisfiable
 from satl0.engines.cdcl import each_model
 from satl0.engines.familiar import familiar
-from satl0.engines.task import Task
 from satl0.formula.formula import Formula
 from satl0.reduction.cnf import to_cnf
 from satl0.reduction.one_in_three import estimated_variables, to_one_in_three
+from satl0.runtime.deadline import NEVER
+from satl0.schedule.task import Task
 from tests.helpers import assignments, random_formula, satisfies
 
 

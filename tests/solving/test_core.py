@@ -8,7 +8,7 @@ import pytest
 import satl0
 from satl0.base.errors import OptionError, OutOfTime
 from satl0.formula.formula import Formula
-from satl0.solving import selectors, shrinking
+from satl0.solving.cores import selectors, shrinking
 from tests.helpers import brute_force, random_formula, run_cli
 
 

@@ -6,7 +6,7 @@ from numpy.random import default_rng
 
 import satl0
 from satl0.formula.covering import cover_formula
-from satl0.solving import count as counting
+from satl0.solving.listing import count as counting
 from tests.helpers import brute_force, random_formula
 from tests.solving.test_streaming import ENDLESS, permutations, queens
 
@@ -84,14 +84,14 @@ HARMLESS = {
 
 @pytest.mark.parametrize("name", HARMLESS)
 def test_a_harmless_addition_leaves_a_cover_to_the_search(name):
-    pytest.importorskip("satl0.algebra.cover_tree_kernel", reason="no compiler")
+    pytest.importorskip("satl0.cover.tree_kernel", reason="no compiler")
     addition, options, factor = HARMLESS[name]
     found = satl0.count(satl0.Formula(exactly_one=PERMUTATIONS, **addition), time=60, **options)
     assert (found.count, found.complete) == (factor * factorial(14), True)
 
 
 def test_options_with_only_secondary_items_leave_a_cover_to_the_search(tmp_path):
-    pytest.importorskip("satl0.algebra.cover_tree_kernel", reason="no compiler")
+    pytest.importorskip("satl0.cover.tree_kernel", reason="no compiler")
     secondary = [f"s{k}" for k in range(90)]
     items = [*(f"{side}{k}" for side in "rc" for k in range(14)), "|", *secondary]
     options = [*(f"r{r} c{c}" for r in range(14) for c in range(14)), *secondary]

@@ -9,8 +9,8 @@ import pytest
 
 import satl0
 from satl0.base.errors import OutOfTime
-from satl0.engines import drat
-from satl0.engines.race import Lane
+from satl0.cdcl import drat
+from satl0.schedule.race import Lane
 from satl0.solving import searching
 from tests.helpers import EXAMPLES, run_cli
 

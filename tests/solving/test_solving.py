@@ -3,7 +3,7 @@ import pytest
 from pysat.formula import CNF
 
 import satl0
-from satl0.checker.evidence import found_model, gave_up
+from satl0.proof.finding import found_model, gave_up
 from satl0.solving import searching, teaching
 from tests.helpers import brute_force, planted_3sat, random_formula
 

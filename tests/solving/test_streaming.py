@@ -9,12 +9,13 @@ import pytest
 from numpy.random import default_rng
 
 import satl0
-from satl0.base.child import Child
-from satl0.base.deadline import Deadline
-from satl0.checker.evidence import refuted
-from satl0.engines import cdcl, cdcl_worker
+from satl0.cdcl import worker as cdcl_worker
+from satl0.engines import cdcl
 from satl0.formula.rows import Rows
-from satl0.solving import listing
+from satl0.proof.finding import refuted
+from satl0.runtime.child import Child
+from satl0.runtime.deadline import Deadline
+from satl0.solving.listing import batches as listing
 from tests.helpers import brute_force, random_formula
 
 ENDLESS = [[variable, variable + 1, variable + 2] for variable in range(1, 90)]

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from satl0 import Formula, count, covers, models, solve
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OutOfTime
 from satl0.checker.certificate import Certificate, certificate_error
 from satl0.checker.loaded import LoadedFormula
 from satl0.checker.model import confirms
-from satl0.engines.task import Task
 from satl0.reduction.system import system_by
+from satl0.runtime.deadline import NEVER, Deadline
+from satl0.schedule.task import Task
 
 ROW = list(range(1, 50_001))
 CHAIN = [[v, v + 1, v + 2] for v in ROW]
@@ -60,7 +60,7 @@ def test_a_watched_loop_loses_no_step_and_a_short_one_ends():
 
 
 def test_projection_finds_its_model_through_a_child_process(monkeypatch):
-    monkeypatch.setattr("satl0.algebra.kernel._WORK_IN_A_SECOND", 0)
+    monkeypatch.setattr("satl0.algebra.solution_space._WORK_IN_A_SECOND", 0)
     formula = Formula(exactly_one=CHAIN[:40])
     in_a_child, here = (solve(formula, method="projection", time=time) for time in (60, None))
     assert in_a_child.found_by == "projection" and in_a_child.model == here.model

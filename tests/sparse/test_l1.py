@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OptionError, OutOfTime
+from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.certificate import polish
 from satl0.sparse.l1 import minimise_l1
 from satl0.sparse.primal_dual import primal_dual

@@ -3,9 +3,9 @@ import pytest
 from numpy.random import default_rng
 from scipy import sparse
 
-from satl0.base.deadline import NEVER, Deadline
 from satl0.base.errors import OutOfTime
 from satl0.base.kernels import is_built
+from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse import l1
 from satl0.sparse.l1 import minimise_l1
 from satl0.sparse.power_iteration import largest_symmetric_eigenvalue

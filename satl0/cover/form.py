@@ -1,0 +1,166 @@
+"""A formula as an exact cover problem, whose covers are its models one to one.
+
+A literal is an option, and a row is an item. A variable is false unless its option is chosen, so
+its negation needs an option only where a row has that negation, or nothing else would choose it.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from satl0.base.arrays import Array, distinct
+from satl0.cover.problem import Cover
+from satl0.cover.rows import CoverRows
+from satl0.formula.formula import Formula
+from satl0.formula.rows import Rows
+from satl0.runtime.deadline import NEVER, Deadline
+from satl0.structure.subsets import codes, ranges
+
+# A clause of w literals takes about w^2 / 2 entries. More would take a second just to set up.
+_MOST_ENTRIES_FOR_CLAUSES = 5_000_000
+_TRUE, _FALSE = 1, 2  # the colours of the item through which clauses see a variable
+
+
+@dataclass(frozen=True, eq=False)
+class CoverForm:
+    """Choosing option o sets `variable[o]`, unless that is 0.
+
+    A variable is true if it is set. Those in `negated` are the other way round.
+    """
+
+    cover: Cover
+    variable: Array
+    negated: Array
+
+    def true_variables(self, chosen: Array) -> Array:
+        """From the numbers of a cover's options, in any order, to a model's true variables."""
+        variables = self.variable[np.asarray(chosen, np.intp)]
+        return np.setxor1d(variables[variables > 0], self.negated, assume_unique=True)
+
+    def models(self, chosen: Array, starts: Array) -> Rows:
+        """The same for many covers at once: cover i is `chosen[starts[i] : starts[i + 1]]`."""
+        if len(self.negated):
+            rows = [self.true_variables(chosen[a:b]) for a, b in pairwise(starts.tolist())]
+            return Rows.from_widths(np.concatenate(rows), np.array(list(map(len, rows))))
+        variables = self.variable[chosen]
+        return Rows(variables, starts).filter(variables != 0)
+
+
+def to_cover(
+    formula: Formula, may_negate: bool = True, deadline: Deadline = NEVER
+) -> CoverForm | None:
+    """Each model over `formula.used` is one cover.
+
+    None if the formula has XORs or general at-most constraints, or its clauses are too large.
+    Without `may_negate`, no variable is `negated`, which may take more options.
+    """
+    upright, is_negated = formula.dense, np.zeros(len(formula.used) + 1, bool)
+    if may_negate:
+        upright, is_negated = _upright(upright)
+    if (rows := CoverRows.of(upright, deadline)) is None:
+        return None
+    clauses, variables = rows.clauses, len(formula.used)
+    if clauses.widths @ (clauses.widths + 3) // 2 > _MOST_ENTRIES_FOR_CLAUSES:
+        return None
+    # Options are numbered by their literals' codes. After those, each literal of a clause has the
+    # option "this is the clause's first true literal".
+    first_witness = 2 * variables + 2
+    witnesses = first_witness + np.arange(len(clauses.literals))
+
+    entries = _Entries()
+    entries.add_rows(rows.exactly_one)
+    entries.add_rows(_both_signs(_needing_both_signs(rows, variables)))
+    entries.add(len(clauses), witnesses, clauses.row_of_literal)
+    primary = entries.items
+    entries.add_rows(rows.at_most_one)
+    entries.add_rows(rows.coloured.rows, rows.coloured.colours)
+    _add_values(entries, clauses, witnesses)
+
+    is_possible = np.ones(first_witness + len(witnesses), bool)
+    is_possible[codes(rows.false_variables)] = False
+    deadline.check()
+    cover, options = entries.cover(primary, is_possible)
+    variable = np.zeros(len(is_possible), np.int32)
+    variable[2:first_witness:2] = formula.used
+    return CoverForm(cover, variable[options], formula.used[is_negated[1:]])
+
+
+def _upright(formula: Formula) -> tuple[Formula, Array]:
+    """Negate each variable that exactly-one rows have only negated, so one option serves it."""
+    literals = formula.exactly_one.literals
+    is_negated = np.zeros(formula.variables + 1, bool)
+    is_negated[-literals[literals < 0]] = True
+    is_negated[literals[literals > 0]] = False
+    if not is_negated.any():
+        return formula, is_negated
+    signs = np.where(is_negated, -1, 1).astype(np.int32)
+    blocks = (
+        block.with_literals(block.rows.literals * signs[np.abs(block.rows.literals)])
+        for block in formula.blocks
+    )
+    return Formula.of_blocks(blocks, formula.variables), is_negated
+
+
+def _needing_both_signs(rows: CoverRows, variables: int) -> Array:
+    needs = np.ones(variables + 1, bool)
+    needs[0] = needs[np.abs(rows.exactly_one.literals)] = False
+    for each in (rows.exactly_one, rows.at_most_one, rows.coloured.rows):
+        needs[-each.literals[each.literals < 0]] = True
+    needs[np.abs(rows.clauses.literals)] = True
+    first, second = rows.exactly_one.table(2).T
+    needs[np.abs(first[first == -second])] = False  # it has that item already
+    return np.flatnonzero(needs)
+
+
+def _both_signs(variables: Array) -> Rows:
+    return Rows.from_table(np.column_stack([variables, -variables]))
+
+
+def _add_values(entries: "_Entries", clauses: Rows, witnesses: Array) -> None:
+    """An item for each variable of a clause. Its own options and the witnesses all colour it."""
+    variables = distinct(np.abs(clauses.literals))
+    own = _both_signs(variables).literals
+    firsts = clauses.starts[clauses.row_of_literal]
+    earlier = np.arange(len(witnesses)) - firsts
+    options = np.concatenate([codes(own), witnesses, np.repeat(witnesses, earlier)])
+    claims = np.concatenate([own, clauses.literals, -clauses.literals[ranges(firsts, earlier)]])
+    items = np.searchsorted(variables, np.abs(claims))
+    order = np.argsort(items)
+    colours = np.where(claims[order] > 0, _TRUE, _FALSE)
+    entries.add(len(variables), options[order], items[order], colours)
+
+
+class _Entries:
+    """Collects which option names which item, in which colour."""
+
+    def __init__(self) -> None:
+        self.items = 0
+        self._parts: list[tuple[Array, Array, Array]] = []
+
+    def add(self, count: int, options: Array, items: Array, colours: Array | None = None) -> None:
+        """`count` new items, which `items` numbers from 0, in rising order."""
+        colours = np.zeros(len(items), np.int32) if colours is None else colours
+        self._parts.append((options, items + self.items, colours))
+        self.items += count
+
+    def add_rows(self, rows: Rows, colours: Array | None = None) -> None:
+        self.add(len(rows), codes(rows.literals), rows.row_of_literal, colours)
+
+    def cover(self, primary: int, is_possible: Array) -> tuple[Cover, Array]:
+        """The problem, and the numbers here of its options. Those that can't be chosen are gone."""
+        option, item, colour = (
+            np.concatenate(arrays, dtype=np.int32) for arrays in zip(*self._parts, strict=True)
+        )
+        # Sorting numbers is several times quicker than finding the order that sorts them.
+        order = np.sort((option.astype(np.int64) << 32) + np.arange(len(option))) & 0xFFFFFFFF
+        option, item, colour = option[order], item[order], colour[order]
+        # An option that names an item twice clashes with itself, unless in one colour.
+        again = np.flatnonzero((option[1:] == option[:-1]) & (item[1:] == item[:-1])) + 1
+        clashes = again[(colour[again] != colour[again - 1]) | (colour[again] == 0)]
+        keep = is_possible[option] & ~np.isin(option, option[clashes])
+        keep[again] = False
+        lengths = np.bincount(option[keep])
+        options = np.flatnonzero(lengths)
+        starts = np.concatenate([[0], lengths[options].cumsum()])
+        return Cover(primary, self.items, starts, item[keep], colour[keep]), options

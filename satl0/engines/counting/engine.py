@@ -1,0 +1,236 @@
+"""Refute by counting: minimise the l1 norm of the violations, and round the dual to integers.
+
+Every constraint but an XOR or a coloured one is a row "at most so many of these literals". If the
+rows can all be met in fractions, those that are tight in every solution go on to later engines as
+equations.
+"""
+
+from collections import Counter
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+
+from satl0.algebra.violations import TOLERANCE, ViolationProgram
+from satl0.base import kernels
+from satl0.base.arrays import Array
+from satl0.base.wording import counted
+from satl0.checker.certificate import Certificate
+from satl0.checker.facts import Step
+from satl0.engines.counting.inequalities import NO_ROW, OpenRows, clauses_as_at_most, worth_counting
+from satl0.formula.blocks import Block, Kind, at_most_block
+from satl0.formula.formula import Formula
+from satl0.formula.rows import Rows
+from satl0.proof.finding import Finding, Lemmas, found_model, gave_up, refuted
+from satl0.runtime.background import in_background
+from satl0.schedule.task import SLICE, Search, Task
+from satl0.structure import direct_groups, encoded_groups
+from satl0.structure.direct_groups import find_direct_groups
+from satl0.structure.encoded_groups import EncodedGroups, find_encoded_groups
+
+# Where a variable is in two rows, as in pigeonholes, routing and dominoes, the linear program is a
+# network and iterations are cheap. Latin squares have three rows, and circuits six or more.
+_NETWORK_ENTRIES_FOR_A_VARIABLE = 2.75
+_MOST_NETWORK_ENTRIES = 2_000_000  # more would take seconds just to set up
+_MOST_OTHER_ENTRIES = 100_000
+_OTHER_WORK = 25_000_000  # iterations times entries: about a third of a second
+_ITERATIONS_FOR_A_ROW = 10  # refutations take 1 to 3
+_LEAST_ITERATIONS = 1000
+_SECONDS = 10.0  # a backstop, since an iteration's cost varies a hundredfold
+_LEAST_SHARE_IN_EQUATIONS = 1 / 3  # of the literals; fewer don't repay starting engines again
+_MOST_KINDS_TOLD = 3  # of row, in the sentence
+
+_NOTHING = "counting found no contradiction"
+
+
+def counting(task: Task) -> Search:
+    direct, covered = yield from find_direct_groups(task.formula)
+    encoded = yield from _encoded_groups(task.formula)
+    yield SLICE
+    exact = task.structured.exactly_one
+    stated = task.formula.block(Kind.AT_MOST)
+    if not (direct.rows or encoded.groups.rows or stated.rows or (exact.widths > 2).any()):
+        if not all(map(kernels.is_built, (direct_groups.KERNEL, encoded_groups.KERNEL))):
+            return gave_up(kernels.not_built("the search for groups in clauses"))
+        return gave_up("counting found no groups")
+    clauses = task.formula.clauses
+    is_encoding = clauses.count(np.isin(np.abs(clauses.literals), encoded.auxiliary)) > 0
+    blocks = (
+        encoded.groups,  # first, so that they keep their numbers
+        Block(Kind.AT_MOST, exact, np.ones(len(exact), np.int64)),
+        stated,
+        direct,
+        clauses_as_at_most(exact),
+        clauses_as_at_most(clauses.select(~covered & ~is_encoding & (clauses.widths > 0))),
+    )
+    given = _Given(reduce(Block.joined, blocks), encoded)
+    rows = OpenRows.of(given.block, encoded.units)
+    yield SLICE
+    outcome = _Unrefuted()
+    for mask in worth_counting(rows):
+        result = yield from _solve(task.formula, given, rows.select(mask), _literals(rows))
+        if isinstance(result, Finding):
+            return result
+        outcome = outcome if outcome.weights and not result.weights else result
+    return _with_equations(task, given, rows, outcome)
+
+
+def _encoded_groups(formula: Formula) -> Generator[None, None, EncodedGroups]:
+    """In a thread, since the search is cubic in a group's size."""
+    cancelled = bytearray(1)
+
+    def cancel() -> None:
+        cancelled[0] = True
+
+    return in_background(lambda: find_encoded_groups(formula, cancelled), cancel)
+
+
+@dataclass(frozen=True, eq=False)
+class _Given:
+    """All rows in the formula's own literals, as the checker can derive them."""
+
+    block: Block
+    encoded: EncodedGroups
+
+    def row(self, number: int) -> tuple[list[int], int]:
+        return self.block.rows[number], int(self.block.bounds[number])
+
+    def steps(self, *sums: dict[int, int]) -> list[Step]:
+        """A counting step for each sum of rows, after the steps that derive its encoded groups."""
+        behind = {n for weights in sums for n in weights if n < len(self.encoded.groups.rows)}
+        return self.encoded.steps_for(sorted(behind)) + [
+            {"rule": "counting", "rows": [[weight, *self.row(n)] for n, weight in weights.items()]}
+            for weights in sums
+            if weights
+        ]
+
+
+@dataclass(frozen=True)
+class _Unrefuted:
+    """A sum that leaves no room: `weights` by row, and the rows and literals that it pins down."""
+
+    reason: str = _NOTHING
+    weights: tuple[tuple[int, int], ...] = ()
+    tight: tuple[int, ...] = ()
+    fixed: tuple[int, ...] = ()
+
+
+def _solve(
+    formula: Formula, given: _Given, rows: OpenRows, all_literals: int
+) -> Generator[None, None, Finding | _Unrefuted]:
+    if not rows.block.rows:
+        return _Unrefuted()
+    if not (iterations := _iterations_for(rows)):
+        return _Unrefuted("the formula is too large for counting")
+    system = rows.inequalities()
+    try:
+        program = ViolationProgram(system, iterations, _SECONDS)
+    except ImportError as error:
+        return _Unrefuted(f"counting could not load highspy: {error}")
+    optimum = yield from in_background(program.least_violation, program.cancel)
+    if optimum and optimum.violation < TOLERANCE:
+        units = given.encoded.units
+        true = np.append(rows.variables[optimum.point > 0.5], units[units > 0])
+        if _is_model(formula, true):
+            return found_model(np.sort(true))
+        if system.is_equation.all() or _literals(rows) < _LEAST_SHARE_IN_EQUATIONS * all_literals:
+            return _Unrefuted()
+        optimum = yield from in_background(program.most_slack, program.cancel)
+    if optimum is None:
+        return _Unrefuted("counting reached its work limit")
+    if (weights := system.integer_weights(optimum.duals)) is None:
+        return _Unrefuted()
+    coefficients, room = system.weighted(weights)
+    by_row = rows.weights_by_row(weights)
+    summed = dict(zip(rows.source[by_row > 0].tolist(), by_row[by_row > 0].tolist(), strict=True))
+    if room < 0:
+        certificate = Certificate(given.steps(summed))
+        return replace(refuted(certificate), seen=(_sentence(given, summed),))
+    tight = rows.source[(by_row > room) & (rows.opposite == NO_ROW)]
+    fixed = (rows.variables * -np.sign(coefficients))[np.abs(coefficients) > room]
+    return _Unrefuted(_NOTHING, tuple(summed.items()), tuple(tight.tolist()), tuple(fixed.tolist()))
+
+
+def _literals(rows: OpenRows) -> int:
+    """A pair of opposites counts once."""
+    return int(rows.block.rows.widths[rows.is_leading].sum())
+
+
+def _iterations_for(rows: OpenRows) -> int:
+    """The work limit, or 0 if it would end before half the rows have had an iteration."""
+    entries, count = _literals(rows), int(rows.is_leading.sum())
+    variables = np.count_nonzero(np.bincount(np.abs(rows.block.rows.literals)))
+    enough = _LEAST_ITERATIONS + _ITERATIONS_FOR_A_ROW * count
+    if entries <= _NETWORK_ENTRIES_FOR_A_VARIABLE * variables:
+        return enough if entries <= _MOST_NETWORK_ENTRIES else 0
+    affordable = _OTHER_WORK // entries
+    return (
+        min(enough, affordable) if entries <= _MOST_OTHER_ENTRIES and 2 * affordable >= count else 0
+    )
+
+
+def _is_model(formula: Formula, true_variables: Array) -> bool:
+    def holds(block: Block) -> bool:
+        literals = block.rows.literals
+        is_true = np.isin(np.abs(literals), true_variables) == (literals > 0)
+        return bool(block.holds(is_true).all())
+
+    return all(map(holds, formula.blocks))
+
+
+def _with_equations(task: Task, given: _Given, rows: OpenRows, outcome: _Unrefuted) -> Finding:
+    """Give up, and hand on the rows that hold with equality, unless the formula shows as much."""
+    known = task.structured.exactly_one
+    start = len(given.encoded.groups.rows)
+    is_known = (rows.source >= start) & (rows.source < start + len(known))
+    # Two literals say "exactly one" in two clauses, which needs no lemma.
+    is_new = (rows.opposite != NO_ROW) & rows.is_leading & (rows.block.rows.widths > 2)
+    is_new &= ~is_known & ~is_known[rows.opposite]
+    pairs = [*rows.source[is_new].tolist(), *rows.source[rows.opposite[is_new]].tolist()]
+    exactly_one, counts = [], []
+    for literals, bound in map(given.row, [*rows.source[is_new].tolist(), *outcome.tight]):
+        negations, false = [-x for x in literals], len(literals) - bound
+        if 1 in (bound, false):
+            exactly_one.append(literals if bound == 1 else negations)
+        elif bound and false:
+            counts += [(literals, bound), (negations, false)]
+    is_equation = (rows.opposite != NO_ROW) | np.isin(rows.source, outcome.tight)
+    widths = rows.block.rows.widths
+    in_equations = widths[is_equation & rows.is_leading & (widths > 2)].sum()
+    matters = in_equations >= _LEAST_SHARE_IN_EQUATIONS * _literals(rows)
+    # Exact counts above one are rare, and the parity engine has no other way to see them.
+    if not (counts or (matters and (exactly_one or outcome.fixed))):
+        return gave_up(outcome.reason)
+    units = Rows.of([x] for x in (*given.encoded.units.tolist(), *outcome.fixed))
+    blocks = (
+        Block(Kind.EXACTLY_ONE, Rows.of(exactly_one)),
+        at_most_block(counts),
+        Block(Kind.CLAUSE, units),
+    )
+    steps = given.steps(dict.fromkeys(pairs, 1), dict(outcome.weights))
+    equations = counted(len(exactly_one) + len(counts) // 2, "groups have", "group has")
+    seen = f"{equations} an exact number of true literals"
+    if outcome.fixed:
+        seen += f"; counting fixes {counted(len(outcome.fixed), 'variables')}"
+    lemmas = Lemmas(tuple(block for block in blocks if block.rows), steps)
+    return replace(gave_up(outcome.reason), lemmas=lemmas, seen=(seen,))
+
+
+def _sentence(given: _Given, weights: dict[int, int]) -> str:
+    """Such as "31 clauses each need one of these literals; 30 groups allow one each"."""
+    rows = [given.row(number) for number in weights]
+    bounds = Counter(bound for literals, bound in rows if bound != len(literals) - 1)
+    parts = []
+    if clauses := len(rows) - bounds.total():
+        parts.append(
+            f"{counted(clauses, 'clauses each need', 'clause needs')} one of these literals"
+        )
+    if len(bounds) > _MOST_KINDS_TOLD:
+        parts.append(f"{bounds.total():,} groups allow from {min(bounds)} to {max(bounds)} each")
+    else:
+        for bound, groups in sorted(bounds.items()):
+            allowed = {0: "none", 1: "one", 2: "two", 3: "three"}.get(max(bound, 0), bound)
+            each = " each" if groups > 1 and bound > 0 else ""
+            parts.append(f"{counted(groups, 'groups allow', 'group allows')} {allowed}{each}")
+    return "; ".join(parts)

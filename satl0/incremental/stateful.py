@@ -1,0 +1,185 @@
+"""The CDCL solver that keeps its state from call to call, in this process."""
+
+import weakref
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+
+from satl0.cdcl.adapter import MINICARD, CdclSolver, MiniSat
+from satl0.cdcl.short_steps import ORDINARY_LITERALS, avoid_long_steps, fitting_conflicts
+from satl0.formula.growing import Backlog, GrowingFormula, Numbering, Row
+from satl0.incremental.call_end import CallEnd
+from satl0.runtime.deadline import NEVER, Deadline
+
+# Nothing can stop a call's first try, so it ends within about a tenth of a second.
+_FIRST_CONFLICTS = 2000
+_FIRST_PROPAGATIONS = 1_000_000
+_FIRST_CADICAL_CONFLICTS = 300  # fewer, since it has no limit on propagations
+# Minicard reads an at-most row whenever one of its literals is set. If that comes to more than so
+# many literals for a propagation, the budgets of the first try shrink to match.
+_USUAL_READING = 200
+# On a wider row, MiniSat's steps take quadratic time: tenths of a second, in which it can't stop.
+_VERY_WIDE = 20_000
+
+
+class Cdcl(ABC):
+    """All literals that go in or come out are the user's.
+
+    `limits` has the counts of "conflicts" and "propagations" at which a search must end.
+    """
+
+    solver: CdclSolver | MiniSat
+
+    def __init__(self, solver: CdclSolver | MiniSat, formula: GrowingFormula) -> None:
+        self.solver = solver
+        # At exit another thread may still be searching, so the solver is then left as it is.
+        weakref.finalize(self, solver.close).atexit = False
+        self.limits: dict[str, int] = {}
+        self.literals = 0  # in the clauses that are loaded
+        self.has_very_wide_rows = False
+        self._reading = 0  # of rows that are read whole, in literals, if every variable is set once
+        self._numbering = Numbering()
+        self._backlog = Backlog(formula)
+
+    def catch_up(self, deadline: Deadline = NEVER) -> None:
+        self._backlog.load(self._loading, deadline)
+
+    def _loading(
+        self, variables: int, clauses: list[Row], at_most: list[tuple[Row, int]], xor: list[Row]
+    ) -> Iterator[object]:
+        solver, numbering = self.solver, self._numbering
+        is_wider = variables > numbering.variables
+        numbering.grow(variables)
+        if is_wider and isinstance(solver, MiniSat):
+            # This only declares the variables. PySAT does that for any that a call mentions, and
+            # the order of the decisions depends on it.
+            solver.add_clause([numbering.highest, -numbering.highest])
+        self.literals += (literals := sum(map(len, clauses)))
+        if literals > _VERY_WIDE:
+            self._reading += sum(width**2 for width in map(len, clauses) if width > _VERY_WIDE)
+        yield from map(solver.add_clause, numbering.each_inward(clauses))
+        bounded = (_without_opposites(numbering.inward(row), bound) for row, bound in at_most)
+        if isinstance(solver, MiniSat) and solver.name == MINICARD:
+            self._reading += sum(len(row) ** 2 for row, _ in at_most)
+            self.has_very_wide_rows |= any(len(row) > _VERY_WIDE for row, _ in at_most)
+            yield from (solver.add_at_most(row, bound) for row, bound in bounded)
+        if (left_over := list(bounded)) or xor:
+            yield from self._encoding(left_over, list(numbering.each_inward(xor)))
+
+    def _encoding(self, at_most: list[tuple[Row, int]], xor: list[Row]) -> Iterator[object]:
+        from satl0.formula.formula import Formula
+        from satl0.reduction.cnf import to_cnf
+
+        cnf = to_cnf(Formula(variables=self._numbering.highest, at_most=at_most, xor=xor))
+        self._numbering.highest = cnf.variables  # its fresh variables are taken
+        self.literals += cnf.size
+        return map(self.solver.add_clause, cnf.clauses)
+
+    @property
+    def has_hidden_variables(self) -> bool:
+        return self._numbering.highest > self._numbering.variables
+
+    @abstractmethod
+    def first_try(self, assumptions: Row, end: CallEnd) -> bool | None:
+        """A search that is soon over. Like every search, it needs `catch_up` first."""
+
+    def set_budget(self, count: str, budget: int) -> None:
+        """As in PySAT, a budget counts from now, and 0 or -1 lifts the other budget too."""
+        if budget in (0, -1):
+            self.limits.clear()
+            return
+        if count == "propagations":  # loading propagates too, and that is not the search's work
+            self.catch_up()
+        limit = self.solver.statistics()[count] + budget
+        if limit < 0:  # which is how MiniSat writes "no limit"
+            self.limits.pop(count, None)
+        else:
+            self.limits[count] = limit
+
+    @property
+    def is_spent(self) -> bool:
+        return bool(self.limits) and min(self._left().values()) <= 0
+
+    def _left(self) -> dict[str, int]:
+        counts = self.solver.statistics()
+        return {count: limit - counts[count] for count, limit in self.limits.items()}
+
+    def model(self) -> Row:
+        return self._numbering.model(self.solver.model())
+
+    def core(self) -> Row:
+        return self._numbering.outward(self.solver.core())
+
+    def set_phases(self, literals: Row) -> None:
+        self.catch_up()
+        self.solver.set_phases(self._numbering.inward(literals))
+
+
+class MiniSatCdcl(Cdcl):
+    solver: MiniSat
+
+    def __init__(self, name: str, formula: GrowingFormula, least_conflicts: int = 0) -> None:
+        super().__init__(MiniSat(name), formula)
+        self._least_conflicts = least_conflicts
+
+    def first_try(self, assumptions: Row, end: CallEnd) -> bool | None:
+        conflicts, propagations = _FIRST_CONFLICTS, _FIRST_PROPAGATIONS
+        if self._reading > (usual := _USUAL_READING * self._numbering.highest):
+            conflicts = max(1, conflicts * usual // self._reading)
+            propagations = max(1, propagations * usual // self._reading)
+        if self.limits and self._least_conflicts:
+            inner = self._numbering.inward(assumptions)
+            status = self.solver.solve(inner, min(self._least_conflicts, conflicts), propagations)
+            if status is not None:
+                return status
+        return self.search(assumptions, conflicts, propagations)
+
+    def search(self, assumptions: Row, conflicts: int, propagations: int) -> bool | None:
+        """None if it was interrupted, or if one of these budgets or of the `limits` ran out."""
+        if self.limits and not self.is_refuted():  # a refuted formula takes no search
+            left = self._left()
+            conflicts = min(conflicts, left.get("conflicts", conflicts))
+            propagations = min(propagations, left.get("propagations", propagations))
+            if min(conflicts, propagations) <= 0:
+                return None
+        return self.solver.solve(self._numbering.inward(assumptions), conflicts, propagations)
+
+    def is_refuted(self) -> bool:
+        """Whether loading or an earlier search has shown the formula itself to have no model."""
+        return not self.solver.propagate([])[0]
+
+    def propagate(self, assumptions: Row, phase_saving: int = 0) -> tuple[bool, Row]:
+        self.catch_up()
+        holds, implied = self.solver.propagate(self._numbering.inward(assumptions), phase_saving)
+        return holds, self._numbering.outward(implied)
+
+
+class CadicalCdcl(Cdcl):
+    solver: CdclSolver
+
+    def __init__(self, name: str, formula: GrowingFormula) -> None:
+        super().__init__(CdclSolver(name), formula)
+
+    def first_try(self, assumptions: Row, end: CallEnd) -> bool | None:
+        conflicts = fitting_conflicts(_FIRST_CADICAL_CONFLICTS, self.literals)
+        return self.search(assumptions, conflicts, end)
+
+    def search(self, assumptions: Row, conflicts: int, end: CallEnd) -> bool | None:
+        """None if this budget or the `limits` ran out."""
+        if self.limits and (conflicts := min(conflicts, self._left()["conflicts"])) <= 0:
+            return None
+        if self.literals > ORDINARY_LITERALS:  # an easy call shouldn't pay for a look at the clock
+            avoid_long_steps(self.solver, self.literals, end.safe_seconds)
+        return self.solver.solve(self._numbering.inward(assumptions), conflicts)
+
+    def set_budget(self, count: str, budget: int) -> None:
+        super().set_budget(count, max(budget, 0))  # to CaDiCaL, any negative budget means none
+
+
+def _without_opposites(row: Row, bound: int) -> tuple[Row, int]:
+    """The same at-most constraint. Of a literal and its negation, exactly one is true."""
+    if len(set(map(abs, row))) < len(set(row)):
+        counts = Counter(row)
+        unpaired = list((counts - Counter(-literal for literal in row)).elements())
+        row, bound = unpaired, bound - (len(row) - len(unpaired)) // 2
+    return row, max(bound, -1)

@@ -1,0 +1,1 @@
+"""What an engine claims, and the evidence that it offers."""

@@ -1,0 +1,1 @@
+"""Minimal cores of unsatisfiable formulas."""

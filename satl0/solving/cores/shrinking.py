@@ -1,0 +1,206 @@
+"""Shrink an unsatisfiable set of constraints until each one is needed.
+
+Each undecided constraint is left out in turn. If the others have a model, it is needed, and
+rotation finds more such. If they have none, it goes, with all that their refutation did without.
+"""
+
+from collections.abc import Generator
+from concurrent.futures import Future, wait
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from satl0.base.arrays import Array
+from satl0.base.errors import OutOfTime
+from satl0.base.status import Status
+from satl0.checker.certificate import Certificate
+from satl0.checker.usage import used_constraints
+from satl0.checker.verify import verify
+from satl0.engines.table import Engine
+from satl0.formula.blocks import Kind
+from satl0.proof.finding import refuted
+from satl0.schedule.policy import plan_for
+from satl0.schedule.race import Lane, race
+from satl0.schedule.task import WAITING, Search, Task
+from satl0.solving.cores.rotation import Rotation
+from satl0.solving.cores.selectors import SelectorSolver
+
+_HEAD_START = 0.1  # seconds for PySAT alone; the engines take about as long to see a formula
+_SHORT_HEAD_START = 0.01  # after the engines have won
+_SECONDS_TO_TRIM = 0.25  # for each constraint that had to go alone
+_RELOAD_BELOW = 0.25  # the share still kept; dropped constraints slow every call
+
+
+@dataclass(frozen=True, eq=False)
+class _Model:
+    true_variables: Array
+
+
+@dataclass(frozen=True, eq=False)
+class _Refutation:
+    used: Array | None  # a mask of the undecided constraints that it needs, if that is known
+
+
+class Shrinking:
+    """`optional` marks the constraints of the task's formula that may go."""
+
+    def __init__(self, task: Task, optional: Array) -> None:
+        self.needed_engines = False  # whether they answered anything before PySAT did
+        self._task, self._head_start = task, _HEAD_START
+        # These are about the constraints that are loaded, which `_numbers` finds among the task's.
+        self._formula, self._numbers = task.formula, np.arange(len(optional))
+        self._kept, self._undecided = np.ones(len(optional), bool), optional.copy()
+
+    def sets(self, certificate: Certificate | None) -> Generator[Array, None, None]:
+        """The numbers in ever smaller unsatisfiable sets. If it ends, the last one is minimal."""
+        if certificate:
+            self.needed_engines = True
+            self._drop(self._undecided & ~used_constraints(self._formula, certificate))
+            yield self._numbers[self._kept]
+        is_trimmed = certificate is not None
+        while self._undecided.any():
+            self._forget_the_dropped()
+            solver = SelectorSolver(self._formula, self._undecided, self._task.deadline)
+            with closing(solver):
+                for dropped in self._drops(solver, is_trimmed):
+                    dropped |= self._with_pure_literals(self._kept & ~dropped)
+                    solver.settle(dropped, hold=False)
+                    self._drop(dropped)
+                    yield self._numbers[self._kept]
+                    if self._kept.mean() < _RELOAD_BELOW:
+                        break
+            is_trimmed = True
+
+    def _drop(self, constraints: Array) -> None:
+        self._kept[constraints] = self._undecided[constraints] = False
+
+    def _with_pure_literals(self, kept: Array) -> Array:
+        """Undecided clauses with a literal that no kept constraint could wish to be false."""
+        formula, clauses = self._formula, self._formula.clauses
+        is_opposed = np.zeros(2 * formula.variables + 1, bool)  # by literal, of either sign
+        for block in formula.select(kept).blocks:
+            is_opposed[-block.rows.literals] = True
+            if block.kind is not Kind.CLAUSE:
+                is_opposed[block.rows.literals] = True
+        pure = np.zeros_like(kept)
+        pure[formula.span(Kind.CLAUSE)] = clauses.count(~is_opposed[clauses.literals]) > 0
+        return pure & self._undecided
+
+    def _forget_the_dropped(self) -> None:
+        kept = self._kept
+        self._formula = self._formula.select(kept).dense
+        self._numbers, self._undecided = self._numbers[kept], self._undecided[kept]
+        self._kept = kept[kept]
+
+    def _drops(self, solver: SelectorSolver, is_trimmed: bool) -> Generator[Array, None, None]:
+        """Masks of constraints that can go. The caller drops each before it asks for the next."""
+        if not is_trimmed:
+            yield self._unused(solver, np.inf)
+        rotation, went_alone = Rotation(self._formula, self._task.seed), 0
+        for constraint in self._order():
+            if not self._undecided[constraint]:
+                continue
+            match self._ask(solver, self._task, without=constraint):
+                case _Model(true):
+                    masks = self._kept, self._undecided
+                    needed = [*rotation.needed(constraint, true, *masks, self._task.deadline)]
+                    solver.settle(np.array(needed), hold=True)
+                    self._undecided[needed] = False
+                case _Refutation(None):
+                    yield np.arange(len(self._kept)) == constraint
+                    went_alone += 1
+                    if went_alone.bit_count() == 1:  # ever more rarely, while it doesn't help
+                        unused = self._unused(solver, _SECONDS_TO_TRIM * went_alone)
+                        went_alone = 0 if unused.sum() > went_alone else went_alone
+                        yield unused
+                case _Refutation(np.ndarray() as used):
+                    yield self._undecided & ~used
+
+    def _order(self) -> list[int]:
+        """Wide demands first. Without one pigeon a formula still has the structure that the
+        engines see, and without one pair of a hole's clauses it hasn't."""
+        widths = np.concatenate([block.rows.widths for block in self._formula.blocks])
+        for limiting in (Kind.AT_MOST, Kind.COLOURED):
+            widths[self._formula.span(limiting)] = 0
+        order = np.argsort(-widths, kind="stable")
+        return order[self._undecided[order]].tolist()
+
+    def _unused(self, solver: SelectorSolver, seconds: float) -> Array:
+        """What a refutation of the whole set does without, if one comes in time."""
+        deadline = self._task.deadline
+        try:
+            result = self._ask(solver, replace(self._task, deadline=deadline.within(seconds)))
+        except OutOfTime:
+            deadline.check()
+        else:
+            if isinstance(result, _Refutation) and result.used is not None:
+                return self._undecided & ~result.used
+        return np.zeros_like(self._kept)
+
+    def _ask(
+        self, solver: SelectorSolver, task: Task, without: int | None = None
+    ) -> _Model | _Refutation:
+        """Whether the kept constraints, or all but one, have a model."""
+        task.deadline.check()
+        asked, negation = self._kept.copy(), []
+        if without is not None:
+            asked[without], negation = False, self._negation(without)
+        with solver.solving(asked & self._undecided, negation) as search:
+            if not wait([search], min(self._head_start, task.deadline.remaining)).done:
+                if result := self._ask_engines(task, asked, negation, search):
+                    self.needed_engines, self._head_start = True, _SHORT_HEAD_START
+                    return result
+                self._head_start = _HEAD_START
+            while not wait([search], _HEAD_START).done:  # only if an engine failed its check
+                task.deadline.check()
+        if search.result():
+            return _Model(solver.true_variables())
+        if (core := solver.core()) is None:
+            return _Refutation(None)
+        return _Refutation(np.isin(np.arange(len(asked)), core))
+
+    def _negation(self, constraint: int) -> list[int]:
+        """Literals that hold in any model of the others, since that must break this constraint."""
+        clauses = self._formula.span(Kind.CLAUSE)
+        if not clauses.start <= constraint < clauses.stop:
+            return []
+        return [-literal for literal in self._formula.clauses[constraint - clauses.start]]
+
+    def _ask_engines(
+        self, task: Task, asked: Array, negation: list[int], search: Future[bool | None]
+    ) -> _Model | _Refutation | None:
+        """Race the engines against PySAT's search, which takes CDCL's place. None if it wins."""
+
+        def watch(_: Task) -> Search:
+            while not search.done():
+                yield WAITING
+            return refuted(None)  # it only ends the race: the result is read from the search
+
+        part = self._formula.select(asked)
+        task = replace(task, formula=part.assuming(negation))
+        lanes = map(_without_cdcl, plan_for(task))
+        finding = race([Lane((Engine("selectors", watch),)), *lanes], task)
+        if search.done():
+            return None
+        verdict = verify(task.formula, finding, task.deadline, confirm=False)
+        if verdict.true_variables is not None:
+            return _Model(np.array(verdict.true_variables, int))
+        if verdict.status != Status.UNSAT:
+            return None
+        if not isinstance(finding.evidence, Certificate):
+            return _Refutation(None)
+        used = used_constraints(task.formula, finding.evidence)
+        end = part.span(Kind.CLAUSE).stop
+        added = slice(end, end + len(negation))
+        if used[added].any():
+            return _Refutation(None)
+        among_all = np.zeros_like(asked)
+        among_all[asked] = np.delete(used, added)
+        return _Refutation(among_all)
+
+
+def _without_cdcl(lane: Lane) -> Lane:
+    names = (each if isinstance(each, str) else each.name for each in lane.engines)
+    others = (each for each, name in zip(lane.engines, names, strict=True) if name != "cdcl")
+    return replace(lane, engines=tuple(others))

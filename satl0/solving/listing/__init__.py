@@ -1,0 +1,1 @@
+"""More models than one: lists, streams and counts."""

@@ -1,0 +1,264 @@
+"""More models than one, as a stream of checked batches.
+
+An engine's lister yields them all in one go. While the list is short and the lister is stuck, the
+other engines race for the next model, on the formula without those already found.
+"""
+
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from itertools import islice
+from pkgutil import resolve_name
+from time import monotonic
+
+import numpy as np
+
+from satl0.base.arrays import Array
+from satl0.base.errors import OutOfTime
+from satl0.base.status import Status
+from satl0.checker.loaded import LoadedFormula
+from satl0.checker.verify import Verdict, verify, verify_each
+from satl0.engines.table import Engine
+from satl0.formula.blocks import Block, Kind
+from satl0.formula.formula import Formula
+from satl0.formula.rows import Rows
+from satl0.proof.finding import Finding, Lister, gave_up
+from satl0.schedule.policy import plan_for
+from satl0.schedule.race import Lane, credited, race
+from satl0.schedule.task import WAITING, Search, Task
+from satl0.solving.answer import Answer, Batch, TrueVariables
+from satl0.solving.listing.listers import lister_for
+from satl0.solving.request import Request
+
+Batches = Generator[Batch, None, Answer]  # returns the first answer, with how the list ended
+
+_LITERALS_IN_A_BATCH = 1 << 17  # some milliseconds of checking or printing
+_LONGEST_SHORT_LIST = 500  # models; few more could be refuted a second time within the patience
+_LITERALS_IN_A_SHORT_LIST = 5_000_000  # a few seconds of loading
+_LISTER_GOES_FIRST = 0.5  # seconds without a model, after which the other engines join in
+_LEAST_SECONDS_TO_LOOK_FURTHER = 2.0
+# Less than an UNSAT gets, since the user already has the models and only waits.
+_LEAST_SECONDS_TO_CONFIRM = 1.0
+_TIMES_THE_SEARCH_TO_CONFIRM = 3
+_MOST_UNUSED = 64  # no list could ever count through more
+
+
+def list_models(request: Request, first: Answer) -> Batches:
+    """As many models as were asked for, from the `first` answer's on.
+
+    The list is complete once no further model exists, which after that number gets a short look.
+    """
+    asked = request.options.models
+    room = None if asked == "all" else int(asked or 1)
+    listing, unused, size = Listing(request), _unused(request), _batch_size(request.formula)
+    try:
+        with closing(listing.batches(first)) as batches:
+            for models, finder in batches:
+                variants = _with_unused(models, unused)
+                while piece := list(islice(variants, size)):
+                    if room is not None and len(piece) > room:
+                        if room:
+                            yield piece[:room], finder
+                        return first
+                    yield piece, finder
+                    if room is not None and not (room := room - len(piece)):
+                        listing.only_look_further()
+                    request.deadline.check()
+    except OutOfTime:
+        if room == 0:
+            return first
+        raise
+    return listing.ending(first)
+
+
+class Listing:
+    """The models that differ on the request's `distinct_on`. Unused variables stay as they come."""
+
+    def __init__(self, request: Request) -> None:
+        self._request, self._deadline = request, request.deadline
+        self._distinct_on = frozenset(request.distinct_on.tolist())
+        self._engine = lister_for(request)
+        self._found: list[TrueVariables] | None = []  # None once the list is long
+        self._raced: set[frozenset[int]] = set()  # the lister will come across these too
+        self._patience = _LISTER_GOES_FIRST
+        self._end: Finding | Verdict = gave_up("the list has not ended")
+
+    def batches(self, first: Answer) -> Generator[Batch, None, None]:
+        if first.true_variables is None:
+            self._end = Verdict(first.status, checked_by=first.checked_by)
+            return
+        yield self._won_in_a_race(first)
+        request = self._request
+        with ExitStack() as stack:
+            lister = stack.enter_context(closing(self._start_lister()))
+            loaded = None
+            while True:
+                with request.stopwatch.timing("solve"):
+                    found = self._next(lister)
+                if isinstance(found, Rows):
+                    with request.stopwatch.timing("check"):
+                        loaded = loaded or stack.enter_context(
+                            LoadedFormula(request.formula, self._deadline)
+                        )
+                    if not (yield from self._checked(found, loaded)):
+                        return
+                elif found.status != Status.SAT:
+                    self._end = found
+                    return
+                elif (answer := request.checked(found)).status == Status.SAT:
+                    yield self._won_in_a_race(answer)
+                else:
+                    self._end = Verdict(answer.status, reason=answer.reason, stopped=answer.stopped)
+                    return
+
+    def only_look_further(self) -> None:
+        patience = max(_LEAST_SECONDS_TO_LOOK_FURTHER, self._request.stopwatch.searching)
+        self._deadline = self._deadline.within(patience)
+
+    def ending(self, first: Answer) -> Answer:
+        """Once the batches have run out: the first answer, with whether the list is complete."""
+        if first.true_variables is None:
+            complete = first.status == Status.UNSAT
+            return replace(first, complete=complete, complete_checked_by=first.checked_by)
+        end = self._end if isinstance(self._end, Verdict) else self._verified(self._end)
+        complete = end.status == Status.UNSAT
+        return replace(
+            first,
+            complete=complete,
+            complete_checked_by=end.checked_by,
+            reason=end.reason,
+            stopped=None if complete else end.stopped,
+        )
+
+    def _verified(self, end: Finding) -> Verdict:
+        request = self._request
+        if end.status == Status.UNSAT and self._found is None:
+            # The lister's word, which carries no evidence that the blocked models would be part of.
+            verdict = verify(request.formula, end, request.deadline, confirm=False)
+            if verdict.status != Status.UNSAT:
+                return verdict
+            return replace(verdict, reason="unconfirmed: too many models for a second solver")
+        searching = request.stopwatch.searching
+        patience = _LEAST_SECONDS_TO_CONFIRM + _TIMES_THE_SEARCH_TO_CONFIRM * searching
+        with request.stopwatch.timing("check"):
+            return verify(
+                self._without_the_found(),
+                end,
+                request.deadline.within(patience),
+                search_seconds=searching,
+                confirm=not request.options.no_confirm,
+            )
+
+    def _start_lister(self) -> Lister:
+        if self._engine is None:
+            return gave_up("no engine lists these models")
+        start = resolve_name(str(self._engine.lister))
+        end = yield from start(self._request.task, self._request.distinct_on)
+        return credited(end, self._engine)
+
+    def _next(self, lister: Lister) -> Rows | Finding:
+        """The lister's next models, or else its end or the finding of a race."""
+        if self._engine is None:
+            return race(*self._rivals())
+        joined_at = monotonic() + self._patience
+        has_rivals = self._found is not None and self._request.options.method is None
+        while not has_rivals or monotonic() < joined_at:
+            self._deadline.check()
+            if (found := _turn(lister)) is not None:
+                return found
+        results: list[Rows | Finding] = []
+
+        def go_on(_: Task) -> Search:
+            while (found := _turn(lister)) is None:
+                yield WAITING
+            results.append(found)
+            return Finding(Status.SAT)  # ends the race; `results` has what was found
+
+        lanes, task = self._rivals()
+        finding = race([Lane((Engine("lister", go_on),)), *lanes], task)
+        self._patience = _LISTER_GOES_FIRST if results else 0.0
+        return results[0] if results else finding
+
+    def _rivals(self) -> tuple[list[Lane], Task]:
+        request, options = self._request, self._request.options
+        task = replace(
+            request.task,
+            formula=self._without_the_found(),
+            seed=request.task.seed + len(self._raced),
+            deadline=self._deadline,
+            wants_drat=False,
+        )
+        busy = self._engine and self._engine.name
+        lanes = [
+            replace(lane, engines=tuple(name for name in lane.engines if name != busy))
+            for lane in plan_for(task, options.method, not options.no_cdcl)
+        ]
+        return lanes, task
+
+    def _without_the_found(self) -> Formula:
+        variables = self._request.distinct_on
+        clauses = np.tile(variables, (len(self._found or ()), 1))
+        for clause, true in zip(clauses, self._found or (), strict=True):
+            clause[np.isin(variables, true)] *= -1
+        return self._request.formula.with_blocks(Block(Kind.CLAUSE, Rows.from_table(clauses)))
+
+    def _won_in_a_race(self, answer: Answer) -> Batch:
+        assert answer.true_variables is not None and self._found is not None
+        self._raced.add(self._distinct_on.intersection(answer.true_variables))
+        self._found.append(answer.true_variables)
+        return [answer.true_variables], str(answer.found_by)
+
+    def _checked(self, rows: Rows, loaded: LoadedFormula) -> Generator[Batch, None, bool]:
+        """The lister's models that are new. False if one fails its check."""
+        assert self._engine is not None
+        finder, size = self._engine.name, _batch_size(loaded.formula)
+        for first in range(0, len(rows), size):
+            self._deadline.check()
+            starts = rows.starts[first : first + size + 1]
+            piece = Rows(rows.literals[starts[0] : starts[-1]], starts - starts[0])
+            with self._request.stopwatch.timing("check"):
+                models, rejection = verify_each(loaded, piece, finder)
+            if models := self._new_among(models):
+                yield models, finder
+            if rejection:
+                self._end = rejection
+                return False
+        return True
+
+    def _new_among(self, models: list[TrueVariables]) -> list[TrueVariables]:
+        models = [m for m in models if self._distinct_on.intersection(m) not in self._raced]
+        if self._found is not None:
+            self._found += models
+            literals = len(self._found) * len(self._distinct_on)
+            if len(self._found) > _LONGEST_SHORT_LIST or literals > _LITERALS_IN_A_SHORT_LIST:
+                self._found = None
+        return models
+
+
+def _turn(lister: Lister) -> Rows | Finding | None:
+    try:
+        return next(lister)
+    except StopIteration as end:
+        return end.value
+
+
+def _batch_size(formula: Formula) -> int:
+    return max(1, _LITERALS_IN_A_BATCH // max(1, formula.variables))
+
+
+def _unused(request: Request) -> list[int]:
+    """The variables that tell models apart although they occur nowhere, or enough of them."""
+    formula = request.formula
+    chosen: Array | None = request.projection
+    if chosen is None:
+        chosen = np.arange(1, min(formula.variables, len(formula.used) + _MOST_UNUSED) + 1)
+    return np.setdiff1d(chosen, formula.used)[:_MOST_UNUSED].tolist()
+
+
+def _with_unused(models: list[TrueVariables], unused: list[int]) -> Iterator[TrueVariables]:
+    """Each model under each choice of the unused variables."""
+    for true in models:
+        yield true
+        for choice in range(1, 1 << len(unused)):
+            flipped = {variable for bit, variable in enumerate(unused) if choice >> bit & 1}
+            yield tuple(sorted(flipped.symmetric_difference(true)))

@@ -1,0 +1,130 @@
+"""`satl0.models` and `satl0.covers`: models one at a time, found when they are asked for."""
+
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from typing import Any, Self, TypeVar
+
+from satl0.base.seeds import Seed
+from satl0.formula.formula import Formula, FormulaLike, as_formula
+from satl0.runtime.deadline import Deadline, require_seconds
+from satl0.solving.answer import Answer, TrueVariables, literals
+from satl0.solving.books import Books
+from satl0.solving.listing.count import Count, Tally, listing_options
+from satl0.solving.options import Options
+from satl0.solving.request import Request
+from satl0.solving.steps import stream_models
+
+Item = TypeVar("Item")
+
+
+class Stream(Iterator[Item]):
+    """An iterator over checked models, which says afterwards how the list ended.
+
+    It stops without an error at the time limit. Closing it or dropping it ends its search.
+    """
+
+    def __init__(
+        self,
+        formula: Formula,
+        options: Options,
+        deadline: Deadline,
+        shape: Callable[[TrueVariables], Item],
+    ) -> None:
+        self._books = Books()
+        self._request = Request(formula, options, deadline, self._books.story.append)
+        self._items = _items(self._request, self._books, shape)
+
+    def count(self) -> Count:
+        """How long the whole list is. It is counted as by `satl0.count`, with a fresh `time`."""
+        request, options = self._request, self._request.options
+        counting = listing_options(request.projection, (), options.time, options.jobs)
+        return Tally(Request(request.formula, counting, Deadline.after(options.time))).finish()
+
+    def __next__(self) -> Item:
+        return next(self._items)
+
+    @property
+    def complete(self) -> bool:
+        """Whether the iterator has ended because there are no other models."""
+        return self._books.best.complete
+
+    @property
+    def answer(self) -> Answer:
+        """The run so far: its status, first model, times, and why it stopped. It keeps no list."""
+        return self._books.answer(self._request)
+
+    def close(self) -> None:
+        self._items.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _items(
+    request: Request, books: Books, shape: Callable[[TrueVariables], Item]
+) -> Generator[Item, None, None]:
+    """No method of Stream: that would be a cycle, and a dropped stream would go on searching."""
+    with closing(stream_models(request, books)) as batches:
+        for batch, _ in batches:
+            yield from map(shape, batch)
+
+
+def models(
+    formula: FormulaLike,
+    *,
+    project: Iterable[int] | str | None = None,
+    assume: Iterable[int] = (),
+    time: float | None = None,
+    seed: Seed = 0,
+    method: str | None = None,
+    no_cdcl: bool = False,
+    no_confirm: bool = False,
+    jobs: int | None = None,
+) -> Stream[list[int]]:
+    """Each model of a formula, as a literal for every variable. PySAT checks each.
+
+    With `project`, the models differ on these variables, and "file" stands for those that the
+    formula's file shows. The other keywords are those of `solve`. `time` counts from this call.
+    """
+    deadline = Deadline.after(require_seconds(time))
+    formula = as_formula(formula)
+    options = Options(
+        models="all",
+        project=project,
+        assume=assume,
+        time=time,
+        seed=seed,
+        method=method,
+        no_cdcl=no_cdcl,
+        no_confirm=no_confirm,
+        jobs=jobs,
+    )
+    return Stream(formula, options, deadline, partial(literals, variables=formula.variables))
+
+
+def covers(
+    options: Any,
+    *,
+    secondary: Iterable[Hashable] = (),
+    primary: Iterable[Hashable] | None = None,
+    time: float | None = None,
+    seed: Seed = 0,
+    no_confirm: bool = False,
+    jobs: int | None = None,
+) -> Stream[list[Hashable]]:
+    """Each exact cover, as the names or else the indices of its options. PySAT checks each.
+
+    `options` holds lists of items, or is a dict of such lists by name, or a 0/1 matrix. A cover
+    has each `primary` item exactly once, and each `secondary` item at most once.
+    """
+    from satl0.formula.covering import cover_formula
+
+    deadline = Deadline.after(require_seconds(time))
+    formula = cover_formula(options, secondary=secondary, primary=primary)
+    assert formula.names is not None
+    settings = Options(models="all", time=time, seed=seed, no_confirm=no_confirm, jobs=jobs)
+    return Stream(formula, settings, deadline, formula.names.chosen)
