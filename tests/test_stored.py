@@ -9,8 +9,9 @@ import pytest
 
 import satl0
 from satl0.bench.store import load_description, load_records
-from satl0.checker.certificate import Certificate, certificate_error
+from satl0.checker.certificate import certificate_error
 from satl0.factor.scale import same_columns
+from satl0.proof.certificate import Certificate
 from tests.helpers import ROOT, run_cli, satisfies
 
 VERSIONS = sorted((ROOT / "tests" / "stored").iterdir())

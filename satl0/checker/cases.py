@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import combinations, islice, product
 from math import comb
+from typing import Any
 
 from satl0.base.stored_fields import items, require
-from satl0.checker.facts import Facts, Step, integer, literals_in, parity_of
+from satl0.checker.facts import Facts, integer, literals_in, parity_of
 
 _MOST_CASES = 2**16  # in a step, which keeps a check quick
 _CASES_AT_ONCE = 2**12  # 512 bytes for each literal's mask
@@ -18,7 +19,7 @@ _CASES_AT_ONCE = 2**12  # 512 bytes for each literal's mask
 Batch = tuple[dict[int, int], int]  # each literal's mask, and the mask of all the cases
 
 
-def at_most_by_propagation(facts: Facts, step: Step) -> bool:
+def at_most_by_propagation(facts: Facts, step: Any) -> bool:
     """Any `bound + 1` true literals give a conflict; or, if that is all that is `assumed`, any
     `bound` of them make the others false."""
     row, bound = literals_in(step["literals"]), integer(step["bound"])
@@ -40,7 +41,7 @@ def at_most_by_propagation(facts: Facts, step: Step) -> bool:
     return True
 
 
-def xor_by_propagation(facts: Facts, step: Step) -> bool:
+def xor_by_propagation(facts: Facts, step: Any) -> bool:
     """Every choice with an even number of true literals gives a conflict."""
     variables, odd = parity = parity_of(literals_in(step["literals"]), 1)
     require(len(variables) <= _MOST_CASES.bit_length(), "too many cases")
@@ -54,7 +55,7 @@ def xor_by_propagation(facts: Facts, step: Step) -> bool:
     return True
 
 
-def _clauses(facts: Facts, step: Step) -> list[list[int]]:
+def _clauses(facts: Facts, step: Any) -> list[list[int]]:
     clauses = list(map(literals_in, items(step["clauses"])))
     require(all(clause and facts.has_clause(clause) for clause in clauses), "no such clause")
     return clauses

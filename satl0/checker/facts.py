@@ -16,7 +16,6 @@ MOST_BITS = 64  # in a certificate's numbers, which keeps a check quick
 _MOST_IMPLIED_CLAUSES = 10_000  # in one constraint, beside those stated; keeps a check quick
 _MEAN_IMPLIED_WIDTH = 64  # the most, in those clauses
 
-Step = dict[str, Any]
 Row = tuple[int, ...]  # literals, sorted
 Parity = tuple[frozenset[int], int]  # variables, and their sum modulo 2
 

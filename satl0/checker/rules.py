@@ -6,22 +6,23 @@ docs/certificates.md states them.
 from collections import Counter
 from collections.abc import Callable
 from functools import wraps
+from typing import Any
 
 from satl0.base.stored_fields import items, require
 from satl0.checker.cases import at_most_by_propagation, xor_by_propagation
-from satl0.checker.facts import Facts, Step, integer, literals_in, negated, parity_of
+from satl0.checker.facts import Facts, integer, literals_in, negated, parity_of
 
 _MOST_UNKNOWNS = 20  # in one sum, which keeps a check quick
 
-Rule = Callable[[Facts, Step], bool]
+Rule = Callable[[Facts, Any], bool]
 IsTrue = Callable[[int], bool]
 
 
-def _proving_its_literal(is_impossible: Callable[[Facts, Step, IsTrue], bool]) -> Rule:
+def _proving_its_literal(is_impossible: Callable[[Facts, Any, IsTrue], bool]) -> Rule:
     """The step's `literal` holds if its negation leads to the impossible. 0 assumes nothing."""
 
     @wraps(is_impossible)
-    def rule(facts: Facts, step: Step) -> bool:
+    def rule(facts: Facts, step: Any) -> bool:
         literal = integer(step["literal"])
         follows = is_impossible(facts, step, lambda x: x == -literal or x in facts.proven)
         if follows:
@@ -32,20 +33,20 @@ def _proving_its_literal(is_impossible: Callable[[Facts, Step, IsTrue], bool]) -
 
 
 @_proving_its_literal
-def false_clause(facts: Facts, step: Step, is_true: IsTrue) -> bool:
+def false_clause(facts: Facts, step: Any, is_true: IsTrue) -> bool:
     clause = literals_in(step["clause"])
     return all(is_true(-x) for x in clause) and facts.has_clause(clause)
 
 
 @_proving_its_literal
-def broken_exactly_one(facts: Facts, step: Step, is_true: IsTrue) -> bool:
+def broken_exactly_one(facts: Facts, step: Any, is_true: IsTrue) -> bool:
     row = literals_in(step["exactly_one"])
     broken = sum(map(is_true, row)) > 1 or all(is_true(-x) for x in row)
     return broken and facts.has_exactly(row, 1)
 
 
 @_proving_its_literal
-def impossible_sum(facts: Facts, step: Step, is_true: IsTrue) -> bool:
+def impossible_sum(facts: Facts, step: Any, is_true: IsTrue) -> bool:
     """Add up the equations "true literals - 1 = 0", as constant + coefficients . x."""
     modulus, constant, coefficients = integer(step["modulus"]), 0, Counter[int]()
     require(modulus > 0, "a modulus is positive")
@@ -67,7 +68,7 @@ def impossible_sum(facts: Facts, step: Step, is_true: IsTrue) -> bool:
     return one_half.isdisjoint(_subset_sums(0, [-c for c in unknown[1::2]], modulus))
 
 
-def counting(facts: Facts, step: Step) -> bool:
+def counting(facts: Facts, step: Any) -> bool:
     """Add up "true literals <= bound", and see how much room the best 0/1 values leave.
 
     None at all refutes. Otherwise a row that weighs more than the room is met with equality, and
@@ -95,7 +96,7 @@ def counting(facts: Facts, step: Step) -> bool:
     return True
 
 
-def parity(facts: Facts, step: Step) -> bool:
+def parity(facts: Facts, step: Any) -> bool:
     """Add up, modulo 2, rows with an odd number of true literals and rows with an exact count."""
     literals, true = [], 0
     for row in map(literals_in, items(step.get("xors", []))):

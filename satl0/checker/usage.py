@@ -9,10 +9,11 @@ from itertools import combinations
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.checker.certificate import Certificate, _follow, certificate_error
+from satl0.checker.certificate import _follow, certificate_error
 from satl0.checker.facts import Facts, Parity, Row, negated, parity_of
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
+from satl0.proof.certificate import Certificate
 
 # A literal, a clause as a sorted row, a pair of a sorted row and its bound, or a parity.
 Fact = Hashable

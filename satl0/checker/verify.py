@@ -6,7 +6,7 @@ import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.base.status import Status, Stop
-from satl0.checker.certificate import Certificate, certificate_error
+from satl0.checker.certificate import certificate_error
 from satl0.checker.loaded import LoadedFormula
 from satl0.checker.model import CHECKER, confirms
 from satl0.checker.unsat import (
@@ -17,6 +17,7 @@ from satl0.checker.unsat import (
 )
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Drat, Finding, Model
 from satl0.runtime.child import ChildFailed, NoChild
 from satl0.runtime.deadline import Deadline

@@ -31,9 +31,10 @@ def command(
     Example:
       satl0 solve f.cnf | satl0 check f.cnf -
     """
-    from satl0.checker.certificate import FORMAT, Certificate, certificate_error
+    from satl0.checker.certificate import certificate_error
     from satl0.checker.model import CHECKER, first_model_error
     from satl0.formats.solution import parse_models, read_text
+    from satl0.proof.certificate import FORMAT, Certificate
 
     formula = shared.read_instance(file, mode, strict, relaxed, format=format).assuming(assume)
     text = read_text(solution)

@@ -10,9 +10,9 @@ import numpy as np
 
 from satl0.algebra.modular import LARGE_PRIME, MOST_FREE_UNKNOWNS, Combination, Elimination
 from satl0.base.arrays import Array
-from satl0.checker.certificate import Certificate
-from satl0.checker.facts import Step
+from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding, found_model, gave_up, refuted
+from satl0.proof.steps import Step
 from satl0.reduction.linear import LinearPart
 from satl0.schedule.task import SLICE, Search, Task
 
@@ -91,7 +91,7 @@ def _pinned_clause(linear: LinearPart, reduced: Elimination, N: Array) -> list[S
 
 def _step(linear: LinearPart, literal: int, combination: Combination) -> Step:
     rows = list(linear.formula.exactly_one)
-    terms = [[multiplier, rows[i]] for i, multiplier in combination.multipliers.items()]
+    terms = [(multiplier, rows[i]) for i, multiplier in combination.multipliers.items()]
     return {"rule": "sum", "literal": literal, "modulus": combination.modulus, "sum": terms}
 
 

@@ -4,13 +4,13 @@ import warnings
 
 from satl0.base.errors import OutOfTime
 from satl0.base.status import Status, Stop
-from satl0.checker.certificate import Certificate
 from satl0.checker.usage import used_literals
 from satl0.checker.verify import verify
 from satl0.formula.formula import Formula
 from satl0.formula.growing import Row
 from satl0.incremental.outcome import Outcome
 from satl0.incremental.pace import Pace, PacedDeadline
+from satl0.proof.certificate import Certificate
 from satl0.runtime.cores import available_cores
 from satl0.schedule.policy import plan_for
 from satl0.schedule.race import race

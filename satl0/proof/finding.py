@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from satl0.base.arrays import Array
 from satl0.base.status import Status, Stop
-from satl0.checker.certificate import Certificate
-from satl0.checker.facts import Step
 from satl0.formula.blocks import Block
 from satl0.formula.rows import Rows
+from satl0.proof.certificate import Certificate
+from satl0.proof.steps import Step
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,11 @@ from time import monotonic, sleep
 
 from satl0.base.errors import OutOfTime
 from satl0.base.status import Status, Stop
-from satl0.checker.certificate import Certificate, lemma_error
-from satl0.checker.facts import Step
+from satl0.checker.certificate import lemma_error
 from satl0.engines.table import ENGINES, Engine
+from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding, gave_up
+from satl0.proof.steps import Step
 from satl0.runtime.deadline import Deadline
 from satl0.schedule.features import Features
 from satl0.schedule.task import WAITING, Search, Task

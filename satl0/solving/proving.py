@@ -6,7 +6,7 @@ from dataclasses import replace
 from satl0.base.errors import OutputError
 from satl0.base.files import FilePath, whole_file
 from satl0.base.status import Status
-from satl0.checker.certificate import Certificate
+from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Drat, Evidence, Finding
 from satl0.schedule.race import Lane, race
 from satl0.solving.answer import Answer

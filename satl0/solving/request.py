@@ -13,10 +13,10 @@ from satl0.base.errors import InputError
 from satl0.base.progress import Progress, no_progress
 from satl0.base.seeds import as_integer
 from satl0.base.status import Status
-from satl0.checker.certificate import Certificate
 from satl0.checker.verify import verify
 from satl0.formula.formula import Formula
 from satl0.formula.rows import as_literals
+from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding
 from satl0.runtime.cores import available_cores
 from satl0.runtime.deadline import Deadline

@@ -4,10 +4,10 @@ import numpy as np
 
 from satl0.base.errors import InputError
 from satl0.base.status import Status
-from satl0.checker.certificate import Certificate
 from satl0.checker.model import model_error
 from satl0.checker.verify import verify
 from satl0.engines.table import ENGINES
+from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding, found_model
 from satl0.schedule.policy import plan_for
 from satl0.schedule.race import race

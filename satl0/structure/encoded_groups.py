@@ -16,7 +16,8 @@ from satl0.base.arrays import Array
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
-from satl0.structure.encoded_proofs import Step, group_step, unit_step
+from satl0.proof.steps import Step
+from satl0.structure.encoded_proofs import group_step, unit_step
 
 KERNEL = "satl0.structure.probing_kernel"
 

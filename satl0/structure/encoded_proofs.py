@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
-Step = dict[str, Any]
+from satl0.proof.steps import Step
 
 
 def unit_step(literal: int, clause: list[int]) -> Step:

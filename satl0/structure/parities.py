@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.proof.steps import Step
 from satl0.structure.xors import find_xors
 
 _FEW_COUNTED_LITERALS = 10_000  # are eliminated in hundredths of a second, however they overlap
@@ -50,14 +50,14 @@ class Parities:
         sums = (true + rows.count(rows.literals < 0)) % 2
         return list(map(_odd_ones, Rows(np.abs(rows.literals), rows.starts))), sums.tolist()
 
-    def step(self, numbers: Iterable[int]) -> dict[str, Any]:
+    def step(self, numbers: Iterable[int]) -> Step:
         """The step of a certificate that adds up these equations."""
         xors, counts = [], []
         for number in numbers:
             if (at := number - len(self.xors)) < 0:
                 xors.append(self.xors[number])
             else:
-                counts.append([self.counted[at], self.counts[at]])
+                counts.append((self.counted[at], self.counts[at]))
         return {"rule": "parity", "xors": xors, "counts": counts}
 
 

@@ -7,7 +7,8 @@ from numpy.random import default_rng
 
 import satl0
 from satl0.checker import verify
-from satl0.checker.certificate import Certificate, certificate_error
+from satl0.checker.certificate import certificate_error
+from satl0.proof.certificate import Certificate
 from satl0.reduction.cnf import to_cnf
 from tests.helpers import EXAMPLES, ROOT, brute_force, random_formula, run_cli
 

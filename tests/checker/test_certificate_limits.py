@@ -5,7 +5,8 @@ import pytest
 from numpy.random import default_rng
 
 from satl0 import Formula, InputError
-from satl0.checker.certificate import Certificate, certificate_error
+from satl0.checker.certificate import certificate_error
+from satl0.proof.certificate import Certificate
 
 ODD_CYCLE = Formula(exactly_one=[[1, 2], [2, 3], [3, 1]])
 PARITY = {"literal": 0, "modulus": 2, "sum": [[1, [1, 2]], [1, [2, 3]], [1, [3, 1]]]}

@@ -9,11 +9,12 @@ import pytest
 from numpy.random import default_rng
 
 import satl0
-from satl0.checker.certificate import Certificate, certificate_error, lemma_error
+from satl0.checker.certificate import certificate_error, lemma_error
 from satl0.checker.facts import Facts
 from satl0.checker.rules import RULES
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.rows import Rows
+from satl0.proof.certificate import Certificate
 from tests.helpers import ROOT, assignments
 
 VARIABLES = 6

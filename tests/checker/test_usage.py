@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from satl0.checker.certificate import Certificate
 from satl0.checker.usage import used_constraints, used_literals
 from satl0.formula.formula import Formula
+from satl0.proof.certificate import Certificate
 from satl0.schedule.race import Lane, race
 from satl0.schedule.task import Task
 

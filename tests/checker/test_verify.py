@@ -5,9 +5,9 @@ import pytest
 
 import satl0
 from satl0.base.status import Status
-from satl0.checker.certificate import Certificate
 from satl0.checker.verify import verify
 from satl0.learning import members
+from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Drat, Finding, Model
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.solving import proving, searching

@@ -16,13 +16,13 @@ from satl0.algebra.violations import TOLERANCE, ViolationProgram
 from satl0.base import kernels
 from satl0.base.arrays import Array
 from satl0.base.wording import counted
-from satl0.checker.certificate import Certificate
-from satl0.checker.facts import Step
 from satl0.engines.counting.inequalities import NO_ROW, OpenRows, clauses_as_at_most, worth_counting
 from satl0.formula.blocks import Block, Kind, at_most_block
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding, Lemmas, found_model, gave_up, refuted
+from satl0.proof.steps import CountingStep, Step
 from satl0.runtime.background import in_background
 from satl0.schedule.task import SLICE, Search, Task
 from satl0.structure import direct_groups, encoded_groups
@@ -100,7 +100,7 @@ class _Given:
         """A counting step for each sum of rows, after the steps that derive its encoded groups."""
         behind = {n for weights in sums for n in weights if n < len(self.encoded.groups.rows)}
         return self.encoded.steps_for(sorted(behind)) + [
-            {"rule": "counting", "rows": [[weight, *self.row(n)] for n, weight in weights.items()]}
+            CountingStep(rule="counting", rows=[(m, *self.row(n)) for n, m in weights.items()])
             for weights in sums
             if weights
         ]

@@ -12,12 +12,12 @@ import numpy as np
 from satl0.algebra.gf2 import Gf2System
 from satl0.base.status import Status
 from satl0.base.wording import counted
-from satl0.checker.certificate import Certificate
 from satl0.engines.parity.lemmas import find_lemmas, refute_clause
 from satl0.engines.parity.models import search_kernel
 from satl0.engines.parity.twins import assumed, spare_twins
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
+from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding, found_model, gave_up, refuted
 from satl0.schedule.task import SLICE, Search, Task
 from satl0.structure.parities import Parities

@@ -6,10 +6,10 @@ from collections.abc import Generator
 import numpy as np
 
 from satl0.algebra.gf2 import Gf2System, set_bits
-from satl0.checker.facts import Step
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.rows import Rows
 from satl0.proof.finding import Lemmas
+from satl0.proof.steps import Step
 from satl0.structure.parities import Parities
 
 _MOST_LEMMAS = 2000

@@ -8,9 +8,9 @@ import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.base.status import Status, Stop
-from satl0.checker.certificate import Certificate
 from satl0.checker.verify import Verdict, verify
 from satl0.formula.blocks import Kind
+from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Evidence, Finding
 from satl0.schedule.policy import plan_for
 from satl0.schedule.race import race

@@ -14,11 +14,11 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.base.errors import OutOfTime
 from satl0.base.status import Status
-from satl0.checker.certificate import Certificate
 from satl0.checker.usage import used_constraints
 from satl0.checker.verify import verify
 from satl0.engines.table import Engine
 from satl0.formula.blocks import Kind
+from satl0.proof.certificate import Certificate
 from satl0.proof.finding import refuted
 from satl0.schedule.policy import plan_for
 from satl0.schedule.race import Lane, race

@@ -1,0 +1,48 @@
+"""A certificate of unsatisfiability, and its file: see docs/certificates.md."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from satl0.base.errors import InputError
+from satl0.base.stored_fields import items, require_known_version
+from satl0.base.strict_json import parse_json
+from satl0.proof.steps import Step
+
+FORMAT, FORMAT_VERSION = "satl0 certificate", 2
+_VERSION_1_RULES = ("clause", "exactly_one", "sum")
+
+
+@dataclass(frozen=True)
+class Certificate:
+    """Steps that end in a contradiction. Parsed steps may be any JSON, whatever their type says."""
+
+    steps: list[Step]
+
+    def to_bytes(self) -> bytes:
+        """In the oldest version that has its rules, so that older checkers can read it too."""
+        is_old = all(rule_of(step) in _VERSION_1_RULES for step in self.steps)
+        version = 1 if is_old else FORMAT_VERSION
+        stored = {"format": FORMAT, "format_version": version, "steps": self.steps}
+        return json.dumps(stored).encode() + b"\n"
+
+    @classmethod
+    def parse(cls, text: str, name: str) -> "Certificate":
+        def refuse(_: str) -> None:
+            raise ValueError("only integers are exact")
+
+        try:
+            stored = parse_json(text, parse_float=refuse, parse_constant=refuse)
+            require_known_version(stored["format_version"], FORMAT_VERSION, name)
+            return cls(items(stored["steps"]))
+        except InputError:
+            raise
+        except (ValueError, KeyError, TypeError):
+            raise InputError(f"{name} is a damaged certificate; write it again") from None
+
+
+def rule_of(step: Any) -> Any:
+    """Version 1 names no rule: each of its rules is known by the key of the same name."""
+    if not isinstance(step, dict):
+        return None
+    return step.get("rule") or next((rule for rule in _VERSION_1_RULES if rule in step), None)

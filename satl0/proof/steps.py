@@ -1,0 +1,58 @@
+"""The steps of a certificate, as they are stored. docs/certificates.md says what each proves."""
+
+from typing import Literal, TypedDict
+
+
+class ClauseStep(TypedDict):
+    rule: Literal["clause"]
+    literal: int
+    clause: list[int]
+
+
+class ExactlyOneStep(TypedDict):
+    rule: Literal["exactly_one"]
+    literal: int
+    exactly_one: list[int]
+
+
+class SumStep(TypedDict):
+    rule: Literal["sum"]
+    literal: int
+    modulus: int
+    sum: list[tuple[int, list[int]]]  # a multiplier, and an exactly-one row
+
+
+class CountingStep(TypedDict):
+    rule: Literal["counting"]
+    rows: list[tuple[int, list[int], int]]  # a multiplier, literals, and the most that are true
+
+
+class ParityStep(TypedDict):
+    rule: Literal["parity"]
+    xors: list[list[int]]
+    counts: list[tuple[list[int], int]]  # literals, and how many of them are true
+
+
+class EncodedAtMostStep(TypedDict):
+    rule: Literal["encoded_at_most"]
+    literals: list[int]
+    bound: int
+    assumed: int
+    clauses: list[list[int]]
+
+
+class EncodedXorStep(TypedDict):
+    rule: Literal["encoded_xor"]
+    literals: list[int]
+    clauses: list[list[int]]
+
+
+Step = (
+    ClauseStep
+    | ExactlyOneStep
+    | SumStep
+    | CountingStep
+    | ParityStep
+    | EncodedAtMostStep
+    | EncodedXorStep
+)
