@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from satl0.checker.facts import MOST_BITS, Facts
+from satl0.checker.facts import MOST_BITS, DoesNotFollow, Facts
 from satl0.checker.rules import RULES
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
@@ -18,15 +18,15 @@ def certificate_error(
 ) -> str | None:
     """Why the certificate doesn't refute the formula, or None if it does."""
     facts = Facts(formula)
-    if error := _follow(facts, certificate.steps, deadline):
+    if error := follow(facts, certificate.steps, deadline):
         return error
-    return None if 0 in facts.proven else "it ends without a contradiction"
+    return None if facts.is_proven(0) else "it ends without a contradiction"
 
 
 def lemma_error(formula: Formula, steps: list[Step], lemmas: Iterable[Block]) -> str | None:
     """Why the steps don't derive these constraints from the formula, or None if they do."""
     facts = Facts(formula)
-    if error := _follow(facts, steps):
+    if error := follow(facts, steps):
         return error
     for block in lemmas:
         match block.kind:
@@ -45,17 +45,19 @@ def lemma_error(formula: Formula, steps: list[Step], lemmas: Iterable[Block]) ->
     return None
 
 
-def _follow(facts: Facts, steps: list[Step], deadline: Deadline = NEVER) -> str | None:
+def follow(facts: Facts, steps: list[Step], deadline: Deadline = NEVER) -> str | None:
+    """Add what the steps prove to the facts. Gives the fault of the first step that has one."""
     if sum(rule_of(step) == "sum" for step in steps) > _MOST_SUMS:
         return f"it has more steps with a sum than the limit of {_MOST_SUMS:,}"
     for number, step in deadline.watching(enumerate(steps, 1)):
         try:
-            if not RULES[rule_of(step)](facts, step):
-                return f"step {number} does not follow from the formula"
+            RULES[rule_of(step)](facts, step)
+        except DoesNotFollow:
+            return f"step {number} does not follow from the formula"
         except OverflowError:
             return f"step {number} has a number above the limit of {MOST_BITS} bits"
         except (LookupError, TypeError, ValueError):
             return f"step {number} is malformed"
-        if 0 in facts.proven:
+        if facts.is_proven(0):
             break
     return None

@@ -1,10 +1,10 @@
 """What a certificate may rely on: the formula as it was read, and what earlier steps proved."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations, filterfalse
 from math import comb
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,20 +18,31 @@ _MEAN_IMPLIED_WIDTH = 64  # the most, in those clauses
 
 Row = tuple[int, ...]  # literals, sorted
 Parity = tuple[frozenset[int], int]  # variables, and their sum modulo 2
+Fact = int | Row | tuple[Row, int] | Parity  # a literal, a clause, a row and its bound, an XOR
+
+
+class DoesNotFollow(Exception):
+    """A well-formed step claims more than the facts give."""
+
+
+class Notes(NamedTuple):
+    read: set[Fact]  # the facts that answers rested on
+    added: set[Fact]  # those that were new
 
 
 class Facts:
-    """`proven` holds literals, and 0 once the formula is refuted.
+    """The literal 0 is proven once the formula is refuted. A caller may set `notes` to get some.
 
     A formula's other constraints can't spoil a refutation, so a step looks only at those it names.
     """
 
     def __init__(self, formula: Formula) -> None:
-        self.proven: set[int] = set()
+        self.notes: Notes | None = None
+        self._proven: set[int] = set()
         self._clauses, self._stated_literals = _clause_set(formula), formula.size
         # Binary clauses may be millions, and as integers they are several times quicker.
         self._pairs = set(_pair_key(*np.sort(formula.clauses.table(2)).T.astype(np.int64)).tolist())
-        self._bounds: dict[Row, float] = defaultdict(lambda: float("inf"))
+        self._bounds: dict[Row, int] = {}
         self._parities = {parity_of(row, 1) for row in formula.xor}
         for literals, bound in formula.at_most:
             self.add_at_most(list(literals), bound)
@@ -39,37 +50,56 @@ class Facts:
             self.add_at_most(row, 1)
             self.add_at_most(negated(row), len(row) - 1)
 
-    def add_at_most(self, literals: list[int], bound: int) -> None:
-        row = tuple(sorted(literals))
-        self._bounds[row] = min(self._bounds[row], bound)
-
-    def add_parity(self, parity: Parity) -> None:
-        self._parities.add(parity)
+    def prove(self, *literals: int) -> None:
+        if self.notes:
+            self.notes.added.update(set(literals) - self._proven)
+        self._proven.update(literals)
 
     def add_clause(self, literals: Iterable[int]) -> None:
-        self._clauses.add(tuple(sorted(set(literals))))
+        row = clause_of(literals)
+        if self.notes and not self._is_clause(row):
+            self.notes.added.add(row)
+        self._clauses.add(row)
 
-    def has_clause(self, literals: list[int]) -> bool:
-        row = tuple(sorted(set(literals)))
-        if row in self._clauses or not self.proven.isdisjoint(row):
-            return True
-        if 0 < len(row) <= 2 and _pair_key(row[0], row[-1]) in self._pairs:
-            return True
-        return self._bounds[tuple(sorted(negated(literals)))] < len(literals)
+    def add_at_most(self, literals: list[int], bound: int) -> None:
+        row = row_of(literals)
+        if bound < self._bounds.get(row, len(row)):
+            if self.notes:
+                self.notes.added.add((row, bound))
+            self._bounds[row] = bound
+
+    def add_parity(self, parity: Parity) -> None:
+        if self.notes and parity not in self._parities:
+            self.notes.added.add(parity)
+        self._parities.add(parity)
+
+    def is_proven(self, literal: int) -> bool:
+        return literal in self._proven and self._resting_on([literal])
+
+    def supposing(self, literal: int) -> Callable[[int], bool]:
+        """Which literals are known to be true if this one is. 0 supposes nothing."""
+        return lambda other: other == literal or self.is_proven(other)
+
+    def has_clause(self, literals: Sequence[int]) -> bool:
+        if self._is_clause(row := clause_of(literals)):
+            return self._resting_on([row])
+        is_bounded = self._has_bound(negated(literals), len(literals) - 1)
+        return is_bounded or any(map(self.is_proven, row))
 
     def has_at_most(self, literals: list[int], bound: int) -> bool:
         """Stated or derived as such, or with a clause against each `bound + 1` of its literals."""
-        if min(self._bounds[tuple(sorted(literals))], len(literals)) <= bound:
+        if len(literals) <= bound or self._has_bound(literals, bound):
             return True
-        if bound < 0:
-            return False
         against = sorted(negated(literals))
-        if not self._could_have(len(against), bound + 1):
+        if bound < 0 or not self._could_have(len(against), bound + 1):
             return False
         all_pairs_stated = bound == 1 and self._pairs.issuperset(_pair_keys(against))
-        if follows := all_pairs_stated or self._has_clauses(combinations(against, bound + 1)):
-            self.add_at_most(literals, bound)  # so that naming it again costs nothing
-        return follows
+        if not (all_pairs_stated or self._has_clauses(combinations(against, bound + 1))):
+            return False
+        # Remembered, so that naming it again costs nothing; but notes need the clauses each time.
+        if not self.notes:
+            self.add_at_most(literals, bound)
+        return self._resting_on(map(clause_of, combinations(against, bound + 1)))
 
     def has_exactly(self, literals: list[int], count: int) -> bool:
         false = len(literals) - count
@@ -79,7 +109,7 @@ class Facts:
         """An odd number is true: stated or derived, or with a clause against each even choice."""
         variables, odd = parity = parity_of(literals, 1)
         if parity in self._parities:
-            return True
+            return self._resting_on([parity])
         cancelled = set(map(abs, literals)) - variables
         if len(variables) + len(cancelled) > self._most_clauses.bit_length():
             return False  # there are too few clauses to spell it out
@@ -95,9 +125,26 @@ class Facts:
         against = even_clauses if odd else odd_clauses
         for v in cancelled:  # whatever its value
             against = [(*c, x) for c in against for x in (v, -v)]
-        if follows := self._has_clauses(against):
+        if not self._has_clauses(against):
+            return False
+        if not self.notes:  # as in `has_at_most`
             self.add_parity(parity)
-        return follows
+        return self._resting_on(map(clause_of, against))
+
+    def _resting_on(self, facts: Iterable[Fact]) -> bool:
+        """The answer yes, with a note of its grounds."""
+        if self.notes:
+            self.notes.read.update(facts)
+        return True
+
+    def _is_clause(self, row: Row) -> bool:
+        return row in self._clauses or (
+            0 < len(row) <= 2 and _pair_key(row[0], row[-1]) in self._pairs
+        )
+
+    def _has_bound(self, literals: list[int], bound: int) -> bool:
+        known = self._bounds.get(row := row_of(literals), len(row))
+        return known <= bound and self._resting_on([(row, known)])
 
     @property
     def _most_clauses(self) -> int:
@@ -113,8 +160,7 @@ class Facts:
         return choices <= self._most_clauses and choices * width <= most_literals
 
     def _has_clauses(self, rows: Iterable[Row]) -> bool:
-        unstated = filterfalse(self._clauses.__contains__, rows)
-        return all(self.has_clause(list(row)) for row in unstated)
+        return all(map(self.has_clause, filterfalse(self._clauses.__contains__, rows)))
 
 
 def _pair_key(lower: Any, higher: Any) -> Any:
@@ -135,11 +181,19 @@ def _clause_set(formula: Formula) -> set[Row]:
         table = np.sort(formula.clauses.table(width))
         repeats = (np.diff(table) == 0).any(axis=1)
         clauses.update(zip(*table[~repeats].T.tolist(), strict=True) if width else [()])
-        clauses.update(tuple(sorted(set(row))) for row in table[repeats].tolist())
+        clauses.update(map(clause_of, table[repeats].tolist()))
     return clauses
 
 
-def negated(literals: list[int]) -> list[int]:
+def row_of(literals: Iterable[int]) -> Row:
+    return tuple(sorted(literals))
+
+
+def clause_of(literals: Iterable[int]) -> Row:
+    return tuple(sorted(set(literals)))
+
+
+def negated(literals: Iterable[int]) -> list[int]:
     return [-literal for literal in literals]
 
 
@@ -150,6 +204,21 @@ def parity_of(literals: Iterable[int], true: int) -> Parity:
         variables ^= {abs(literal)}
         true += literal < 0  # a negated literal is 1 + x
     return frozenset(variables), true % 2
+
+
+def weighted_sum(terms: list[tuple[int, list[int], int]]) -> tuple[dict[int, int], int]:
+    """The sum of each multiplier * (true literals - count), as coefficients . x + constant."""
+    coefficients, constant = defaultdict[int, int](int), 0
+    for multiplier, row, count in terms:
+        for literal in row:
+            coefficients[abs(literal)] += multiplier if literal > 0 else -multiplier
+        constant += multiplier * (sum(x < 0 for x in row) - count)  # a negated literal is 1 - x
+    return coefficients, constant
+
+
+def ensure(follows: bool) -> None:
+    if not follows:
+        raise DoesNotFollow
 
 
 def integer(value: Any) -> int:

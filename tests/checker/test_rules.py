@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import combinations, product
 
 import pytest
@@ -10,7 +11,7 @@ from numpy.random import default_rng
 
 import satl0
 from satl0.checker.certificate import certificate_error, lemma_error
-from satl0.checker.facts import Facts
+from satl0.checker.facts import DoesNotFollow, Facts
 from satl0.checker.rules import RULES
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.rows import Rows
@@ -100,12 +101,11 @@ def test_no_step_proves_what_a_model_denies():
         scene = Scene(rng)
         facts = Facts(scene.formula)
         for step in (scene.step() for _ in range(25)):
-            try:
-                accepted[step["rule"]] += bool(RULES[step["rule"]](facts, step))
-            except ValueError:
-                continue
+            with suppress(DoesNotFollow, ValueError):
+                RULES[step["rule"]](facts, step)
+                accepted[step["rule"]] += 1
         for model in scene.models:
-            assert facts.proven <= model
+            assert facts._proven <= model
             assert all(true_in(model, clause) for clause in facts._clauses)
             assert all(true_in(model, row) <= bound for row, bound in facts._bounds.items())
             assert all(true_in(model, row) % 2 == odd for row, odd in facts._parities)
