@@ -1,6 +1,7 @@
-"""Have PySAT confirm a model."""
+"""Have PySAT confirm a model, or many models of one formula."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Self
 
 import numpy as np
 from pysat.solvers import Solver
@@ -15,6 +16,7 @@ from satl0.runtime.deadline import NEVER, Deadline
 
 SOLVER = "minisat22"  # quick to load, and unrelated to the CDCL engine
 _WIDEST_WHOLE_ROW = 8  # literals; a wider exactly-one or XOR row needs fresh variables
+_SHORT_WIDTHS = (1, 2, 3)
 CHECKER = f"pysat:{SOLVER}"
 _VIOLATIONS = {
     Kind.CLAUSE: "clause {number} has no true literal",
@@ -81,13 +83,44 @@ def confirms(formula: Formula, true_variables: Array, deadline: Deadline = NEVER
     return _pysat_accepts(formula.dense, values, deadline)
 
 
+class LoadedFormula:
+    """Loading takes far longer than a check, so it is done once, and each model is assumed."""
+
+    def __init__(self, formula: Formula, deadline: Deadline) -> None:
+        self.formula = formula
+        self._all_false = list(range(-1, -len(formula.used) - 1, -1))
+        self._solver = Solver(name=SOLVER)
+        fresh = fresh_variables(len(formula.used))
+        for block in formula.dense.blocks:
+            _load(self._solver, block.kind, block.rows, block.parameters, fresh, deadline)
+
+    def confirms_each(self, models: Rows) -> Iterator[bool]:
+        """For each row, whether PySAT accepts the assignment that makes just those true."""
+        used = self.formula.used
+        if len(used) < self.formula.variables:
+            models = models.filter(np.isin(models.literals, used))
+            models = Rows(np.searchsorted(used, models.literals) + 1, models.starts)
+        for true in models:
+            assignment = self._all_false.copy()
+            for variable in true:
+                assignment[variable - 1] = variable
+            # No limit is set. Plain `solve` would take Ctrl-C away from Python.
+            yield self._solver.solve_limited(assignment, expect_interrupt=True) is True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._solver.delete()
+
+
 def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
     """`values` has 1, -1 or 0 (not given) for each variable."""
-    units = Rows.from_table(((np.arange(len(values)) + 1) * values)[values != 0, None])
+    units = ((np.arange(len(values)) + 1) * values)[values != 0]
     fresh = fresh_variables(formula.variables)
     with Solver(name=SOLVER) as solver:
         # With the units first, satisfied clauses are dropped as they arrive and take no memory.
-        solver.append_formula(deadline.watching(units))
+        solver.append_formula(deadline.watching(zip(units.data)))
         for block in formula.blocks:
             rows, parameters = block.rows, block.parameters
             if block.kind in (Kind.EXACTLY_ONE, Kind.XOR):
@@ -106,9 +139,20 @@ def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
             kind = block.kind
             if kind is Kind.AT_MOST:
                 kind, rows = Kind.CLAUSE, _enough_false_literals(rows, parameters, values)
-            load(solver, kind.name, rows, parameters.tolist(), fresh, deadline)
+            _load(solver, kind, rows, parameters, fresh, deadline)
         # No limit is set. Plain `solve` would take Ctrl-C away from Python.
         return solver.solve_limited(expect_interrupt=True) is True
+
+
+def _load(
+    solver: Solver, kind: Kind, rows: Rows, parameters: Array, fresh: Iterator[int], end: Deadline
+) -> None:
+    if kind is Kind.CLAUSE:  # most are short, and `zip` makes those from columns, with no lists
+        for width in _SHORT_WIDTHS:
+            columns = (column.data for column in rows.table(width).T)
+            solver.append_formula(end.watching(zip(*columns, strict=True)))
+        rows = rows.select(~np.isin(rows.widths, _SHORT_WIDTHS))
+    load(solver, kind.name, rows, parameters.tolist(), fresh, end)
 
 
 def _shortened(rows: Rows, values: Array) -> Rows:

@@ -7,8 +7,7 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.base.status import Status, Stop
 from satl0.checker.certificate import certificate_error
-from satl0.checker.loaded import LoadedFormula
-from satl0.checker.model import CHECKER, confirms
+from satl0.checker.model import CHECKER, LoadedFormula, confirms
 from satl0.checker.unsat import (
     CONFIRMER,
     CONFIRMER_WITHOUT_A_CHILD,

@@ -8,8 +8,7 @@ import pytest
 from satl0 import Formula, count, covers, models, solve
 from satl0.base.errors import OutOfTime
 from satl0.checker.certificate import certificate_error
-from satl0.checker.loaded import LoadedFormula
-from satl0.checker.model import confirms
+from satl0.checker.model import LoadedFormula, confirms
 from satl0.proof.certificate import Certificate
 from satl0.reduction.system import system_by
 from satl0.runtime.deadline import NEVER, Deadline

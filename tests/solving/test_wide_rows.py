@@ -8,7 +8,7 @@ import pytest
 import satl0
 from satl0 import Formula, check
 from satl0.base.status import Status
-from satl0.checker.loaded import LoadedFormula
+from satl0.checker.model import LoadedFormula
 from satl0.formula.rows import Rows
 from satl0.runtime.deadline import NEVER
 from tests.helpers import run_cli, satisfies

@@ -16,7 +16,7 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.base.errors import OutOfTime
 from satl0.base.status import Status
-from satl0.checker.loaded import LoadedFormula
+from satl0.checker.model import LoadedFormula
 from satl0.checker.verify import Verdict, verify, verify_each
 from satl0.engines.table import Engine
 from satl0.formula.blocks import Block, Kind
