@@ -39,24 +39,21 @@ def encoded(
     kind: str, rows: Iterable[list[int]], parameters: Iterable[int], fresh: Iterator[int]
 ) -> Clauses:
     """The clauses that `load` adds, each made when it is asked for."""
-    clauses: Clauses
     match kind:
         case "CLAUSE":
-            clauses = _narrowed(rows, fresh)
+            return _narrowed(rows, fresh)
         case "EXACTLY_ONE":
             both = (clause for row in rows for clause in (row, *_at_most_one(row, fresh)))
-            clauses = _narrowed(both, fresh)
+            return _narrowed(both, fresh)
         case "AT_MOST":
             bounded = zip(rows, parameters, strict=True)
-            clauses = (clause for row, bound in bounded for clause in _at_most(row, bound, fresh))
+            return (clause for row, bound in bounded for clause in _at_most(row, bound, fresh))
         case "XOR":
-            clauses = (clause for row in rows for clause in _odd(row, fresh))
+            return (clause for row in rows for clause in _odd(row, fresh))
         case "COLOURED":
             colours = iter(parameters)
-            clauses = (clause for row in rows for clause in _one_colour(row, colours, fresh))
-        case _:
-            raise NotImplementedError(f"the checker has no encoding of {kind}")
-    return clauses
+            return (clause for row in rows for clause in _one_colour(row, colours, fresh))
+    raise NotImplementedError(f"the checker has no encoding of {kind}")
 
 
 def fresh_variables(variables: int) -> Iterator[int]:

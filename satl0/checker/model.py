@@ -14,10 +14,10 @@ from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.formula.rows import Rows, as_literals
 from satl0.runtime.deadline import NEVER, Deadline
 
-SOLVER = "minisat22"  # quick to load, and unrelated to the CDCL engine
+_SOLVER = "minisat22"  # quick to load, and unrelated to the CDCL engine
 _WIDEST_WHOLE_ROW = 8  # literals; a wider exactly-one or XOR row needs fresh variables
 _SHORT_WIDTHS = (1, 2, 3)
-CHECKER = f"pysat:{SOLVER}"
+CHECKER = f"pysat:{_SOLVER}"
 _VIOLATIONS = {
     Kind.CLAUSE: "clause {number} has no true literal",
     Kind.EXACTLY_ONE: "constraint {number} has {true} true literals, not one",
@@ -89,7 +89,7 @@ class LoadedFormula:
     def __init__(self, formula: Formula, deadline: Deadline) -> None:
         self.formula = formula
         self._all_false = list(range(-1, -len(formula.used) - 1, -1))
-        self._solver = Solver(name=SOLVER)
+        self._solver = Solver(name=_SOLVER)
         fresh = fresh_variables(len(formula.used))
         for block in formula.dense.blocks:
             _load(self._solver, block.kind, block.rows, block.parameters, fresh, deadline)
@@ -116,27 +116,23 @@ class LoadedFormula:
 
 def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
     """`values` has 1, -1 or 0 (not given) for each variable."""
-    units = ((np.arange(len(values)) + 1) * values)[values != 0]
-    fresh = fresh_variables(formula.variables)
-    with Solver(name=SOLVER) as solver:
+    values = np.append(values, 1)
+    true, is_partial = len(values), not values.all()  # one more variable, which is always true
+    units = (np.arange(1, true + 1) * values)[values != 0]
+    fresh = fresh_variables(true)
+    with Solver(name=_SOLVER) as solver:
         # With the units first, satisfied clauses are dropped as they arrive and take no memory.
         solver.append_formula(deadline.watching(zip(units.data)))
         for block in formula.blocks:
-            rows, parameters = block.rows, block.parameters
-            if block.kind in (Kind.EXACTLY_ONE, Kind.XOR):
-                rows = _shortened(rows, values)
-            if not values.all():  # PySAT must not search for the values that the model left out
+            kind, rows, parameters = block.kind, block.rows, block.parameters
+            if is_partial:  # PySAT must not choose the missing values, so each gets its worst
                 given = values[np.abs(rows.literals) - 1] != 0
-                if block.kind is Kind.AT_MOST:  # a literal with no value may be true
-                    parameters = parameters - rows.count(~given)
-                elif block.kind is Kind.COLOURED:  # here too, so a true one takes its place
-                    solver.add_clause([true := next(fresh)])
-                    rows = Rows(np.where(given, rows.literals, true), rows.starts)
-                    given[:] = True
-                elif block.kind is not Kind.CLAUSE and not given.all():
+                if kind in (Kind.EXACTLY_ONE, Kind.XOR) and not given.all():
                     return False
-                rows = rows.filter(given)
-            kind = block.kind
+                worst = -true if kind is Kind.CLAUSE else true
+                rows = Rows(np.where(given, rows.literals, worst), rows.starts)
+            if kind in (Kind.EXACTLY_ONE, Kind.XOR):
+                rows = _shortened(rows, values)
             if kind is Kind.AT_MOST:
                 kind, rows = Kind.CLAUSE, _enough_false_literals(rows, parameters, values)
             _load(solver, kind, rows, parameters, fresh, deadline)

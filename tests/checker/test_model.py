@@ -87,3 +87,9 @@ def test_no_model_is_not_the_empty_model():
 @pytest.mark.parametrize(("true", "valid"), [([], False), ([7], True), ([7, 30], False)])
 def test_a_wide_row_needs_exactly_one_true_literal(true, valid):
     assert confirms(Formula(exactly_one=[range(1, 41)]), np.array(true, int)) == valid
+
+
+@pytest.mark.parametrize("width", range(6))
+def test_a_false_clause_of_any_width_is_seen(width):
+    others = [[6] * k for k in range(1, 6)]
+    assert not confirms(Formula([*others, range(1, width + 1), *others]), np.array([6]))
