@@ -31,7 +31,7 @@ class Notes(NamedTuple):
 
 
 class Facts:
-    """The literal 0 is proven once the formula is refuted. A caller may set `notes` to get some.
+    """The literal 0 is proven once the formula is refuted. `notes` are kept only if they are set.
 
     A formula's other constraints can't spoil a refutation, so a step looks only at those it names.
     """

@@ -20,7 +20,6 @@ def used_constraints(formula: Formula, certificate: Certificate) -> Array:
 
     Of two constraints that say the same, the earlier one is taken.
     """
-    everything = np.ones(formula.constraints, bool)
     facts, followed = Facts(formula), []
     for step in certificate.steps:
         facts.notes = Notes(set(), set())
@@ -35,12 +34,12 @@ def used_constraints(formula: Formula, certificate: Certificate) -> Array:
             needed |= read
             needed -= added
             steps.append(step)
-    used = ~everything
+    used = np.zeros(formula.constraints, bool)
     for number, stated in enumerate(_stated_facts(formula)):
         used[number] = not needed.isdisjoint(stated)
         needed.difference_update(stated)
     is_refuted = certificate_error(formula.select(used), Certificate(steps[::-1])) is None
-    return used if is_refuted else everything
+    return used if is_refuted else np.ones_like(used)
 
 
 def used_literals(

@@ -47,12 +47,5 @@ class EncodedXorStep(TypedDict):
     clauses: list[list[int]]
 
 
-Step = (
-    ClauseStep
-    | ExactlyOneStep
-    | SumStep
-    | CountingStep
-    | ParityStep
-    | EncodedAtMostStep
-    | EncodedXorStep
-)
+_Version1Step = ClauseStep | ExactlyOneStep | SumStep
+Step = _Version1Step | CountingStep | ParityStep | EncodedAtMostStep | EncodedXorStep

@@ -7,7 +7,6 @@ from time import monotonic, sleep
 
 from satl0.base.errors import OutOfTime
 from satl0.base.status import Status, Stop
-from satl0.checker.certificate import lemma_error
 from satl0.engines.table import ENGINES, Engine
 from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding, gave_up
@@ -175,6 +174,8 @@ class _Knowledge:
         """With the lemmas of an engine that gave up. They are checked: an UNSAT may use them."""
         if (lemmas := failure.lemmas) is None:
             return self
+        from satl0.checker.certificate import lemma_error  # most runs need no rules
+
         if error := lemma_error(self.task.formula, lemmas.steps, lemmas.blocks):
             self.task.warn(f"{engine.name}'s lemmas were rejected: {error}")
             return self

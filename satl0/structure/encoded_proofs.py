@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from satl0.proof.steps import Step
+from satl0.proof.steps import EncodedAtMostStep, Step
 
 
 def unit_step(literal: int, clause: list[int]) -> Step:
@@ -34,13 +34,9 @@ def group_step(group: list[int], clauses: list[list[int]], units: frozenset[int]
                 visits.append(clause)
         if len(visits) == before:
             raise ValueError("the clauses do not prove the group")
-    return {
-        "rule": "encoded_at_most",
-        "literals": group,
-        "bound": 1,
-        "assumed": 1,
-        "clauses": visits,
-    }
+    return EncodedAtMostStep(
+        rule="encoded_at_most", literals=group, bound=1, assumed=1, clauses=visits
+    )
 
 
 def _causes_first(clauses: list[list[int]]) -> Iterator[list[int]]:

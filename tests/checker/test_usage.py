@@ -53,3 +53,10 @@ def test_the_engines_certificates_are_traced(engine, constraints):
     used = used_constraints(formula, certificate)
     assert formula.select(used).blocks == needed.blocks
     assert np.count_nonzero(~used) == 2
+
+
+def test_a_group_that_an_idle_step_named_first_rests_on_its_clauses_alone():
+    formula = Formula([[7], *PIGEONS, *HOLES])
+    idle = {"rule": "counting", "rows": [[1, [1, 3, 5], 1], [1, [-7], 0]]}
+    used = used_constraints(formula, Certificate([idle, COUNTING]))
+    assert formula.select(used).clauses == PIGEONS + HOLES
