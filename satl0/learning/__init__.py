@@ -1,17 +1,6 @@
 """Families: instances whose models share blocks of patterns, and how those are learnt and used."""
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-if TYPE_CHECKING:
-    from satl0.learning.loop import learn
-
-__all__ = ["learn"]
-
-
-def __getattr__(name: str) -> object:
-    """The learning loop loads on first use, since solving with a stored student doesn't need it."""
-    if name != "learn":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from satl0.learning.loop import learn
-
-    return learn
+# The learning loop loads on first use, since solving with a stored student doesn't need it.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+from .loop import learn as learn
