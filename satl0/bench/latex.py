@@ -1,8 +1,11 @@
 """summary.tex: the summary at the width of a paper's column. It needs no LaTeX package."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
+
+from pylatexenc.latexencode import unicode_to_latex
 
 from satl0.bench.score import OVERALL, Score
 from satl0.bench.summary import summary_cells, summary_note
@@ -12,21 +15,12 @@ _NUMBER_HEADS = ("cores", "solved", "SAT", "UNSAT", "PAR-2", "median")
 _MOST_LINES = 40  # a tabular can't break across pages, so a longer table comes in parts
 _LONGEST_WORD = 10  # characters that surely fit the names' column; a longer name may break
 
-_GREEK = r"""\alpha \beta \gamma \delta \varepsilon \zeta \eta \theta \iota \kappa \lambda \mu \nu
-\xi o \pi \rho \varsigma \sigma \tau \upsilon \varphi \chi \psi \omega"""
-_ESCAPES = {
-    **{character: "\\" + character for character in "_&%$#{}"},
+# Beyond these, many of pylatexenc's macros need a package or another font encoding.
+_NEEDS_NO_PACKAGE = re.compile("[ -~\N{GREEK SMALL LETTER ALPHA}-ω\N{SCRIPT SMALL L}]")
+# pylatexenc writes prose, in which these would turn into other characters.
+_LITERALLY = {
     # In braces, these join no ligature and are no argument of the \\ before them.
     **{character: f"{{{character}}}" for character in "[]*-,"},
-    **{
-        chr(ord("\N{GREEK SMALL LETTER ALPHA}") + n): f"${m}$" for n, m in enumerate(_GREEK.split())
-    },
-    "\N{SCRIPT SMALL L}": r"$\ell$",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "\\": r"\textbackslash{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "'": r"\textquotesingle{}",
     "`": r"\textasciigrave{}",
@@ -109,8 +103,8 @@ def _name(name: str) -> str:
 
 
 def _character(character: str) -> str:
-    if character in _ESCAPES or character.isascii():
-        return _ESCAPES.get(character, character)
+    if _NEEDS_NO_PACKAGE.match(character):
+        return _LITERALLY.get(character) or unicode_to_latex(character)
     text = rf"\satlchar{{{character}}}{{{ord(character):04X}}}"
     if any(part in _ONLY_IN_T1 for part in unicodedata.normalize("NFD", character)):
         return rf"{{\fontencoding{{T1}}\selectfont{text}}}"

@@ -36,9 +36,15 @@ def test_names_stay_text_in_markdown():
         assert f">{name}</td>" in unescape(page)
 
 
+def test_names_stay_text_in_latex():
+    table = latex_summary(summarise([record("1", r"\end{x}%", 1)]), "10 s", 0)
+    assert r"{\textbackslash}end\{x\}\%" in table
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_a_long_table_of_awkward_names_compiles_and_fits(tmp_path):
-    families = [*AWKWARD_NAMES, "long" * 40, *(f"r{n}" for n in range(20))]
+    families = [*AWKWARD_NAMES, "long" * 40, "".join(map(chr, range(0x391, 0x3CA))), "Да ⊆ ½"]
+    families += [*(f"r{n}" for n in range(20))]
     records = [record(f, name, 1, family=f, cores=1) for f in families for name in families[:6]]
     table = latex_summary(summarise(records), "10 s", 0)
     document = rf"\documentclass[twocolumn]{{article}}\begin{{document}}{table}\end{{document}}"
