@@ -1,13 +1,8 @@
-"""The main job: how reliably the student learns, what it costs, and what it adds to plain l1.
+"""The main job: how reliably the student learns, what it costs, and what it adds to plain l1."""
 
-With `--against CHECKOUT`, only its cost, beside that of another checkout of satl0.
-"""
-
-import argparse
 import json
 import tempfile
 from collections.abc import Iterator
-from contextlib import chdir
 from pathlib import Path
 from statistics import median
 
@@ -20,7 +15,6 @@ import satl0
 from satl0.bench.measure import Measured
 from satl0.formats.write import write_dimacs
 
-HERE = Path(__file__).resolve().parents[1]
 SEEDS = range(5)
 TREES = {
     "III, assignments": {"curriculum": "III", "fill": "assignments"},
@@ -79,17 +73,6 @@ def cost(folder: Path) -> Iterator[tuple[object, ...]]:
         yield label, *(summary([taught(*file, folder, *tree) for file in files]) for tree in trees)
 
 
-def beside(other: Path, folder: Path, repeats: int) -> Iterator[tuple[object, ...]]:
-    """The two checkouts take turns, so that a busy spell slows both."""
-    for label, files in timed_sets(folder).items():
-        runs: dict[Path, list[Measured]] = {other: [], HERE: []}
-        for file in files * -(-repeats // len(files)):
-            for checkout, its_runs in runs.items():
-                with chdir(checkout):  # `python -m` looks there first
-                    its_runs.append(taught(*file, folder))
-        yield label, summary(runs[other]), summary(runs[HERE])
-
-
 def planted(variables: int, folder: Path) -> tuple[Path, list[int]]:
     rng = np.random.default_rng(variables)
     model = np.arange(1, variables + 1) * rng.choice([-1, 1], variables)
@@ -113,21 +96,8 @@ def control(folder: Path) -> Iterator[tuple[object, ...]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--against", type=Path, metavar="CHECKOUT")
-    parser.add_argument("--runs", type=int, default=3, help="the fewest in a row of the comparison")
-    arguments = parser.parse_args()
-    other = arguments.against
-    if other and not (other / "satl0" / "__main__.py").is_file():
-        parser.error(f"{other} is no checkout of satl0")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        if other:
-            table(
-                ["Instance", str(other), "This checkout"],
-                beside(other.resolve(), folder, arguments.runs),
-            )
-            return
         table(["Instance", *TREES], cost(folder))
         table(["uf250", "Solved", "Median solve seconds"], control(folder))
         table(["Curriculum", "Student's model", "Second draws", "X recovered"], reliability())
