@@ -6,7 +6,7 @@ import shlex
 import subprocess
 import sys
 from dataclasses import fields
-from pkgutil import resolve_name
+from operator import attrgetter
 
 import numpy as np
 import pytest
@@ -15,8 +15,10 @@ import satl0
 from satl0.cli import cli
 from satl0.experiments.table_one import Column
 from satl0.solving.options import CHOICES
-from tests.helpers import EXAMPLES, run_cli
+from tests.helpers import EXAMPLES, ROOT, planted_3sat, run_cli
 
+STORED = ROOT / "tests" / "stored" / "1"
+SLOW_TO_LOAD = {"scipy", "matplotlib", "rich", "msgspec"}
 PARAMETERS = {
     "DictionaryLearner": "n_components * sparsity max_iter tol random_state",
     "Formula": "clauses exactly_one variables warnings * at_most xor coloured names shown"
@@ -39,35 +41,33 @@ PARAMETERS = {
     "train": "lessons * l1 factor scale accuracy brute_force seed deadline on_lesson jobs",
 }
 METHODS = {
-    "satl0:Curriculum.draw": "problems * sparsity seed",
-    "satl0:DictionaryLearner.fit": "X y",
-    "satl0:DictionaryLearner.fit_transform": "X y",
-    "satl0:DictionaryLearner.inverse_transform": "X",
-    "satl0:DictionaryLearner.score": "X y",
-    "satl0:DictionaryLearner.transform": "X",
-    "satl0:Solver.add_atmost": "lits k weights no_return",
-    "satl0:Solver.add_clause": "clause no_return",
-    "satl0:Solver.add_xor_clause": "lits value",
-    "satl0:Solver.append_formula": "formula no_return",
-    "satl0:Solver.conf_budget": "budget",
-    "satl0:Solver.enum_models": "assumptions projection",
-    "satl0:Solver.new": "name bootstrap_with use_timer kwargs",
-    "satl0:Solver.prop_budget": "budget",
-    "satl0:Solver.propagate": "assumptions phase_saving",
-    "satl0:Solver.set_phases": "literals hard",
-    "satl0:Solver.solve": "assumptions * time",
-    "satl0:Solver.solve_limited": "assumptions expect_interrupt * time",
-    "satl0.student.fitted:FittedStudent.solve": "B * noise",
+    "Curriculum.draw": "problems * sparsity seed",
+    "DictionaryLearner.fit": "X y",
+    "DictionaryLearner.fit_transform": "X y",
+    "DictionaryLearner.inverse_transform": "X",
+    "DictionaryLearner.score": "X y",
+    "DictionaryLearner.transform": "X",
+    "Solver.add_atmost": "lits k weights no_return",
+    "Solver.add_clause": "clause no_return",
+    "Solver.add_xor_clause": "lits value",
+    "Solver.append_formula": "formula no_return",
+    "Solver.conf_budget": "budget",
+    "Solver.enum_models": "assumptions projection",
+    "Solver.new": "name bootstrap_with use_timer kwargs",
+    "Solver.prop_budget": "budget",
+    "Solver.propagate": "assumptions phase_saving",
+    "Solver.set_phases": "literals hard",
+    "Solver.solve": "assumptions * time",
+    "Solver.solve_limited": "assumptions expect_interrupt * time",
 }
 # What the public functions return. Programs use these attributes, but don't import the classes.
 RESULTS = {
-    "satl0.curriculum.marks:Mark": "depth samples validated recovered solved_by columns kernel "
-    "kernel_exact child_kernel child_kernel_exact",
-    "satl0.solving.listing.count:Count": "count complete found_by seconds projected reason "
-    "stopped status digits multiplier",
-    "satl0.solving.listing.streams:Stream": "complete answer close __next__ __enter__",
-    "satl0.student.fitted:FittedStudent": "A X noise samples validated solve save",
-    "satl0.student.fitted:Solutions": "x residual solved",
+    "mark": "depth samples validated recovered solved_by columns kernel kernel_exact child_kernel "
+    "child_kernel_exact",
+    "count": "count complete found_by seconds projected reason stopped status digits multiplier",
+    "models": "complete answer close __next__ __enter__",
+    "fit": "A X noise samples validated solve save",
+    "fit and solve": "x residual solved",
 }
 ATTRIBUTES = {
     "Answer": "status variables true_variables found_by witness_from checked_by reason seconds "
@@ -146,9 +146,9 @@ def test_parameters(name):
     assert parameters_of(getattr(satl0, name)) == PARAMETERS[name].split()
 
 
-@pytest.mark.parametrize("home", METHODS)
-def test_parameters_of_methods(home):
-    assert parameters_of(resolve_name(home)) == ["self", *METHODS[home].split()]
+@pytest.mark.parametrize("name", METHODS)
+def test_parameters_of_methods(name):
+    assert parameters_of(attrgetter(name)(satl0)) == ["self", *METHODS[name].split()]
 
 
 @pytest.mark.parametrize("name", ATTRIBUTES)
@@ -156,9 +156,31 @@ def test_attributes(name):
     assert set(ATTRIBUTES[name].split()) <= attributes_of(getattr(satl0, name))
 
 
-@pytest.mark.parametrize("home", RESULTS)
-def test_attributes_of_results(home):
-    assert set(RESULTS[home].split()) <= attributes_of(resolve_name(home))
+@pytest.fixture(scope="module")
+def results():
+    formula, model = planted_3sat(20, 60, 0)
+    curriculum = satl0.build_curriculum(satl0.to_system(formula), model, kind="II")
+    rng = np.random.default_rng(0)
+    A, X = rng.normal(size=(30, 40)), np.kron(np.eye(20, 4), np.ones((2, 1)))
+    B = A @ X[:, rng.integers(4, size=60)] * rng.normal(size=60)
+    fitted = satl0.fit(A, B)
+    with satl0.models(formula) as models:
+        yield {
+            "mark": satl0.mark(curriculum, satl0.train(curriculum.lessons()))[0],
+            "count": satl0.count(formula),
+            "models": models,
+            "fit": fitted,
+            "fit and solve": fitted.solve(B),
+        }
+
+
+@pytest.mark.parametrize("call", RESULTS)
+def test_attributes_of_results(results, call):
+    assert set(RESULTS[call].split()) <= set(dir(results[call]))
+
+
+def test_parameters_of_a_fitted_students_solve(results):
+    assert parameters_of(results["fit"].solve) == ["B", "*", "noise"]
 
 
 def test_attributes_of_a_learnt_dictionary():
@@ -223,7 +245,11 @@ def test_each_help_has_an_example_that_parses(name):
         (["--help"], {"numpy", "scipy", "pysat"}),
         (["--version"], {"numpy", "scipy", "pysat"}),
         (["solve", "--help"], {"numpy", "scipy", "pysat"}),
-        (["solve", "--fast", EXAMPLES / "3sat-unsat.cnf"], {"scipy", "matplotlib", "rich"}),
+        (["solve", "--fast", EXAMPLES / "3sat-unsat.cnf"], SLOW_TO_LOAD),
+        (
+            ["solve", "--fast", "--student", STORED / "family.npz", STORED / "member.cnf"],
+            SLOW_TO_LOAD,
+        ),
         (["solve", EXAMPLES / "3sat-sat.cnf"], {"cvxpy", "matplotlib", "rich"}),
     ],
 )
