@@ -16,10 +16,10 @@ from satl0.base.errors import InputError
 from satl0.base.files import FilePath, whole_file
 from satl0.base.npz import UnpacksTooLarge, read_arrays
 from satl0.base.opening import open_binary
-from satl0.base.stored_fields import items, label, mapping, require, require_known_version
+from satl0.base.stored_fields import items, label, require, require_known_version
 from satl0.base.strict_json import parse_json
 
-# The version in which each kind is written. Its reader is told the version of the file in hand.
+# The version in which each kind is written.
 FORMAT_VERSIONS = {"curriculum": 1, "student": 1, "family student": 1, "fitted student": 1}
 _FIRST_VERSION = 1
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
@@ -52,20 +52,20 @@ def save(path: FilePath, kind: str, header: dict[str, Any], matrices: dict[str, 
 
 def load(
     path: FilePath,
-    readers: Mapping[str, Callable[[dict[str, Any], dict[str, Matrix], int], T]],
+    readers: Mapping[str, Callable[[dict[str, Any], dict[str, Matrix]], T]],
     wanted: str,
 ) -> T:
-    """Build the stored object with the reader for its kind, from header, matrices and version."""
+    """Build the stored object with the reader for its kind, from its header and matrices."""
     with open_binary(path) as file, _reporting_damage(path, wanted):
         stored = read_arrays(file, _size_on_disk(path))
         # A newer file is refused as newer, even if its kind is unknown or is not stored this way.
         newest = FORMAT_VERSIONS.get(str(stored.get("kind")), _FIRST_VERSION)
-        version = require_known_version(stored["format_version"].item(), newest, path)
+        require_known_version(stored["format_version"].item(), newest, path)
         kind = label(stored["kind"].item())
         if kind not in readers:
             raise InputError(f"{path} holds a {kind}; a {wanted} is needed here")
-        header = mapping(parse_json(stored["header"].item()))
-        return readers[kind](header, _matrices(stored), version)
+        header = parse_json(stored["header"].item())
+        return readers[kind](header, _matrices(stored))
 
 
 def children(entry: dict[str, Any], name: str) -> list[tuple[dict[str, Any], str]]:

@@ -1,12 +1,14 @@
-"""Checks on the fields of stored files. A reader reports their ValueError as damage."""
+"""Checks on the fields of stored files. A reader reports their ValueError as damage.
 
-import sys
+They are written out because a solve that loads a student has no time to import msgspec.
+"""
+
 from typing import Any
 
 from satl0.base.errors import InputError
 
 # Above any real count or duration, and low enough that sums and products of them stay finite.
-_LARGEST = 2**53
+LARGEST = 2**53
 
 
 def require(condition: object, otherwise: str) -> None:
@@ -21,24 +23,14 @@ def require_known_version(version: Any, newest: int, name: object) -> int:
     return int(version)
 
 
-def count(value: Any, least: int = 0, most: float = _LARGEST) -> int:
+def count(value: Any, least: int = 0, most: float = LARGEST) -> int:
     require(type(value) is int and least <= value <= most, "a count is out of range")
     return int(value)
 
 
-def number(value: Any, least: float = 0, most: float = _LARGEST) -> float:
+def number(value: Any, least: float = 0, most: float = LARGEST) -> float:
     require(type(value) in (int, float) and least <= value <= most, "a number is out of range")
     return float(value)
-
-
-def limit(value: Any) -> float:
-    """A user's limit on time or memory, which may be as large as a float."""
-    return number(value, most=sys.float_info.max)
-
-
-def flag(value: Any) -> bool:
-    require(type(value) is bool, "a flag is something else")
-    return bool(value)
 
 
 def text(value: Any) -> str:
@@ -63,8 +55,3 @@ def items(value: Any) -> list[Any]:
 
 def texts(value: Any) -> tuple[str, ...]:
     return tuple(map(text, items(value)))
-
-
-def mapping(value: Any) -> dict[str, Any]:
-    require(type(value) is dict, "an object is something else")
-    return dict(value)

@@ -1,26 +1,42 @@
 """The content of settings.json: what a result set was run with, and whether two sets agree."""
 
-import math
 import os
 import platform
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
 from importlib import metadata
-from typing import Any
+from typing import Annotated, Any
 
 import psutil
-from pysat.solvers import SolverNames
+from msgspec import Meta, convert
 
 from satl0 import __version__
-from satl0.base.stored_fields import count, flag, items, limit, mapping, number, text, texts
+from satl0.base.stored_fields import LARGEST
 from satl0.bench.job import Job
-from satl0.bench.record import Record
+from satl0.bench.record import Amount, Limit, Record, Whole
 from satl0.bench.suite import sha256
 
 SETTINGS_VERSION = 2
 _MUST_AGREE = ("time", "memory", "cores", "seed", "format", "strict", "relaxed")
+
+_Fact = str | bool | Amount | list[str] | None  # what a report can show as a line
+_Positive = Annotated[int, Meta(ge=1, le=LARGEST)]
+_SETTING_TYPES: dict[str, Any] = {
+    "time": Limit,
+    "memory": Limit,
+    "seed": Whole,
+    "repeat": _Positive,
+    "cores": _Positive | None,
+    "format": str | None,
+    "strict": bool,
+    "relaxed": bool,
+    "students": list[str | None],
+    "solvers": dict[str, list[str]],
+    "instances": dict[str, tuple[str | None, str | None, str | None]],  # digest, mode, expected
+    "versions": dict[str, str],
+}
 
 
 def describe(jobs: Sequence[Job]) -> dict[str, Any]:
@@ -41,9 +57,6 @@ def of_finished_runs(description: dict[str, Any], records: Sequence[Record]) -> 
     if not records:
         return {}
     settings = dict(description.get("settings", {}))
-    if settings:
-        settings.setdefault("cores", None)  # version 1 pinned no run
-        settings.setdefault("format", None)
     solvers, versions = dict(settings.get("solvers", {})), dict(settings.get("versions", {}))
     for name in solvers.keys() - {record.solver for record in records}:
         del solvers[name]
@@ -90,23 +103,6 @@ def joined(stored: dict[str, Any], incoming: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def start_up_note(description: dict[str, Any], records: Sequence[Record]) -> str | None:
-    """A warning, if PySAT's times of record version 1 stand beside those of a later one."""
-    aliases = [names for name, names in vars(SolverNames).items() if not name.startswith("_")]
-    early = {record.solver for record in records if record.format_version == 1}
-    charged = [
-        name
-        for name, words in description.get("settings", {}).get("solvers", {}).items()
-        if name in early and len(words) == 1 and any(words[0].lower() in each for each in aliases)
-    ]
-    if not charged or all(record.format_version == 1 for record in records):
-        return None
-    return (
-        f"the runs of {', '.join(charged)} stored in format version 1 were timed with satl0's "
-        "start-up, and later runs of peers without it"
-    )
-
-
 def _version_key(solver: str) -> str:
     return f"solver {solver}, version"
 
@@ -139,41 +135,10 @@ def _machine() -> dict[str, Any]:
     }
 
 
-def description_from_stored(description: dict[str, Any], version: int) -> dict[str, Any]:
-    text(description.get("started", ""))
-    for fact in mapping(description.get("machine", {})).values():
-        _check_fact(fact)
-    for name, value in mapping(description["settings"]).items():
-        _SETTING_CHECKS.get(name, _check_fact)(value)
-    return description
-
-
-def _check_fact(value: Any) -> None:
-    """A report shows it as a line: a list of words, or one plain value."""
-    if isinstance(value, list):
-        texts(value)
-    elif not isinstance(value, str | bool | None):
-        number(value)
-
-
-def _check_instance(facts: Any) -> Any:
-    digest, mode, expected = items(facts)
-    return [fact is None or text(fact) for fact in (digest, mode, expected)]
-
-
-_SETTING_CHECKS: dict[str, Callable[[Any], object]] = {
-    "time": limit,
-    "memory": limit,
-    "seed": lambda seed: count(seed, most=math.inf),
-    "repeat": lambda repeat: count(repeat, least=1),
-    "cores": lambda cores: cores is None or count(cores, least=1),
-    "format": lambda name: name is None or text(name),
-    "strict": flag,
-    "relaxed": flag,
-    "students": lambda digests: [digest is None or text(digest) for digest in items(digests)],
-    "solvers": lambda solvers: [texts(words) for words in mapping(solvers).values()],
-    "instances": lambda instances: [
-        _check_instance(facts) for facts in mapping(instances).values()
-    ],
-    "versions": lambda versions: [text(name) for name in mapping(versions).values()],
-}
+def checked_description(stored: dict[str, Any]) -> dict[str, Any]:
+    """Raises ValueError or KeyError if a field is missing or damaged."""
+    convert(stored.get("started", ""), str)
+    convert(stored.get("machine", {}), dict[str, _Fact])
+    for name, value in convert(stored["settings"], dict[str, Any]).items():
+        convert(value, _SETTING_TYPES.get(name, _Fact))
+    return stored

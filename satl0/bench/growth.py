@@ -11,7 +11,7 @@ from satl0.bench.description import conflicts, describe, joined, of_finished_run
 from satl0.bench.job import Job
 from satl0.bench.matching import Member, Members, match, members_of
 from satl0.bench.record import Record
-from satl0.bench.store import Store, load_description, load_records, once_each, open_store
+from satl0.bench.store import Store, load, once_each, open_store
 
 _CONFLICTS_NAMED = 3  # more would not fit in a line
 
@@ -62,9 +62,8 @@ def merge(sources: Sequence[Path], folder: Path) -> None:
 
 
 def _load(folder: Path) -> _ResultSet:
-    records, description = load_records(folder), load_description(folder)
-    members = members_of(records, description.get("settings", {}).get("instances", {}))
-    return _ResultSet(records, members, of_finished_runs(description, records))
+    records, description = load(folder)
+    return _ResultSet(records, members_of(records), of_finished_runs(description, records))
 
 
 def _admit(store: Store, incoming: _ResultSet) -> tuple[_ResultSet, Members]:
@@ -74,16 +73,10 @@ def _admit(store: Store, incoming: _ResultSet) -> tuple[_ResultSet, Members]:
     refusal = f"{advice}, since {store.folder} holds results under other settings"
     grown, renamed = _widened(stored, incoming, refusal)
     # The records go first: once rewritten, they need no settings to say what their files were.
-    if any(map(_is_outdated, stored.records, grown.records)):
+    if stored.records != grown.records:
         store.rewrite(grown.records)
     store.describe(grown.description)
     return grown, renamed
-
-
-def _is_outdated(stored: Record, labelled: Record) -> bool:
-    if stored.path is None:  # a line of version 1 is not rewritten just to give it these
-        labelled = replace(labelled, path=None, mode=None)
-    return stored != labelled
 
 
 def _widened(stored: _ResultSet, incoming: _ResultSet, refusal: str) -> tuple[_ResultSet, Members]:

@@ -5,11 +5,10 @@ Instances are therefore matched by their paths and contents, a folder at a time.
 """
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
 from satl0.bench.record import Outcome, Record
 from satl0.formats.collection import Instance, family_names
@@ -43,26 +42,14 @@ Members = dict[str, Member]  # by the name that their records bear
 _Folders = dict[Path, dict[str, str | None]]  # for each folder, its files' names and hashes
 
 
-def members_of(records: Sequence[Record], listed: Mapping[str, list[Any]]) -> Members:
-    """Records of version 1 have no path, and their modes are `listed` in the settings."""
-    top = _top(records)
+def members_of(records: Iterable[Record]) -> Members:
     members = {}
-    for run in sorted(records, key=lambda run: run.path is not None):  # the last one stays
-        _, listed_mode, _ = listed.get(run.instance, (None, None, None))
-        path, mode = (
-            (Path(run.path), run.mode) if run.path else (Path(top, run.instance), listed_mode)
-        )
-        instance = Instance(run.instance, path, run.family, mode, run.expected, run.columns)
+    for run in records:
+        assert run.path  # a loaded record has one
+        path = Path(run.path)
+        instance = Instance(run.instance, path, run.family, run.mode, run.expected, run.columns)
         members[run.instance] = Member(instance, run.sha256)
     return members
-
-
-def _top(records: Sequence[Record]) -> str:
-    """The folder that the names are relative to, or as much of its end as the records tell."""
-    for run in records:
-        if run.path and run.path.endswith(f"/{run.instance}"):
-            return run.path.removesuffix(run.instance)
-    return next((run.family for run in records if "/" not in run.instance), "")
 
 
 def match(stored: Members, incoming: Members) -> tuple[Members, Members, list[str]]:

@@ -3,17 +3,17 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from satl0.base.errors import InputError, OutputError
 from satl0.base.files import make_folder, whole_file
-from satl0.base.stored_fields import mapping, require_known_version
+from satl0.base.stored_fields import require_known_version
 from satl0.base.strict_json import parse_json
-from satl0.bench.description import SETTINGS_VERSION, description_from_stored
+from satl0.bench.description import SETTINGS_VERSION, checked_description
+from satl0.bench.migration import migrate
 from satl0.bench.record import RECORD_VERSION, Outcome, Record
-from satl0.formats.collection import family_names
 
 RESULTS, SETTINGS = "results.jsonl", "settings.json"
 _DAMAGE = (KeyError, OverflowError, TypeError, ValueError)
@@ -81,14 +81,19 @@ def _line(record: Record) -> bytes:
 
 
 def load_records(folder: Path) -> list[Record]:
-    """Each run once. Runs that can't be scored together are refused."""
+    return load(folder)[0]
+
+
+def load(folder: Path) -> tuple[list[Record], dict[str, Any]]:
+    """Each run once, and the description. Runs that can't be scored together are refused."""
     path = folder / RESULTS
     if not path.is_file():
         raise InputError(f"{folder} holds no {RESULTS}; name the --out folder of a bench run")
     lines = enumerate(_read(path).split(b"\n")[:-1], 1)
     records = [_parse(line, f"{path}, line {at}") for at, line in lines if line.strip()]
     _require_comparable(records, path)
-    return _with_separate_families(once_each(records))
+    description = load_description(folder)
+    return migrate(once_each(records), description), description
 
 
 def once_each(records: Iterable[Record]) -> list[Record]:
@@ -116,23 +121,11 @@ def _require_comparable(records: Sequence[Record], path: Path) -> None:
             )
 
 
-def _with_separate_families(records: list[Record]) -> list[Record]:
-    """Version 1 made one family of all the folders of one name."""
-    if any(record.format_version > 1 for record in records):
-        return records
-    folders = [Path(record.instance).parent for record in records]
-    family_of = family_names(folders)
-    return [
-        replace(record, family=family_of[folder]) if record.family == folder.name != "" else record
-        for record, folder in zip(records, folders, strict=True)
-    ]
-
-
 def _parse(line: bytes, place: str) -> Record:
     try:
-        stored = mapping(parse_json(line))
-        version = require_known_version(stored["format_version"], RECORD_VERSION, place)
-        return Record.from_stored(stored, version)
+        stored = parse_json(line)
+        require_known_version(stored["format_version"], RECORD_VERSION, place)
+        return Record.from_stored(stored)
     except InputError:
         raise
     except _DAMAGE:
@@ -145,9 +138,9 @@ def load_description(folder: Path) -> dict[str, Any]:
     if not path.is_file():
         return {}
     try:
-        description = mapping(parse_json(_read(path)))
-        version = require_known_version(description["format_version"], SETTINGS_VERSION, path)
-        return description_from_stored(description, version)
+        description = parse_json(_read(path))
+        require_known_version(description["format_version"], SETTINGS_VERSION, path)
+        return checked_description(description)
     except InputError:
         raise
     except _DAMAGE:

@@ -182,15 +182,15 @@ def _with_progress(results: Iterable["Record"], done: int, total: int) -> Iterat
 
 
 def _report(folder: Path, export: bool = False, against: str | None = None) -> None:
-    from satl0.bench.description import start_up_note
+    from satl0.bench.migration import start_up_note
     from satl0.bench.report import write_report
-    from satl0.bench.store import load_description, load_records
+    from satl0.bench.store import load
     from satl0.bench.text import printable
     from satl0.cli import tables
 
-    if not (records := load_records(folder)):
+    records, description = load(folder)
+    if not records:
         raise InputError(f"{folder} holds no finished run yet; run satl0 bench first")
-    description = load_description(folder)
     if note := start_up_note(description, records):
         description["settings"]["note"] = note  # which the page lists with the other settings
     written = write_report(folder, records, description, export, against)

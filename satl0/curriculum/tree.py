@@ -133,9 +133,7 @@ class Curriculum:
         return archive.load(path, {"curriculum": cls.from_stored}, "curriculum")
 
     @classmethod
-    def from_stored(
-        cls, header: dict[str, Any], matrices: dict[str, Sparse], version: int
-    ) -> "Curriculum":
+    def from_stored(cls, header: dict[str, Any], matrices: dict[str, Sparse]) -> "Curriculum":
         A = matrices["A"]
         equations, unknowns = A.shape
         require(equations, "A is empty")

@@ -67,9 +67,7 @@ class FamilyStudent(Student):
         archive.save(path, "family student", header | {"skipped": self.skipped}, arrays)
 
     @classmethod
-    def from_stored(
-        cls, header: dict[str, Any], arrays: dict[str, Array], version: int
-    ) -> "FamilyStudent":
+    def from_stored(cls, header: dict[str, Any], arrays: dict[str, Array]) -> "FamilyStudent":
         digests = texts(header["digests"])
         X, packed = _stored_patterns(arrays, len(digests)), arrays["models"]
         require(packed.shape == (len(digests), (X.shape[0] + 7) // 8), "the models don't fit")

@@ -77,9 +77,7 @@ class FittedStudent(Student):
         archive.save(path, "fitted student", header, {"A": sparse.csc_array(self.A), "X": self.X})
 
     @classmethod
-    def from_stored(
-        cls, header: dict[str, Any], matrices: dict[str, Sparse], version: int
-    ) -> "FittedStudent":
+    def from_stored(cls, header: dict[str, Any], matrices: dict[str, Sparse]) -> "FittedStudent":
         A = archive.sparse_matrix(matrices, "A", rows=matrices["A"].shape[0]).astype(np.float64)
         X = archive.sparse_matrix(matrices, "X", rows=A.shape[1]).astype(np.float64)
         require(A.shape[0] * max(X.shape) <= _MOST_ENTRIES, "the matrices are too large")

@@ -54,9 +54,7 @@ class TreeStudent(Student):
         archive.save(path, "student", header, matrices)
 
     @classmethod
-    def from_stored(
-        cls, header: dict[str, Any], matrices: dict[str, Sparse], version: int
-    ) -> "TreeStudent":
+    def from_stored(cls, header: dict[str, Any], matrices: dict[str, Sparse]) -> "TreeStudent":
         def node(entry: dict[str, Any], name: str) -> Knowledge:
             X = archive.sparse_matrix(matrices, f"X{name}", rows=matrices["X"].shape[0])
             children = tuple(node(*child) for child in archive.children(entry, name))

@@ -1,5 +1,6 @@
 """Result sets grow and merge. No solver runs here: each missing job gets a record at once."""
 
+import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -114,7 +115,7 @@ def test_a_conflict_stops_a_merge_before_it_writes():
 
 def test_a_set_of_version_1_grows_and_says_how_its_peers_were_timed():
     out = shutil.copytree(FIRST_VERSION / "results", Path("out"))
-    lines = (out / "results.jsonl").read_bytes()
+    before = [(run.key, run.status, run.seconds, 1) for run in load_records(out)]
     assert "format version 1" not in invoke("report", out).output
     files = shutil.copytree(FIRST_VERSION, Path("stored"))
     taught, refuted = files / "taught.cnf", files / "refuted.cnf"
@@ -122,7 +123,8 @@ def test_a_set_of_version_1_grows_and_says_how_its_peers_were_timed():
         ("taught.cnf", "minisat22", 0)
     ]
     assert grow(refuted) == []
-    assert (out / "results.jsonl").read_bytes().startswith(lines)
+    after = [(run.key, run.status, run.seconds, run.format_version) for run in load_records(out)]
+    assert after[:-1] == before
     assert len(grow("suite")) == 3
     assert grow(taught, refuted, "suite") == []
     assert "runs of cadical300 stored in format version 1" in invoke("report", out).output
@@ -133,6 +135,15 @@ def test_version_1_finds_its_files_after_others_were_added():
     assert len(grow("suite")) == 3
     assert grow(FIRST_VERSION / "taught.cnf", FIRST_VERSION / "refuted.cnf", "suite") == []
     assert len(names()) == 5
+
+
+def test_version_1_keeps_its_modes_and_was_not_pinned():
+    settings = shutil.copytree(FIRST_VERSION / "results", Path("out")) / "settings.json"
+    stored = json.loads(settings.read_text())
+    stored["settings"]["instances"]["taught.cnf"][1] = "1in3"
+    settings.write_text(json.dumps(stored))
+    with pytest.raises(InputError, match=r"--cores was not set.*mode of taught\.cnf was 1in3"):
+        grow(FIRST_VERSION / "taught.cnf", cores=1)
 
 
 def test_version_1_notices_a_changed_file():

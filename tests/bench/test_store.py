@@ -1,5 +1,6 @@
 import json
 import resource
+from dataclasses import replace
 
 import pytest
 
@@ -31,6 +32,10 @@ def test_newer_settings_are_neither_read_nor_replaced(tmp_path):
         {"settings": {"time": float("nan")}},
         {"settings": {"solvers": {"a": [1]}}},
         {"settings": {"versions": 3}},
+        {"settings": {"repeat": 0}},
+        {"settings": {"instances": {"a": [None]}}},
+        {"settings": {"other": {}}},
+        {"machine": {"cores": -1}},
     ],
     ids=str,
 )
@@ -50,6 +55,9 @@ def test_damaged_settings(tmp_path, change):
         {"checked_by": "pysat"},
         {"time_limit": -1},
         {"cores": -1},
+        {"status": "MAYBE"},
+        {"unknown": 1},
+        {"columns": {"ratio": float("-inf")}},
         {"levels": [1]},
         {"columns": {"ratio": "high"}},
     ],
@@ -99,6 +107,7 @@ def test_folders_of_one_name_are_two_families_in_version_1(tmp_path):
 
 def test_a_failed_append_names_the_file_and_keeps_the_rest(tmp_path):
     first = record("1", "a", 1, columns={"field": -0.5}, levels=({"nodes": 2},), cores=2)
+    first = replace(first, path="/suite/1")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     with open_store(tmp_path) as store, pytest.raises(OutputError, match=r"results\.jsonl"):
         store.append(first)
