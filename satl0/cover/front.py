@@ -107,13 +107,14 @@ def _turns(cover: Cover, place: Array) -> tuple[Array, Array]:
 def _narrow_places(cover: Cover) -> Array:
     """The place of each primary item in the pass: as given, unless another order is narrower."""
     given = np.arange(cover.primary)
-    if (width := _mean_front(cover, given)) <= _NARROW_ENOUGH:
+    if (width := mean_front(cover, given)) <= _NARROW_ENOUGH:
         return given
     other = _places_from_one_end(cover)
-    return other if _mean_front(cover, other) < width else given
+    return other if mean_front(cover, other) < width else given
 
 
-def _mean_front(cover: Cover, place: Array) -> float:
+def mean_front(cover: Cover, place: Array) -> float:
+    """How many items the front holds on average, if the primary items come at these places."""
     turn, last_turn = _turns(cover, place)
     first_turn = last_turn.copy()
     np.minimum.at(first_turn, cover.item, turn[cover.option_of_entry])

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from satl0.base.arrays import grouped
+from satl0.cover.front import mean_front
 from satl0.cover.layout import Layout, lay_out
 from satl0.cover.order_kernel import Sweep, parts
 from satl0.cover.problem import Cover
@@ -43,12 +44,11 @@ def lay_out_narrowly(cover: Cover) -> Layout:
     layout = lay_out(cover)
     if _is_too_large_to_sweep(cover, layout):
         return layout
-    given, order = np.arange(cover.primary, dtype=np.int32), Sweep(layout).narrow_order()
-    given_front, front = (Sweep(layout).mean_front(items) for items in (given, order))
-    if front >= _CLEARLY_NARROWER * given_front:
+    given, place = np.arange(cover.primary), np.argsort(Sweep(layout).narrow_order())
+    if mean_front(cover, place) >= _CLEARLY_NARROWER * mean_front(cover, given):
         return layout
     number = np.arange(cover.items, dtype=np.int32)
-    number[order] = given
+    number[given] = place
     return lay_out(replace(cover, item=number[cover.item]))
 
 
@@ -56,8 +56,8 @@ def may_be_long_and_narrow(cover: Cover, layout: Layout) -> bool:
     """Like a strip, and unlike a square board. `layout` is from `lay_out_narrowly`."""
     if _is_too_large_to_sweep(cover, layout):
         return True
-    front = Sweep(layout).mean_front(np.arange(cover.primary, dtype=np.int32))
-    return bool(cover.primary >= _FRONTS_IN_A_LONG_PROBLEM * front)
+    front = mean_front(replace(cover, item=layout.item), np.arange(cover.primary))
+    return cover.primary >= _FRONTS_IN_A_LONG_PROBLEM * front
 
 
 def _is_too_large_to_sweep(cover: Cover, layout: Layout) -> bool:

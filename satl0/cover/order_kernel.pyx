@@ -36,7 +36,7 @@ cdef class Sweep:
     """Passes the primary items once, and reaches the neighbours of each."""
 
     cdef const int32_t[::1] starts, item, item_starts, item_option
-    cdef int32_t primary, reached_items
+    cdef int32_t primary
     cdef uint8_t[::1] is_reached
     cdef int64_t[::1] seen_in
     cdef int64_t visits
@@ -46,17 +46,6 @@ cdef class Sweep:
         self.item_starts, self.item_option = layout.item_starts, layout.item_option
         self.is_reached = np.zeros(layout.items, np.uint8)
         self.seen_in = np.zeros(layout.items, np.int64)
-
-    def mean_front(self, const int32_t[::1] order):
-        cdef int32_t[::1] near = np.empty(len(self.is_reached), np.int32)
-        cdef int32_t place, k
-        cdef double total = 0
-        for place in range(self.primary):
-            for k in range(self.neighbours(order[place], near)):
-                self.reached_items += not self.is_reached[near[k]]
-                self.is_reached[near[k]] = True
-            total += self.reached_items - place - 1
-        return total / self.primary
 
     def narrow_order(self):
         """Always the item with the fewest neighbours not yet reached, or the longest waiting."""

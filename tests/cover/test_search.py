@@ -257,6 +257,21 @@ def test_a_short_strip_with_pieces_that_reach_far_is_counted():
     assert count_covers(cover, Deadline.after(60), 1) == (along_the_front(cover), True)
 
 
+def test_secondary_items_leave_the_front():
+    def kings(height, width):
+        """A cell is empty, or has a king, who takes its four corners."""
+        cells, options = height * width, []
+        for cell, (r, c) in enumerate(product(range(height), range(width))):
+            corners = [cells + (r + a) * (width + 1) + c + b for a in (0, 1) for b in (0, 1)]
+            options += [[cell], [cell, *corners]]
+        return cover_of(cells, options)
+
+    assert count_covers(kings(10, 30), Deadline.after(10), 1) == (
+        along_the_front(kings(30, 10)),
+        True,
+    )
+
+
 def test_an_item_that_spans_a_strip_keeps_it_narrow():
     cells = list(range(1, 20_000))
     Random(0).shuffle(cells)
