@@ -8,8 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pysat.solvers import SolverNames
-
+from satl0.bench.peers.table import find_peer
 from satl0.bench.record import Record
 from satl0.formats.collection import family_names
 
@@ -52,12 +51,11 @@ def _top(records: Sequence[Record]) -> str:
 
 def start_up_note(description: dict[str, Any], records: Sequence[Record]) -> str | None:
     """A warning, if PySAT's times of record version 1 stand beside those of a later one."""
-    aliases = [names for name, names in vars(SolverNames).items() if not name.startswith("_")]
     early = {record.solver for record in records if record.format_version == 1}
     charged = [
         name
         for name, words in description.get("settings", {}).get("solvers", {}).items()
-        if name in early and len(words) == 1 and any(words[0].lower() in each for each in aliases)
+        if name in early and len(words) == 1 and find_peer(words[0])
     ]
     if not charged or all(record.format_version == 1 for record in records):
         return None

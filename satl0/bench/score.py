@@ -39,7 +39,6 @@ class Duel:
     pairs: list[tuple[Record, Record]]
     first_wins: int
     second_wins: int
-    taught: int
 
 
 def is_unchecked(run: Record) -> bool:
@@ -129,7 +128,6 @@ def duel(ours: Sequence[Record], theirs: Sequence[Record]) -> Duel | None:
         pairs,
         first_wins=sum(_beats(a, b) for a, b in pairs),
         second_wins=sum(_beats(b, a) for a, b in pairs),
-        taught=sum(a.taught or b.taught for a, b in pairs),
     )
 
 

@@ -1,6 +1,7 @@
 """satl0 check"""
 
 import sys
+from typing import Any
 
 import click
 
@@ -12,15 +13,7 @@ from satl0.cli import shared
 @click.argument("solution")
 @shared.assume_flag
 @shared.reading_flags
-def command(
-    file: str,
-    solution: str,
-    assume: list[int],
-    format: str | None,
-    mode: str | None,
-    strict: bool,
-    relaxed: bool,
-) -> None:
+def command(file: str, solution: str, assume: list[int], **reading: Any) -> None:
     """Check a solver's model of FILE with PySAT, or a certificate. Exit code: 0 valid, 1 not.
 
     SOLUTION holds competition lines, MiniSat's result, bare literals, satl0's JSON, or a
@@ -36,7 +29,7 @@ def command(
     from satl0.formats.solution import parse_models, read_text
     from satl0.proof.certificate import FORMAT, Certificate
 
-    formula = shared.read_instance(file, mode, strict, relaxed, format=format).assuming(assume)
+    formula = shared.read_instance(file, **reading).assuming(assume)
     text = read_text(solution)
     if text.lstrip().startswith("{") and f'"{FORMAT}"' in text:
         problem = certificate_error(formula, Certificate.parse(text, solution))

@@ -1,5 +1,7 @@
 """satl0 convert"""
 
+from typing import Any
+
 import click
 
 from satl0.base.files import file_or_stdout, require_writable
@@ -21,16 +23,7 @@ _OTHER_FORMATS = [name for name in FORMATS if name != DEFAULT_FORMAT]
 @click.option("-o", "--out", default="-", metavar="OUT", help="Default: standard output.")
 @shared.assume_flag
 @shared.reading_flags
-def command(
-    file: str,
-    stage: str,
-    out: str,
-    assume: list[int],
-    format: str | None,
-    mode: str | None,
-    strict: bool,
-    relaxed: bool,
-) -> None:
+def command(file: str, stage: str, out: str, assume: list[int], **reading: Any) -> None:
     """Export a stage of the reduction.
 
     `--to cnf` encodes exactly-one, at-most and XOR constraints as clauses, with new variables.
@@ -44,6 +37,6 @@ def command(
 
     if out != "-":
         require_writable(out, file)
-    formula = shared.read_instance(file, mode, strict, relaxed, format=format).assuming(assume)
+    formula = shared.read_instance(file, **reading).assuming(assume)
     with file_or_stdout(out) as target:
         export(formula, stage, target)

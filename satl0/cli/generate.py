@@ -289,15 +289,14 @@ def _write(
     out: str,
     variables: tuple[int, ...],
     ratio: tuple[float, ...],
-    as_cnf: bool = False,
     **others: Any,
 ) -> None:
     from satl0.generate.output import FormulaRecipe
 
     _require_few_files(len(variables) * len(ratio), count)
     points = [others | {"variables": n, "ratio": r} for n, r in product(variables, ratio)]
-    literals = sum(_size_within_limits(point, as_cnf) for point in points)
-    recipes = [FormulaRecipe(family, make, point, satisfiable or None, as_cnf) for point in points]
+    literals = sum(_size_within_limits(point) for point in points)
+    recipes = [FormulaRecipe(family, make, point, satisfiable or None) for point in points]
     _write_files(recipes, literals, seed, count, out)
 
 
@@ -326,10 +325,10 @@ def _write_files(
         write_folder(recipes, seeds, Path(out))
 
 
-def _size_within_limits(arguments: dict[str, Any], as_cnf: bool) -> float:
+def _size_within_limits(arguments: dict[str, Any]) -> float:
     """The size of one file. Each flag is in range by now, but their products may not be."""
     variables, at_most = arguments["variables"], limits.require_at_most
-    in_a_row = _LITERALS_AS_CNF if as_cnf else arguments.get("width", 3) + 1
+    in_a_row = _LITERALS_AS_CNF if arguments.get("as_cnf") else arguments.get("width", 3) + 1
     literals = variables * arguments["ratio"] * in_a_row
     sizes = "-n, -k or --ratio" if "width" in arguments else "-n or --ratio"
     at_most("literals", literals, limits.MAX_GENERATED_LITERALS, sizes)

@@ -1,6 +1,7 @@
 """satl0 inspect"""
 
 import os
+from typing import Any
 
 import click
 
@@ -16,9 +17,7 @@ from satl0.cli import shared
     help="Draw the tree, or an instance's system. The suffix sets the format. Default: PNG.",
 )
 @shared.reading_flags
-def command(
-    path: str, plot: str | None, format: str | None, mode: str | None, strict: bool, relaxed: bool
-) -> None:
+def command(path: str, plot: str | None, **reading: Any) -> None:
     """Show the sizes, ranks and diagnostics of an instance, a curriculum or a student.
 
     \b
@@ -37,7 +36,7 @@ def command(
     if _is_archive(path):
         subject = archive.load(path, readers(ALL_KINDS), "curriculum or student")
     else:
-        subject = to_system(shared.read_instance(path, mode, strict, relaxed, format=format))
+        subject = to_system(shared.read_instance(path, **reading))
     view = VIEWS[type(subject)]
     for line in view.lines(subject):
         click.echo(line)

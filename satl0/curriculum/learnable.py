@@ -49,7 +49,7 @@ def conditions(curriculum: Curriculum) -> list[list[Condition]]:
     """For each node, in the order of `Node.walk`, the conditions that apply to it."""
     require_type(curriculum, "curriculum", Curriculum)
     A, nodes = curriculum.A, [node for _, node in curriculum.root.walk()]
-    discrete = all(np.isin(node.X.data, (-1, 0, 1)).all() for node in nodes)
+    discrete = curriculum.discrete
     scale = "snap to -1, 0, 1" if discrete else "unit columns of A X"
     parts = clause_blocks(A)
 
@@ -60,7 +60,7 @@ def conditions(curriculum: Curriculum) -> list[list[Condition]]:
             Condition(7, "sampling (A1)", *_sampling(node.Z)),
         ]
         if node.children:
-            X_child = sparse.hstack([child.X for child in node.children], format="csc")
+            X_child = node.X_child
             split, ratio = _split(node, X_child)
             scaled = X_child if discrete else normalise(X_child, A)
             nsp = _null_space(A, scaled, ratio * column_sparsity(node.Z))

@@ -3,13 +3,11 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from scipy import sparse
-
 from satl0.base.arrays import Matrix
 from satl0.base.errors import InputError
 from satl0.curriculum.tree import Curriculum, Node
 from satl0.factor.scale import same_columns
-from satl0.sparse.diagnostics import TooLarge, kernel_at_least, rank
+from satl0.sparse.diagnostics import kernel_dimension
 from satl0.sparse.operands import require_type
 from satl0.student.tree import TreeStudent
 
@@ -51,11 +49,11 @@ class Mark:
 
     @cached_property
     def _own_kernel(self) -> tuple[int, bool]:
-        return _kernel(self._A @ self._node.X)
+        return kernel_dimension(self._A @ self._node.X)
 
     @cached_property
     def _child_kernel(self) -> tuple[int, bool]:
-        return _kernel(self._A @ sparse.hstack([child.X for child in self._node.children]))
+        return kernel_dimension(self._A @ self._node.X_child)
 
 
 def mark(curriculum: Curriculum, student: TreeStudent) -> tuple[Mark, ...]:
@@ -78,10 +76,3 @@ def mark(curriculum: Curriculum, student: TreeStudent) -> tuple[Mark, ...]:
         )
         for (depth, node), (_, knowledge) in zip(taught, learnt, strict=True)
     )
-
-
-def _kernel(M: Matrix) -> tuple[int, bool]:
-    try:
-        return M.shape[1] - rank(M), True
-    except TooLarge:
-        return kernel_at_least(M), False

@@ -34,6 +34,10 @@ class Node:
     children: tuple["Node", ...] = ()
     blocks: int | None = None
 
+    @property
+    def X_child(self) -> Sparse:
+        return sparse.hstack([child.X for child in self.children], format="csc")
+
     def walk(self, depth: int = 0) -> Iterator[tuple[int, "Node"]]:
         """Each node with its depth, parents first."""
         yield depth, self
@@ -56,12 +60,17 @@ class Curriculum:
     def depth(self) -> int:
         return max(depth for depth, _ in self.root.walk())
 
+    @property
+    def discrete(self) -> bool:
+        """Whether every X has its entries in {-1, 0, 1}."""
+        return all(np.isin(node.X.data, (-1, 0, 1)).all() for _, node in self.root.walk())
+
     def lessons(self, *, hand_over_leaves: bool = False, precondition: bool = False) -> Lesson:
         """What a student may see: right-hand sides and the tree's shape.
 
         The paper's experiments also give it the leaves' columns, and T A in place of A.
         """
-        discrete = all(np.isin(node.X.data, (-1, 0, 1)).all() for _, node in self.root.walk())
+        discrete = self.discrete
 
         def lesson(node: Node) -> Lesson:
             given = node.X if hand_over_leaves and not node.children else None

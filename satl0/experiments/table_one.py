@@ -181,8 +181,7 @@ def _trial(tree: Curriculum, method: _Method, rng: Generator) -> Iterator[tuple[
     seconds = dict(zip(map(id, _children_first(student.root)), np.diff(clock), strict=True))
     for (depth, taught), (_, learnt) in zip(tree.root.walk(), student.root.walk(), strict=True):
         if taught.children:
-            AX = tree.A @ sparse.hstack([child.X for child in taught.children])
-            rank = np.linalg.matrix_rank(AX.toarray())
+            rank = np.linalg.matrix_rank((tree.A @ taught.X_child).toarray())
             yield (
                 depth,
                 rank,

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from satl0.base.arrays import Array, Matrix, Sparse
-from satl0.sparse.operands import as_matrix
+from satl0.base.arrays import Matrix, Sparse
+from satl0.sparse.operands import as_matrix, column_lengths
 from satl0.sparse.power_iteration import irregular_vector
 
 _ROUNDING_ERROR = 1e-12  # of a sum of a column's entries, relative to the smallest
@@ -30,7 +30,7 @@ def normalise(X: Matrix, A: Matrix) -> Sparse:
     """Scale the columns so that those of A X have length 1."""
     A = as_matrix(A, "A")
     X = sparse.csc_array(as_matrix(X, "X", rows=A.shape[1]))
-    lengths = _lengths(sparse.csc_array(A @ X))
+    lengths = column_lengths(sparse.csc_array(A @ X))
     live = lengths > 1e-12 * lengths.max(initial=0)
     return sparse.csc_array(X[:, live] @ sparse.diags_array(1 / lengths[live]))
 
@@ -42,10 +42,13 @@ def same_columns(X: Matrix, other: Matrix) -> bool:
         return False
     if _same_fingerprints(sparse.csc_array(X), sparse.csc_array(other)):
         return True
-    X, other = (sparse.csc_array(M, dtype=np.float64) for M in (X, other))
-    X, other = (M @ sparse.diags_array(1 / np.maximum(_lengths(M), 1e-30)) for M in (X, other))
-    matches = sparse.csr_array(abs(X.T @ other) > 1 - 1e-9)
+    matches = sparse.csr_array(abs(_unit(X).T @ _unit(other)) > 1 - 1e-9)
     return bool(matches.sum(axis=0).all() and matches.sum(axis=1).all())
+
+
+def _unit(M: Matrix) -> Sparse:
+    M = sparse.csc_array(M, dtype=np.float64)
+    return M @ sparse.diags_array(1 / np.maximum(column_lengths(M), 1e-30))
 
 
 def _same_fingerprints(X: Sparse, other: Sparse) -> bool:
@@ -57,7 +60,3 @@ def _same_fingerprints(X: Sparse, other: Sparse) -> bool:
     ours, theirs = (np.sort(np.abs(M.T @ probe)) for M in (X, other))
     rounding = _ROUNDING_ERROR * np.abs(X.data).min(initial=1)
     return bool((ours > rounding).all() and (np.abs(ours - theirs) <= rounding).all())
-
-
-def _lengths(M: Sparse) -> Array:
-    return np.sqrt(M.multiply(M).sum(axis=0))

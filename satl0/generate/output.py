@@ -37,38 +37,29 @@ class Recipe(ABC):
     def write(self, seed: int, file: BinaryIO) -> None: ...
 
     @property
-    def flags(self) -> dict[str, Any]:
-        return self.arguments
-
-    @property
     def swept(self) -> dict[str, float]:
         """The arguments that a command may list several values of."""
         return {name: self.arguments[name] for name in _LETTERS if name in self.arguments}
 
     def command(self, seed: int) -> str:
         words = ["satl0", "generate", self.family]
-        for name, value in sorted(self.flags.items()):
+        for name, value in sorted(self.arguments.items()):
             flag = "--" + name.replace("_", "-")
             words += [flag] * value if isinstance(value, bool) else [flag, str(value)]
         return " ".join([*words, "--seed", str(seed)])
 
 
-@dataclass(frozen=True)
 class FormulaRecipe(Recipe):
-    """`make(rng, **arguments)` is a Formula."""
-
-    as_cnf: bool = False
+    """`make(rng, **arguments)` is a Formula. The argument `as_cnf` is applied to its result."""
 
     suffix = ".cnf"
 
-    @property
-    def flags(self) -> dict[str, Any]:
-        return self.arguments | {"as_cnf": self.as_cnf}
-
     def write(self, seed: int, file: BinaryIO) -> None:
         rng = default_rng(seed)
-        formula = self.make(rng, **self.arguments)
-        if self.as_cnf:
+        arguments = dict(self.arguments)
+        as_cnf = arguments.pop("as_cnf", False)
+        formula = self.make(rng, **arguments)
+        if as_cnf:
             clauses = [rng.permutation(clause) for clause in to_cnf(formula).clauses]
             order = rng.permutation(len(clauses))
             formula = Formula([clauses[i] for i in order], variables=formula.variables)

@@ -43,10 +43,10 @@ def describe_curriculum(curriculum: Curriculum) -> Iterator[str]:
         yield ""
         yield f"{name}: {node.Z.shape[1]:,} samples"
         lines = list(describe_matrix("X", node.X))
-        lines.append(f"A X: kernel of dimension {_kernel(curriculum.A @ node.X)}")
+        kernel, exact = diagnostics.kernel_dimension(curriculum.A @ node.X)
+        lines.append(f"A X: kernel of dimension {'' if exact else 'at least '}{kernel:,}")
         if node.children:
-            X_child = sparse.hstack([child.X for child in node.children], format="csc")
-            product = sparse.csc_array(curriculum.A @ X_child)
+            product = sparse.csc_array(curriculum.A @ node.X_child)
             product.resize(equations, product.shape[1])  # so that its true shape is printed
             lines += describe_measurements("A X_child", product)
         lines += (f"{c.number}. {c.name:<20} {c.verdict.value:<12} {c.figure}" for c in found)
@@ -99,13 +99,6 @@ def _without_empty_rows(M: Matrix) -> Matrix:
     M = sparse.csc_array(M)
     used, rows = np.unique(M.indices, return_inverse=True)
     return sparse.csc_array((M.data, rows, M.indptr), (max(1, len(used)), M.shape[1]))
-
-
-def _kernel(M: Matrix) -> str:
-    try:
-        return f"{M.shape[1] - diagnostics.rank(M):,}"
-    except diagnostics.TooLarge:
-        return f"at least {diagnostics.kernel_at_least(M):,}"
 
 
 def _figure(measure: Callable[[Matrix], float], M: Matrix, style: str) -> str:

@@ -14,7 +14,7 @@ from scipy import sparse
 from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.base.errors import InputError
 from satl0.base.seeds import Seed, as_generator
-from satl0.sparse.operands import as_count, as_matrix
+from satl0.sparse.operands import as_count, as_matrix, column_lengths
 
 _DENSE_ENTRIES = 8e6
 _DENSE_WORK = 4e9
@@ -35,9 +35,12 @@ def rank(M: Matrix) -> int:
     return peeled + sum(int(np.linalg.matrix_rank(dense(core[:, K]))) for K in blocks(core))
 
 
-def kernel_at_least(M: Matrix) -> int:
-    """A lower bound on the kernel's dimension, at any size: the columns less the distinct rows."""
-    return max(0, int(M.shape[1]) - len(distinct_rows(M)))
+def kernel_dimension(M: Matrix) -> tuple[int, bool]:
+    """The dimension and True; or, where M is too large for a rank, a lower bound and False."""
+    try:
+        return M.shape[1] - rank(M), True
+    except TooLarge:
+        return max(0, int(M.shape[1]) - len(distinct_rows(M))), False
 
 
 def distinct_rows(M: Matrix) -> Array:
@@ -142,7 +145,7 @@ def nsp_share_at_least(M: Matrix, order: int) -> float:
 
 def nsp_share_at_most(M: Matrix, order: int) -> float:
     """The coherence bound. With unit columns it is under 1/2 when mu (2 order - 1) < 1."""
-    lengths, mu = _lengths(_columns(M)), coherence(M)
+    lengths, mu = column_lengths(_columns(M)), coherence(M)
     if not lengths.all():
         return 1.0
     return min(1.0, float(order * mu / (1 + mu) * lengths.max() / lengths.min()))
@@ -180,7 +183,7 @@ def unit_columns(M: Matrix) -> Sparse:
     """The non-zero columns, scaled to length 1."""
     M = _columns(M)
     M = M[:, np.diff(M.indptr) > 0]
-    M.data /= np.repeat(_lengths(M), np.diff(M.indptr))
+    M.data /= np.repeat(column_lengths(M), np.diff(M.indptr))
     return M
 
 
@@ -233,10 +236,6 @@ def _columns(M: Matrix) -> Sparse:
     M.sum_duplicates()
     M.eliminate_zeros()
     return M
-
-
-def _lengths(M: Sparse) -> Array:
-    return np.sqrt(M.multiply(M).sum(axis=0))
 
 
 def _require_order(M: Matrix, order: int) -> None:

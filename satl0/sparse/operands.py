@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 from scipy import sparse
 
-from satl0.base.arrays import Array, Matrix
+from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.base.errors import InputError, OptionError
 from satl0.runtime.deadline import NEVER, Deadline
 
@@ -59,6 +59,10 @@ def as_span(value: Any, name: str) -> tuple[int, int]:
 def require_type(value: Any, name: str, kind: type, hint: str = "") -> None:
     if not isinstance(value, kind):
         raise InputError(f"{name} must be a {kind.__name__}, not a {type(value).__name__}{hint}")
+
+
+def column_lengths(M: Sparse) -> Array:
+    return np.sqrt(M.multiply(M).sum(axis=0))
 
 
 def plug_in_name(function: Callable[..., Any]) -> str:

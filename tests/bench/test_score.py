@@ -33,7 +33,7 @@ def test_a_taught_answer_never_wins():
     best = scores(taught + rival)[OVERALL, VIRTUAL_BEST]
     assert (best.solved, best.par2) == (2, 8.5)
     result = duel(taught, rival)
-    assert (result.first_wins, result.second_wins, result.taught) == (0, 1, 3)
+    assert (result.first_wins, result.second_wins) == (0, 1)
     assert duel([replace(run, witness_from=None) for run in taught], rival).first_wins == 2
 
 
