@@ -16,8 +16,11 @@ from typing import NamedTuple
 from script_support import table, timed
 
 import satl0
+from satl0.base.errors import ChildFailed, OutOfTime
 from satl0.base.opening import open_text
-from satl0.runtime.child import Child, ChildFailed
+from satl0.runtime.child import Child
+from satl0.runtime.deadline import Deadline
+from satl0.runtime.turns import finish
 
 SECONDS_TO_GET_READY = 600
 SECONDS_TO_WARM_UP = 1  # satl0 imports its engines at first use
@@ -88,14 +91,16 @@ def run_peer(peer: str, problem: Problem, limit: float) -> Run:
     for way in PEERS[peer]:
         try:
             with Child(in_child, way, problem) as child:
-                assert child.poll(SECONDS_TO_GET_READY) == 1
-                result = child.poll(best.seconds)
+                assert finish(child.next_result(), Deadline.after(SECONDS_TO_GET_READY)) == 1
+                result = finish(child.next_result(), Deadline.after(best.seconds))
+        except OutOfTime:
+            continue
         except ChildFailed as failure:
             if way is PEERS[peer][0]:
                 raise
             print(f"{way.__name__} {failure}", file=sys.stderr)  # a diagram can outgrow memory
             continue
-        if result and result[1] < best.seconds:
+        if result[1] < best.seconds:
             best = Run(result[1], result[0])
     return best
 

@@ -8,7 +8,6 @@ Usage: python -m scripts.fuzz_engines [FORMULAS [SEED [ENGINE...]]]
 import sys
 from collections import Counter
 from itertools import combinations
-from time import sleep
 
 import numpy as np
 from pysat.solvers import Solver
@@ -18,14 +17,16 @@ from satl0.checker.certificate import certificate_error, lemma_error
 from satl0.engines.table import ENGINES
 from satl0.proof.finding import Finding
 from satl0.reduction.cnf import to_cnf
-from satl0.schedule.race import Lane, race
-from satl0.schedule.task import WAITING, Task
+from satl0.runtime.deadline import NEVER
+from satl0.runtime.turns import finish
+from satl0.schedule.policy import LONG_SHOT
+from satl0.schedule.race import race
+from satl0.schedule.task import Task
 from satl0.solving.answer import Status
 from scripts.fuzz_formulas import any_formula, any_spelling
 
 # Seconds of work for the engines that go on for long when there is no model.
-_MOST_WORK = {"walk": 0.01, "projection": 0.05, "decimation": 0.02}
-_NAP = 0.002  # seconds, while an engine waits for its process
+_MOST_WORK = {"walk": 0.01, "projection": 0.3, "decimation": 0.02}
 _MOST_EXTENDED = 64  # models that are extended to an encoding's variables, to try lemmas on
 
 
@@ -39,9 +40,9 @@ def fuzz(formulas: int, seed: int, engines: tuple[str, ...] = tuple(ENGINES)) ->
         task = Task(formula, number)
         findings = {name: _finding(name, task) for name in engines if not ENGINES[name].missing}
         for first in [name for name, finding in findings.items() if finding.lemmas]:
-            # The other engines build on the lemmas, and the lane joins their steps.
+            # The other engines build on the lemmas, and the race joins their steps.
             others = [name for name in engines if name != first and _certifies(name)]
-            findings[f"lane after {first}"] = race([Lane((first, *others))], task)
+            findings[f"race after {first}"] = _after(first, others, task)
         for name, finding in findings.items():
             context = (name, number, [(b.kind, list(b.rows), b.parameters) for b in formula.blocks])
             if finding.status == Status.SAT:
@@ -66,16 +67,13 @@ def _certifies(name: str) -> bool:
 
 
 def _finding(name: str, task: Task) -> Finding:
-    search, work = ENGINES[name].start(task), 0.0
-    try:
-        while work < _MOST_WORK.get(name, np.inf):
-            if (seconds := next(search)) is WAITING:
-                sleep(_NAP)
-            else:
-                work += seconds
-    except StopIteration as end:
-        return end.value
-    return Finding(Status.UNKNOWN)
+    return finish(ENGINES[name].cut_short(_MOST_WORK.get(name, np.inf)).start(task), NEVER)
+
+
+def _after(first: str, others: list[str], task: Task) -> Finding:
+    """The others are long shots, so they mostly start once the first has left its lemmas."""
+    late = [ENGINES[name]._replace(promise=lambda _: LONG_SHOT) for name in others]
+    return race(task, [ENGINES[first].insisting(), *late])
 
 
 def _extended(models: np.ndarray, formula: Formula, seed: int) -> np.ndarray:

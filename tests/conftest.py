@@ -1,7 +1,10 @@
 import os
 import signal
+import subprocess
+import threading
 from pathlib import Path
 
+import psutil
 import pytest
 
 # The tests run two at a time, and their matrices are small.
@@ -17,3 +20,24 @@ def corpus():
     if not folder:
         pytest.skip("set SATL0_CORPUS to a folder of instances")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def nothing_is_left_running():
+    threads, children = set(threading.enumerate()), set(psutil.Process().children())
+    yield
+    assert set(threading.enumerate()) <= threads
+    assert set(psutil.Process().children()) <= children
+
+
+@pytest.fixture
+def refused_starts(monkeypatch):
+    """No process can be started. The list has the attempts."""
+    starts = []
+
+    def refuse(*arguments, **_):
+        starts.append(arguments)
+        raise PermissionError(1, "Operation not permitted")
+
+    monkeypatch.setattr(subprocess, "Popen", refuse)
+    return starts

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from satl0.engines.table import ENGINES
 from satl0.formula.formula import Formula
+from satl0.schedule.race import race
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "instances" / "examples"
@@ -122,3 +124,8 @@ def random_dlx(rng):
         colours = [rng.choice(["", ":r", ":g"]) if item in "xy" else "" for item in items]
         lines.append(" ".join(map("".join, zip(items, colours, strict=True))))
     return "\n".join(lines) + "\n"
+
+
+def raced(task, *names):
+    """The finding of these engines, whatever they expect of the formula."""
+    return race(task, [ENGINES[name].insisting() for name in names])

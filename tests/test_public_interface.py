@@ -214,7 +214,7 @@ def test_json_fields():
     )
     added = "stopped root_problem chosen models_chosen complete_checked_by"
     assert set(released.split()) <= set(answer) <= {*released.split(), *added.split()}
-    assert " ".join(answer["seconds"]) == "read witness solve check total"
+    assert " ".join(answer["seconds"]) == "read witness solve check load total"
     assert " ".join(field.name for field in fields(Column)) == (
         "method curriculum depth m n p rank samples validated recovered trials seconds"
     )

@@ -8,37 +8,31 @@ from scipy import linalg
 
 from satl0.algebra.equations import Equations
 from satl0.base.arrays import Array
-from satl0.runtime.child import Child, NoChild
+from satl0.runtime.child import in_a_child
 from satl0.runtime.deadline import NEVER
+from satl0.runtime.turns import Turns
 
 _ZERO = 1e-9  # a smaller multiple of the right-hand side is rounding error
 _RANK_TOLERANCE = 1e-13  # for each column; well above float64's error, which substitution adds to
 _WORK_IN_A_SECOND = 10**10  # unknowns times the square of the free ones; roughly
-_MOMENT = 0.05  # seconds between looks at the deadline
 
 Space = tuple[Array, Array]
 
 
-def solution_space(equations: Equations) -> Space | None:
+def solution_space(equations: Equations) -> Turns[Space | None]:
     """(x0, K): the least-norm solution and a basis of the kernel. None if none was found.
 
-    A factorisation can't be interrupted. So under a time limit a long one runs in a child process,
-    which can be killed. Raises ChildFailed if that dies.
+    A factorisation can't be interrupted. So a long one runs in a child process, which can be
+    killed. Raises ChildFailed if that dies.
     """
-    work = equations.unknowns * len(equations.peeling.free) ** 2
-    if equations.deadline == NEVER or work <= _WORK_IN_A_SECOND:
+    yield (seconds := equations.unknowns * len(equations.peeling.free) ** 2 / _WORK_IN_A_SECOND)
+    if seconds <= 1:
         return _solution_space(equations)
-    try:
-        with Child(_in_a_child, replace(equations, deadline=NEVER)) as child:
-            while (result := child.poll(_MOMENT)) is None:
-                equations.deadline.check()
-    except NoChild:
-        return _solution_space(equations)
-    return result or None
+    return (yield from in_a_child(_only_result, replace(equations, deadline=NEVER)))
 
 
-def _in_a_child(equations: Equations) -> Iterator[Space | tuple[()]]:
-    yield _solution_space(equations) or ()  # None would mean that there is no result yet
+def _only_result(equations: Equations) -> Iterator[Space | None]:
+    yield _solution_space(equations)
 
 
 def _solution_space(equations: Equations) -> Space | None:

@@ -10,6 +10,7 @@ from random import Random
 import numpy as np
 
 from satl0.base.arrays import Array
+from satl0.runtime.loading import loading
 
 TOLERANCE = 1e-6  # ten times HiGHS's own
 _MARGIN = 1e-4  # small enough that all rows which can be slack can have this much at once
@@ -90,7 +91,8 @@ class ViolationProgram:
     """
 
     def __init__(self, system: Inequalities, iterations: int, seconds: float) -> None:
-        import highspy
+        with loading():
+            import highspy
 
         system, self._merged_into = system.without_twins()
         self._twins = np.bincount(self._merged_into, minlength=system.unknowns)

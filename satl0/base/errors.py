@@ -1,4 +1,6 @@
-"""The errors that are the input's fault, or the clock's."""
+"""The errors that are the input's fault, the clock's or the machine's."""
+
+from satl0.base.status import Stop
 
 
 class InputError(ValueError):
@@ -15,3 +17,11 @@ class OutOfTime(Exception):
 
 class OutputError(InputError):
     """A file or a stream could not be written."""
+
+
+class ChildFailed(Exception):
+    """A child process could not start, crashed or ran out of memory. The message says which."""
+
+    def __init__(self, message: str, stopped: Stop = Stop.CRASH) -> None:
+        super().__init__(message)
+        self.stopped = stopped

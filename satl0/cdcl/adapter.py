@@ -6,17 +6,21 @@ Ctrl-C is Python's to handle, once the call has returned.
 """
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import chain, islice
-from typing import Any, BinaryIO, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Self, TypeVar
 
 import pysolvers
 
+if TYPE_CHECKING:
+    from satl0.runtime.turns import Turns
+
+T = TypeVar("T")
+
 CADICAL, KISSAT = "cadical300", "kissat404"
-MINICARD, MINISAT_GH = "minicard", "minisatgh"
+MINISAT, MINICARD, MINISAT_GH = "minisat22", "minicard", "minisatgh"
+ENDLESS = 2**60  # conflicts or propagations
 _CATCH_SIGNALS, _RELEASE_THE_GIL = False, True
-_CLAUSES_IN_A_BATCH = 50_000  # about a tenth of a second
 _RESULTS = {1: True, -1: False, 0: None}
 
 
@@ -43,14 +47,6 @@ class _Solver:
         add = self.add_clause
         for clause in clauses:
             add(clause)
-
-    def add_in_batches(self, clauses: Iterable[list[int]]) -> Iterator[None]:
-        """It yields between batches, so that the caller can look at the clock."""
-        left = iter(clauses)
-        self.add_clauses(islice(left, _CLAUSES_IN_A_BATCH))
-        for first in left:
-            yield
-            self.add_clauses(chain([first], islice(left, _CLAUSES_IN_A_BATCH)))
 
     def set_phases(self, literals: list[int]) -> None:
         self._call["setphases"](literals)
@@ -118,13 +114,15 @@ class CdclSolver(_Solver):
 
 
 class MiniSat(_Solver):
-    """Minicard or MiniSat-GH. They look at an interrupt and their budgets before each decision."""
+    """MiniSat and its kin look at an interrupt and at their budgets before each decision."""
 
     def add_at_most(self, literals: list[int], bound: int) -> bool:
         """Only Minicard has such constraints. Like `add_clause`, it gives False on a conflict."""
         return self._call["add_am"](literals, bound)
 
-    def solve(self, assumptions: Sequence[int], conflicts: int, propagations: int) -> bool | None:
+    def solve(
+        self, assumptions: Sequence[int], conflicts: int = ENDLESS, propagations: int = ENDLESS
+    ) -> bool | None:
         """None if it was interrupted, or if a budget ran out. Both budgets must be positive."""
         self._call["cbudget"](conflicts)
         self._call["pbudget"](propagations)
@@ -141,11 +139,24 @@ class MiniSat(_Solver):
         )
         return bool(holds), implied
 
-    def interrupt(self) -> None:
-        self._call["interrupt"]()
+    def in_background(self, search: Callable[[], T]) -> "Turns[T]":
+        """A call that uses `solve`. However it ends, the solver is then at rest, and usable."""
+        from satl0.runtime.background import in_background  # a child process starts without it
 
-    def clear_interrupt(self) -> None:
-        self._call["clearint"]()
+        try:
+            return (yield from in_background(search, self._call["interrupt"]))
+        finally:
+            self._call["clearint"]()
+
+
+def family_of(name: str, families: Iterable[str]) -> str:
+    """Which of these attributes of PySAT's `SolverNames` has the name."""
+    from pysat.solvers import NoSuchSolverError, SolverNames
+
+    for family in families:
+        if str(name).lower() in getattr(SolverNames, family, ()):
+            return family
+    raise NoSuchSolverError(f"PySAT has no solver named {name!r}")
 
 
 def _distinct(assumptions: Sequence[int]) -> list[int]:

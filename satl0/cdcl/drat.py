@@ -7,16 +7,16 @@ writes to a pipe instead, and this process stores what arrives.
 import os
 import shutil
 import tempfile
-import threading
 import weakref
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import IO, Self
 
 import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.base.errors import OutputError
+from satl0.runtime.background import running
 
 _BYTES_AT_ONCE = 1 << 20
 # In binary DRAT the literals v and -v have the codes 2 v and 2 v + 1, and 0 ends a line.
@@ -29,28 +29,29 @@ class ProofPipe:
     def __init__(self, names: Array) -> None:
         """The solver's variable v is the formula's `names[v - 1]`."""
         self._names = names
-        self._stored: IO[bytes] | None = None
-        self._failure: OSError | None = None
         incoming, self.descriptor = os.pipe()
-        self._keeper = threading.Thread(target=self._keep, args=(incoming,), daemon=True)
-        self._keeper.start()
+        self._keeping = ExitStack()
+        # Keeping needs no cancelling: it ends when the last writer has closed the pipe.
+        self._kept = self._keeping.enter_context(running(lambda: self._keep(incoming), bool))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        os.close(self.descriptor)
-        self._keeper.join()
+        with self._keeping:
+            os.close(self.descriptor)
+            self._kept.exception()
 
     def text(self) -> Iterator[bytes]:
         """The proof, up to and with its empty clause."""
-        if self._failure:
-            cause = f"cannot keep the proof in a temporary file: {self._failure.strerror}"
-            raise OutputError(f"{cause}; set TMPDIR to a folder with more room")
-        assert self._stored
-        self._stored.seek(0)
+        try:
+            stored = self._kept.result()
+        except OSError as error:
+            cause = f"cannot keep the proof in a temporary file: {error.strerror}"
+            raise OutputError(f"{cause}; set TMPDIR to a folder with more room") from None
+        stored.seek(0)
         words, pending = _words(self._names), b""
-        while piece := self._stored.read(_BYTES_AT_ONCE):
+        while piece := stored.read(_BYTES_AT_ONCE):
             lines, zero, pending = (pending + piece).rpartition(b"\0")
             lines += zero
             empty_clause = (b"\0" + lines).find(b"\0a\0")
@@ -61,15 +62,15 @@ class ProofPipe:
             if empty_clause >= 0:
                 return
 
-    def _keep(self, incoming: int) -> None:
+    def _keep(self, incoming: int) -> IO[bytes]:
         with open(incoming, "rb") as pipe:
             try:
-                self._stored = tempfile.TemporaryFile()  # noqa: SIM115
-                weakref.finalize(self, _close_quietly, self._stored)
-                shutil.copyfileobj(pipe, self._stored)
-                self._stored.flush()
-            except OSError as error:
-                self._failure = error
+                stored = tempfile.TemporaryFile()  # noqa: SIM115
+                weakref.finalize(self, _close_quietly, stored)
+                shutil.copyfileobj(pipe, stored)
+                stored.flush()
+                return stored
+            finally:
                 while pipe.read(_BYTES_AT_ONCE):  # the answer must not wait for room
                     pass
 

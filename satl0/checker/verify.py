@@ -5,21 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from satl0.base.arrays import Array
+from satl0.base.errors import ChildFailed
 from satl0.base.status import Status, Stop
-from satl0.checker.certificate import certificate_error
 from satl0.checker.model import CHECKER, LoadedFormula, confirms
-from satl0.checker.unsat import (
-    CONFIRMER,
-    CONFIRMER_WITHOUT_A_CHILD,
-    also_unsatisfiable,
-    also_unsatisfiable_without_a_child,
-)
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Drat, Finding, Model
-from satl0.runtime.child import ChildFailed, NoChild
 from satl0.runtime.deadline import Deadline
+from satl0.runtime.loading import loading
 
 # The second solver is older and slower than the engine.
 _LEAST_SECONDS_TO_CONFIRM = 5.0
@@ -58,6 +52,8 @@ def verify(
         case Status.SAT, Model() as model:
             return _by_model(formula, model, finder, deadline)
         case Status.UNSAT, Certificate() as certificate:
+            with loading():
+                from satl0.checker.certificate import certificate_error
             if error := certificate_error(formula, certificate, deadline):
                 return _rejected(f"{finder}'s certificate was rejected: {error}")
             return Verdict(Status.UNSAT, finder, checked_by=("certificate",))
@@ -101,22 +97,21 @@ def _by_second_solver(
     formula: Formula, finder: str, deadline: Deadline, search_seconds: float
 ) -> Verdict:
     patience = _LEAST_SECONDS_TO_CONFIRM + _TIMES_THE_SEARCH_TO_CONFIRM * search_seconds
-    confirmer, end = CONFIRMER, deadline.within(patience)
+    with loading():
+        from satl0.checker.unsat import CONFIRMER, also_unsatisfiable
+
     try:
-        agrees = also_unsatisfiable(formula, end)
-    except NoChild:
-        confirmer = CONFIRMER_WITHOUT_A_CHILD
-        agrees = also_unsatisfiable_without_a_child(formula, end)
+        agrees = also_unsatisfiable(formula, deadline.within(patience))
     except ChildFailed as failure:
-        reason = f"unconfirmed: {confirmer} {failure}"
+        reason = f"unconfirmed: {CONFIRMER} {failure}"
         return Verdict(Status.UNSAT, finder, reason=reason, stopped=failure.stopped)
     if agrees is None:
-        reason = f"unconfirmed: {confirmer} did not finish"
+        reason = f"unconfirmed: {CONFIRMER} did not finish"
         stopped = Stop.TIME_LIMIT if deadline.passed else Stop.GAVE_UP
         return Verdict(Status.UNSAT, finder, reason=reason, stopped=stopped)
     if not agrees:
-        return _rejected(f"{finder} said UNSAT, but {confirmer} disagrees")
-    return Verdict(Status.UNSAT, finder, checked_by=(confirmer,))
+        return _rejected(f"{finder} said UNSAT, but {CONFIRMER} disagrees")
+    return Verdict(Status.UNSAT, finder, checked_by=(CONFIRMER,))
 
 
 def _rejected(reason: str) -> Verdict:

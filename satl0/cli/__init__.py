@@ -3,13 +3,13 @@
 import gc
 import os
 from collections.abc import Iterator, Mapping
-from pkgutil import resolve_name
 from typing import Any
 
 import click
 
 from satl0 import __version__
 from satl0.cli.supervisor import supervise
+from satl0.runtime.loading import load
 
 _HOMES = {
     "bench": "bench:bench",
@@ -33,7 +33,7 @@ class _Commands(Mapping[str, click.Command]):
     """Imports a command when it is asked for, so that none pays for the others."""
 
     def __getitem__(self, name: str) -> Any:
-        return resolve_name(f"satl0.cli.{_HOMES[name]}")
+        return load(f"satl0.cli.{_HOMES[name]}")
 
     def __iter__(self) -> Iterator[str]:
         return iter(_HOMES)

@@ -4,7 +4,6 @@ import json
 import math
 import sys
 from collections.abc import Iterator
-from time import perf_counter
 from typing import TYPE_CHECKING
 
 import click
@@ -57,6 +56,8 @@ def command(
     from satl0.solving.listing.count import Count, Tally, count_options
     from satl0.solving.request import Request, Stopwatch
 
+    stopwatch = Stopwatch()
+
     def show(count: Count) -> int:
         sys.stdout.writelines(_json(count) if as_json else _lines(count))
         sys.stdout.flush()
@@ -64,17 +65,16 @@ def command(
 
     def unread(why: Stop) -> Count:
         reason = f"{REASONS[why]} while reading"
-        seconds = perf_counter() - started
+        seconds = stopwatch.reading()["total"]
         return Count(seconds=seconds, projected=project is not None, reason=reason, stopped=why)
 
-    started = perf_counter()
     supervisor.if_stopped(lambda why: show(unread(why)), deadline)
     try:
         with shared.progress_bar() as progress:
             progress("reading", 0, None)
-            formula = shared.read_instance(file, mode, strict, relaxed, deadline, format=format)
+            with stopwatch.timing("read"):
+                formula = shared.read_instance(file, mode, strict, relaxed, deadline, format=format)
             options = count_options(formula, project, assume, time, jobs)
-            stopwatch = Stopwatch(read_seconds=perf_counter() - started)
             request = Request(formula, options, deadline, shared.warn, stopwatch=stopwatch)
             tally = Tally.as_the_file_asks(request)
             supervisor.if_stopped(lambda why: show(tally.so_far(why)), deadline)

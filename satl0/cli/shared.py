@@ -16,6 +16,7 @@ from satl0.cli.supervisor import clean_ups
 from satl0.formats.modes import MODES
 from satl0.formats.table import FORMATS
 from satl0.runtime.deadline import NEVER, Deadline
+from satl0.runtime.loading import load
 from satl0.solving.options import FLAGS, Options, spelt
 
 if TYPE_CHECKING:
@@ -141,8 +142,7 @@ def read_instance(
     format: str | None,
 ) -> "Formula":
     """Read a formula, and pass its warnings on."""
-    from satl0.formats.read import read
-
+    read = load("satl0.formats.read:read")
     formula = read(path, mode, format=format, strict=strict, relaxed=relaxed, deadline=deadline)
     for warning in formula.warnings:
         warn(warning)

@@ -4,7 +4,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
 from dataclasses import replace
-from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -91,11 +90,10 @@ def command(
     try:
         with nullcontext(no_progress) if scrolls else shared.progress_bar() as progress:
             progress("reading", 0, None)
-            started = perf_counter()
-            formula = shared.read_instance(file, mode, strict, relaxed, deadline, format=format)
-            options = replace(options, witness=shared.read_witness(witness))
+            with (stopwatch := Stopwatch()).timing("read"):
+                formula = shared.read_instance(file, mode, strict, relaxed, deadline, format=format)
+                options = replace(options, witness=shared.read_witness(witness))
             books.story += _describe(formula, mode, options)
-            stopwatch = Stopwatch(read_seconds=perf_counter() - started)
             request = Request(formula, options, deadline, warn, progress, stopwatch)
             supervisor.if_stopped(lambda why: show(books.answer(request, why)), deadline)
             if isinstance(printer, ListPrinter):

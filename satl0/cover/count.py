@@ -5,7 +5,7 @@ On a long, narrow part, a count along the front takes turns with the search.
 
 import threading
 from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from math import prod
 
 from satl0.cover.front import count_along_the_front
@@ -13,7 +13,10 @@ from satl0.cover.layout import Layout
 from satl0.cover.order import independent_parts, lay_out_narrowly, may_be_long_and_narrow
 from satl0.cover.problem import Cover
 from satl0.cover.tree_kernel import WHOLE, Memo, Tree
-from satl0.runtime.deadline import Deadline
+from satl0.runtime.background import running
+from satl0.runtime.cores import in_threads
+from satl0.runtime.deadline import NEVER, Deadline
+from satl0.runtime.turns import wait_for
 
 MEMO_BYTES = 1 << 29
 _SLICE_WORK = 5_000_000  # about 2 ms: the longest that an idle thread waits for a share
@@ -26,8 +29,13 @@ Report = Callable[[int], object]
 Front = Generator[None, None, int | None]
 
 
-def count(cover: Cover, deadline: Deadline, jobs: int, report: Report) -> tuple[int, bool]:
-    """The number of covers and True, or a lower bound and False."""
+def count_covers(
+    cover: Cover, deadline: Deadline, jobs: int, on_progress: Report = lambda _: None
+) -> tuple[int, bool]:
+    """The number of covers and True; or, once the deadline has passed, a lower bound and False.
+
+    `on_progress` is given a lower bound now and then, in the caller's thread.
+    """
     # Each part first gets one slice. That settles the easy ones, of which one may have no cover,
     # and gives the others a lower bound.
     product, hard = 1, []
@@ -46,7 +54,7 @@ def count(cover: Cover, deadline: Deadline, jobs: int, report: Report) -> tuple[
         part, layout, found = hard.pop(0)
         others = product * prod(at_least for *_, at_least in hard)
         front = count_along_the_front(part) if may_be_long_and_narrow(part, layout) else None
-        found, finished = _count_part(layout, front, found, others, deadline, jobs, report)
+        found, finished = _count_part(layout, front, found, others, deadline, jobs, on_progress)
         if not (finished and found):
             return others * found, finished
         product *= found
@@ -113,17 +121,13 @@ class _Team:
     def run(self, jobs: int, front: Front | None, report: Report) -> None:
         """The first thread gives the `front` every other turn, while that lasts."""
         self._front = front
-        with ThreadPoolExecutor(jobs) as pool:
-            try:
-                workers = [pool.submit(self._work, k == 0) for k in range(jobs)]
-                while wait(workers, _REPORT_SECONDS).not_done:
-                    # A caller may give up on a count that stays at 0, but the front is sure to end.
-                    if self.found or not self._front:
-                        report(self.found)
-            finally:
-                self._stop()
-        for worker in workers:
-            worker.result()
+        everyone = partial(in_threads, self._work, [k == 0 for k in range(jobs)], jobs)
+        with running(everyone, self._stop) as work:
+            while not wait_for((work,), NEVER, _REPORT_SECONDS):
+                # A caller may give up on a count that stays at 0, but the front is sure to end.
+                if self.found or not self._front:
+                    report(self.found)
+        work.result()
 
     def _stop(self) -> None:
         with self._changed:

@@ -12,6 +12,7 @@ from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.runtime.deadline import NEVER, Deadline
+from satl0.runtime.turns import finish
 from satl0.structure.direct_groups import find_direct_groups
 from satl0.structure.exactly_one import pair_keys
 from satl0.structure.subsets import is_within, within, without_duplicates
@@ -80,13 +81,8 @@ def _as_cliques(pairs: Rows, deadline: Deadline) -> Rows:
     """Rows of at most one true literal that say what these pairs say, and are fewer."""
     if not pairs:
         return pairs
-    search = find_direct_groups(Formula(Rows(-pairs.literals, pairs.starts)))
-    try:
-        while True:
-            next(search)
-            deadline.check()
-    except StopIteration as end:
-        groups, covered = end.value
+    clauses = Formula(Rows(-pairs.literals, pairs.starts))
+    groups, covered = finish(find_direct_groups(clauses), deadline)
     return _needed(groups.rows) + pairs.select(~covered)
 
 

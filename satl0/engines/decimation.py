@@ -13,7 +13,8 @@ from satl0.cover.incidence import Incidence
 from satl0.engines.decimation_kernel import SWEEPS_IN_A_LOOK, Swarm
 from satl0.proof.finding import found_model, gave_up
 from satl0.runtime.cores import in_threads
-from satl0.schedule.task import SLICE, Search, Task
+from satl0.runtime.turns import SLICE
+from satl0.schedule.task import Search, Task
 
 _MOST_ITEMS_IN_AN_OPTION = 8  # on average; longer options overlap too much for the beliefs to hold
 _MOST_ENTRIES = 3_000_000  # a swarm takes up to 100 bytes for each
@@ -63,7 +64,7 @@ def decimation(task: Task) -> Search:
         return gave_up("decimation cannot cover an item that is in no option")
 
     seconds_for_a_look = entries * SWEEPS_IN_A_LOOK * _SECONDS_FOR_AN_ENTRY
-    choices = len(task.structured.exactly_one)  # not the items that an encoding's clauses add
+    choices = len(task.structure.with_exactly_one.exactly_one)  # not the items for clauses
     patience = _LEAST_LOOKS + int((choices / _FEW_CHOICES) ** _PATIENCE_EXPONENT)
     seconds = min(max(_ROUND, _LOOKS_IN_A_ROUND * seconds_for_a_look), _LONGEST_ROUND)
     looks = min(1 + int(seconds / seconds_for_a_look), patience)
@@ -72,7 +73,7 @@ def decimation(task: Task) -> Search:
         while len(swarms) < (1 if done < _LOOKS_ALONE else _SWARMS):
             swarms.append(Swarm(incidence, Tuning(), rng))
             task.deadline.check()
-        for chosen in in_threads(methodcaller("run", looks), swarms, task.free_cores):
+        for chosen in in_threads(methodcaller("run", looks), swarms, max(task.free_cores, 1)):
             if chosen is not None:
                 return found_model(form.true_variables(chosen))
         yield len(swarms) * looks * seconds_for_a_look

@@ -14,12 +14,14 @@ from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding, found_model, gave_up, refuted
 from satl0.proof.steps import Step
 from satl0.reduction.linear import LinearPart
-from satl0.schedule.task import SLICE, Search, Task
+from satl0.runtime.turns import SLICE
+from satl0.schedule.task import Search, Task
 
 # A prime and its power. The powers are the largest that keep products of residues exact.
 _MODULI = ((LARGE_PRIME, 1), (3, 12), (2, 19))
 _MOST_ENUMERATED_DIMENSIONS = 16  # 65,536 choices take a few milliseconds
-_QUICK = 2500  # unknowns; eliminating so few takes no longer than starting CDCL
+_SECONDS_TO_PEEL_AN_UNKNOWN = 1e-5
+_SECONDS_FOR_AN_ENTRY = 2e-8  # of the unknowns and the core in terms of the free unknowns
 _MOST_CANDIDATES = 256  # each is completed in Python, and CDCL does better with more
 _WIDEST_REFUTED_CLAUSE = 32  # each literal costs the certificate a sum of many rows
 _UNKNOWNS_AT_ONCE = 32  # few choices survive so many, so the later ones cost little
@@ -30,11 +32,12 @@ def elimination(task: Task) -> Search:
     linear, rng = task.linear, task.rng()
     if linear.refuted:
         return _refutation(linear, [])
-    if len(linear.variables) > _QUICK:
-        yield SLICE
-    if len(linear.equations.peeling.free) > MOST_FREE_UNKNOWNS:
+    yield _SECONDS_TO_PEEL_AN_UNKNOWN * len(linear.variables)
+    peeling = linear.equations.peeling
+    if (free := len(peeling.free)) > MOST_FREE_UNKNOWNS:
         return gave_up("the dense core is too large for elimination")
     for prime, power in _MODULI:
+        yield _SECONDS_FOR_AN_ENTRY * free * (len(linear.variables) + len(peeling.core))
         reduced = Elimination(linear.equations, prime, power, rng)
         if reduced.contradiction:
             return _refutation(linear, [_step(linear, 0, reduced.contradiction)])
@@ -46,7 +49,6 @@ def elimination(task: Task) -> Search:
                 yield SLICE
             if steps := _never_binary(linear, reduced, N) or _pinned_clause(linear, reduced, N):
                 return _refutation(linear, steps)
-        yield SLICE
     return gave_up("elimination neither pins a model down nor refutes the formula")
 
 

@@ -2,12 +2,15 @@
 
 from satl0.algebra.modular import MOST_FREE_UNKNOWNS
 from satl0.algebra.projections import binary_points
+from satl0.base.errors import ChildFailed
 from satl0.proof.finding import found_model, gave_up
-from satl0.runtime.child import ChildFailed
-from satl0.schedule.task import SLICE, Search, Task
+from satl0.runtime.loading import load
+from satl0.runtime.turns import SLICE
+from satl0.schedule.task import Search, Task
 
 _LARGEST_BASIS = 40_000_000  # entries
 _SQUARED_DIMENSIONS_FOR_A_RESTART = 50  # a larger kernel has many more places to get stuck
+_SECONDS_TO_LOAD_SCIPY = 0.2
 _SECONDS_FOR_AN_ENTRY = 4e-8  # of the basis, in the products between two looks at the runs
 
 
@@ -23,11 +26,9 @@ def projection(task: Task) -> Search:
         or (free - len(peeling.core)) * len(linear.variables) > _LARGEST_BASIS
     ):
         return gave_up("the kernel is too large for projection")
-    from satl0.algebra.solution_space import solution_space  # SciPy
-
-    yield SLICE
+    yield _SECONDS_TO_LOAD_SCIPY
     try:
-        space = solution_space(linear.equations)
+        space = yield from load("satl0.algebra.solution_space:solution_space")(linear.equations)
     except ChildFailed as failure:
         return gave_up(f"projection's process {failure}", failure.stopped)
     if space is None:

@@ -1,25 +1,19 @@
-"""Exhaustive search for exact covers: one of them, all of them, or their number.
+"""Exhaustive search for exact covers: one of them, or all.
 
 For one cover, two searches take turns. The first goes through the whole tree once, so it ends. The
 second hunts: it starts again and again, and learns where the dead ends are, so that one bad choice
 near the root doesn't hold it for long.
 """
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from random import Random
-from typing import TYPE_CHECKING
 
 from satl0.base.arrays import Array
 from satl0.cover.layout import Layout, lay_out
-from satl0.cover.problem import Cover
 from satl0.cover.tree_kernel import Memo, Tree
-from satl0.formula.rows import Rows
-from satl0.proof.finding import found_model, gave_up, refuted
-from satl0.runtime.deadline import Deadline
-from satl0.schedule.task import SLICE, Search, Task
-
-if TYPE_CHECKING:
-    from satl0.cover.form import CoverForm
+from satl0.proof.finding import Lister, found_model, gave_up, refuted
+from satl0.runtime.turns import SLICE
+from satl0.schedule.task import Search, Task
 
 _WORK_IN_A_SLICE = 20_000_000  # in rough processor cycles
 _DEAD_END_BYTES = 1 << 24  # for the memo of sub-problems that have no cover
@@ -81,28 +75,17 @@ def _luby() -> Iterator[int]:
         run, length = (run + 1, 1) if run & -run == length else (run, 2 * length)
 
 
-def cover_batches(form: "CoverForm", deadline: Deadline) -> Iterator[Rows]:
-    """All models, each a row of its true variables. No batch is empty, and the first has one."""
+def each_cover(task: Task, distinct_on: Array) -> Lister:
+    """The variables outside `distinct_on` must follow from those in it. The first batch has one."""
+    form = task.cover
+    assert form is not None
     layout = lay_out(form.cover)
     tree, covers = Tree(layout, Memo(layout, 1, _DEAD_END_BYTES)), 1
     while not tree.exhausted:
-        deadline.check()
         chosen, starts = tree.list(_WORK_IN_A_SLICE, covers, _MOST_OPTIONS)
         if len(starts) > 1:
             yield form.models(chosen, starts)
             covers = min(2 * covers, _MOST_COVERS)
-
-
-def count_covers(
-    cover: Cover,
-    deadline: Deadline,
-    jobs: int,
-    on_progress: Callable[[int], object] | None = None,
-) -> tuple[int, bool]:
-    """The number of covers and True; or, once the deadline has passed, a lower bound and False.
-
-    `on_progress` is given a lower bound now and then, in the caller's thread.
-    """
-    from satl0.cover.count import count  # its thread pool is slow to import
-
-    return count(cover, deadline, jobs, on_progress or (lambda _: None))
+        else:
+            yield SLICE
+    return refuted(None)

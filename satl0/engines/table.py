@@ -1,58 +1,37 @@
-"""The table of engines. Flags, clashes, the plan, the fuzz and the tests all follow from it.
+"""The table of engines. Flags, clashes, the race, the fuzz and the tests all follow from it.
 
 The command line reads this for its help, so it must not import a numerical library.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from satl0.base import kernels
+from satl0.schedule.engine import Engine
+from satl0.schedule.policy import BRIEF, FAVOURITE, LONG_SHOT, Promise, growing_lead, is_small
 
 if TYPE_CHECKING:
-    from satl0.schedule.task import Search, Task
+    from satl0.schedule.features import Features
 
 
-@dataclass(frozen=True)
-class Engine:
-    """`home` is the function from a Task to a Search, or where to import it from.
+def _of_the_walk(formula: "Features") -> Promise | None:
+    """It counts a wide at-most row's literals itself, where CDCL needs a large encoding."""
+    if formula.looks_random or not is_small(formula.counted_literals):
+        return growing_lead(formula.literals)
+    return None if formula.is_pinned else LONG_SHOT
 
-    `proof` is the kind of proof that backs its UNSAT. An `exhaustive` engine tries everything, so
-    its UNSAT needs only a second opinion. `lister` is the home of its function that yields all
-    models, and `kernels` are the compiled modules that it can't do without. The two sentences tell
-    a user how it came to a model, or to UNSAT.
-    """
 
-    name: str
-    home: "str | Callable[[Task], Search]"
-    proof: str | None = None
-    exhaustive: bool = False
-    lister: str | None = None
-    kernels: tuple[str, ...] = ()
-    how_it_solves: str | None = None
-    how_it_refutes: str | None = None
+def _on_covers(formula: "Features") -> Promise | None:
+    return FAVOURITE if formula.is_cover else LONG_SHOT if formula.is_like_a_cover else None
 
-    @property
-    def refutes(self) -> bool:
-        return self.proof is not None or self.exhaustive
 
-    @property
-    def missing(self) -> str | None:
-        """Why it can't run here, if so."""
-        if all(map(kernels.is_built, self.kernels)):
-            return None
-        return kernels.not_built(f"the {self.name}")
-
-    def start(self, task: "Task") -> "Search":
-        function: Any = resolve_name(self.home) if isinstance(self.home, str) else self.home
-        return function(task)
+def _on_equations(formula: "Features") -> Promise:
+    return FAVOURITE if formula.is_pinned else LONG_SHOT
 
 
 _ENGINES = (
     Engine(
         "parity",
         "satl0.engines.parity.engine:parity",
+        promise=lambda _: BRIEF,
         proof="certificate",
         how_it_solves="It read constraints as equations modulo 2 (XORs), and solved those.",
         how_it_refutes="It added up equations modulo 2 (XORs) until they gave a contradiction.",
@@ -60,12 +39,15 @@ _ENGINES = (
     Engine(
         "counting",
         "satl0.engines.counting.engine:counting",
+        promise=lambda _: BRIEF,
         proof="certificate",
+        how_it_solves="It solved the constraints in fractions, and got only 0s and 1s.",
         how_it_refutes="It added up constraints, and they need more true literals than they allow.",
     ),
     Engine(
         "elimination",
         "satl0.engines.elimination:elimination",
+        promise=_on_equations,
         proof="certificate",
         how_it_solves="It set forced variables, and solved exactly-one constraints as equations.",
         how_it_refutes="It got a contradiction from forced values or exactly-one equations.",
@@ -73,32 +55,37 @@ _ENGINES = (
     Engine(
         "projection",
         "satl0.engines.projection:projection",
+        promise=lambda formula: _on_equations(formula) if formula.equations else None,
         how_it_solves="It searched the exactly-one equations' solutions for one of 0s and 1s.",
     ),
     Engine(
         "walk",
         "satl0.engines.walk:walk",
+        promise=_of_the_walk,
         kernels=("satl0.engines.walk_kernel",),
         how_it_solves="It flipped one variable at a time until every constraint held.",
     ),
     Engine(
-        "decimation",
-        "satl0.engines.decimation:decimation",
-        kernels=("satl0.engines.decimation_kernel",),
-        how_it_solves="It estimated each choice's odds, and favoured the best until all fitted.",
-    ),
-    Engine(
         "search",
         "satl0.engines.search:search",
+        promise=_on_covers,
         exhaustive=True,
-        lister="satl0.engines.cover_listing:each_cover",
+        lister="satl0.engines.search:each_cover",
         kernels=("satl0.cover.tree_kernel", "satl0.cover.order_kernel"),
         how_it_solves="It treated the formula as an exact cover, and tried choices in turn.",
         how_it_refutes="It treated the formula as an exact cover, and ruled out every choice.",
     ),
     Engine(
+        "decimation",
+        "satl0.engines.decimation:decimation",
+        promise=_on_covers,
+        kernels=("satl0.engines.decimation_kernel",),
+        how_it_solves="It estimated each choice's odds, and favoured the best until all fitted.",
+    ),
+    Engine(
         "cdcl",
         "satl0.engines.cdcl:cdcl",
+        general=True,
         proof="drat",
         exhaustive=True,
         lister="satl0.engines.cdcl:each_model",
@@ -108,6 +95,9 @@ _ENGINES = (
 )
 ENGINES = {engine.name: engine for engine in _ENGINES}
 
-# Two more ways to run CDCL, which only the plan chooses. The credit goes to `cdcl`.
-KISSAT = Engine("cdcl", "satl0.engines.cdcl:kissat", exhaustive=True)
-SHORT_CDCL = Engine("cdcl", "satl0.engines.cdcl:short_try", exhaustive=True)
+
+def engines_for(method: str | None = None, without: str | None = None) -> list[Engine]:
+    """The engine that a `method` names, alone; or else all, `without` the one of that name."""
+    if method in ENGINES:
+        return [ENGINES[method].insisting()]
+    return [engine for engine in ENGINES.values() if engine.name != without]

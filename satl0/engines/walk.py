@@ -14,7 +14,8 @@ from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.proof.finding import found_model, gave_up
 from satl0.reduction.cnf import to_cnf
-from satl0.schedule.task import SLICE, Search, Task
+from satl0.runtime.turns import SLICE
+from satl0.schedule.task import Search, Task
 
 _VISITS_IN_A_SLICE = 2_000_000  # of occurrences
 _VISITS_FOR_A_LITERAL = 150  # in a slice; so a small formula's turn is short

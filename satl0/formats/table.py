@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
 
 from satl0.base.errors import OptionError
 from satl0.base.files import COMPRESSED_SUFFIXES
 from satl0.runtime.deadline import Deadline
+from satl0.runtime.loading import load
 
 if TYPE_CHECKING:
     from satl0.formula.formula import Formula
@@ -37,10 +37,10 @@ class Format:
     writer_home: str
 
     def reader(self) -> Reader:
-        return cast(Reader, resolve_name(f"{__package__}.{self.reader_home}"))
+        return cast(Reader, load(f"{__package__}.{self.reader_home}"))
 
     def writer(self) -> Writer:
-        return cast(Writer, resolve_name(f"{__package__}.{self.writer_home}"))
+        return cast(Writer, load(f"{__package__}.{self.writer_home}"))
 
 
 FORMATS = {

@@ -209,6 +209,20 @@ class Formula:
         return result
 
     @property
+    def is_cnf(self) -> bool:
+        return all(block.kind is Kind.CLAUSE for block in self.blocks)
+
+    def holds_for(self, true_variables: Array) -> bool:
+        """An engine's own test of a candidate. The checker asks PySAT instead."""
+
+        def holds(block: Block) -> bool:
+            literals = block.rows.literals
+            is_true = np.isin(np.abs(literals), true_variables) == (literals > 0)
+            return bool(block.holds(is_true).all())
+
+        return all(map(holds, self.blocks))
+
+    @property
     def size(self) -> int:
         """The number of literals."""
         return sum(len(block.rows.literals) for block in self.blocks)

@@ -1,8 +1,8 @@
 """The course of a call: CDCL's first try, then the engines beside it, then the check."""
 
-import math
+from contextlib import closing
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from satl0.base.errors import OutOfTime
@@ -11,20 +11,17 @@ from satl0.cdcl.adapter import MINICARD, MINISAT_GH
 from satl0.checker.growing import GrowingCheck
 from satl0.formula.growing import GrowingFormula, Row
 from satl0.incremental.call_end import CallEnd
-from satl0.incremental.long_search import long_search
+from satl0.incremental.call_result import CallResult, unknown
 from satl0.incremental.names import FINISHER, stand_in_for
-from satl0.incremental.outcome import Outcome, unknown
-from satl0.incremental.pace import Allowance, Pace
 from satl0.incremental.phases import closest_to_phases
 from satl0.incremental.stateful import CadicalCdcl, Cdcl, MiniSatCdcl
+from satl0.runtime.cores import available_cores
+from satl0.runtime.turns import Turns
+from satl0.schedule.head_start import HeadStart
 
 if TYPE_CHECKING:
     from satl0.formula.formula import Formula
 
-# CDCL goes on alone for about as long as the engines need to load and to look at the formula.
-_HEAD_START = 0.15  # seconds
-_HEAD_START_AFTER_A_WIN = 0.01  # of the engines, which are then loaded and likely to win again
-_CONSTRAINTS_SEEN_IN_A_SECOND = 300_000
 _REFUTATIONS_KEPT = 100  # every call looks through them
 _BUDGET_RAN_OUT = unknown(Stop.GAVE_UP, "the budget ran out")
 
@@ -45,12 +42,11 @@ class Calls:
         self._kept_phases: dict[int, int] = {}  # those that every model must follow where it can
         self._check = GrowingCheck(self.formula)
         self._seed = seed
-        self._allowance = Allowance()
-        self._head_start = _HEAD_START
+        self._head_start = HeadStart()
         self._frozen: tuple[tuple[int, int], Formula] | None = None
         # CDCL is told nothing that the engines found, or it would get their credit next time.
-        self._refutations: list[Outcome] = []
-        self._engines_model: Outcome | None = None
+        self._refutations: list[CallResult] = []
+        self._engines_model: CallResult | None = None
 
     @cached_property
     def _propagator(self) -> MiniSatCdcl:
@@ -85,7 +81,7 @@ class Calls:
             counts = {name: count + more[name] for name, count in counts.items()}
         return counts
 
-    def decide(self, assumptions: Row, end: CallEnd) -> Outcome:
+    def decide(self, assumptions: Row, end: CallEnd) -> CallResult:
         try:
             outcome = self._search(assumptions, end)
             if self._kept_phases and outcome.status and not self._is_settled(outcome):
@@ -104,7 +100,7 @@ class Calls:
             stop = Stop.INTERRUPT if end.is_interrupted() else Stop.TIME_LIMIT
             return unknown(stop, REASONS[stop])
 
-    def _is_settled(self, outcome: Outcome) -> bool:
+    def _is_settled(self, outcome: CallResult) -> bool:
         """Whether a model is sure to follow the kept phases.
 
         MiniSat-GH follows them in every decision, but deciding on a hidden variable can force one
@@ -116,7 +112,7 @@ class Calls:
             and not self.cdcl.has_hidden_variables
         )
 
-    def _search(self, assumptions: Row, end: CallEnd) -> Outcome:
+    def _search(self, assumptions: Row, end: CallEnd) -> CallResult:
         if self._refutations and (known := self._known_refutation(assumptions)):
             return known
         cdcl = self.cdcl
@@ -127,38 +123,40 @@ class Calls:
             return self._from_cdcl(cdcl, status, assumptions, end)
         return _BUDGET_RAN_OUT if cdcl.is_spent else self._search_hard(assumptions, end)
 
-    def _known_refutation(self, assumptions: Row) -> Outcome | None:
+    def _known_refutation(self, assumptions: Row) -> CallResult | None:
         assumed = set(assumptions)
         return next((old for old in self._refutations if assumed.issuperset(old.literals)), None)
 
-    def _remember(self, refutation: Outcome) -> None:
+    def _remember(self, refutation: CallResult) -> None:
         self._refutations = [refutation, *self._refutations][:_REFUTATIONS_KEPT]
 
-    def _from_cdcl(self, cdcl: Cdcl, status: bool, assumptions: Row, end: CallEnd) -> Outcome:
+    def _from_cdcl(self, cdcl: Cdcl, status: bool, assumptions: Row, end: CallEnd) -> CallResult:
         if not status:
-            refutation = Outcome(False, cdcl.core() if assumptions else [])
+            refutation = CallResult(False, cdcl.core() if assumptions else [])
             if cdcl is self._finisher:  # the solver that goes first has learnt nothing from it
                 self._remember(refutation)
             return refutation
         if self._check.confirms(model := cdcl.model(), assumptions, end):
-            return Outcome(True, model)
+            return CallResult(True, model)
         return unknown(Stop.FAILED_CHECK, "PySAT rejected cdcl's model")
 
-    def _search_hard(self, assumptions: Row, end: CallEnd) -> Outcome:
+    def _search_hard(self, assumptions: Row, end: CallEnd) -> CallResult:
         if (old := self._engines_model) and self._check.confirms(old.literals, assumptions, end):
             return replace(old, story=(*old.story, "the model of an earlier call still holds"))
         cdcl = self._cdcl_for_a_hard_call(end)
-        with long_search(cdcl, assumptions, end) as search:
-            pace = Pace(search, end, self._allowance)
-            pace.cdcl_alone(self._head_start + len(self.formula) / _CONSTRAINTS_SEEN_IN_A_SECOND)
-            pace.wait_for_allowance()
-            if not pace.is_over and (found := self._ask_engines(assumptions, pace)):
-                return found
-            pace.cdcl_alone(math.inf)
-        if search.result is not None:
-            return self._from_cdcl(cdcl, search.result, assumptions, end)
-        end.check()
-        return _BUDGET_RAN_OUT
+        with closing(cdcl.long_search(assumptions, end)) as search:
+            ask_engines = partial(self._ask_engines, assumptions, cdcl, search, end)
+            result = self._head_start.run(search, cdcl.literals, end, ask_engines)
+        if result is None:
+            return _BUDGET_RAN_OUT
+        if not isinstance(result, CallResult):
+            return self._from_cdcl(cdcl, result, assumptions, end)
+        self._head_start.engines_won()
+        if result.status:
+            self._engines_model = result
+        else:
+            self._remember(result)
+        return result
 
     def _cdcl_for_a_hard_call(self, end: CallEnd) -> MiniSatCdcl | CadicalCdcl:
         needs_finisher = self._stand_in.has_finisher or self.cdcl.has_very_wide_rows
@@ -170,21 +168,13 @@ class Calls:
             self._finisher.set_phases(list(self._phases.values()))
         return self._finisher
 
-    def _ask_engines(self, assumptions: Row, pace: Pace) -> Outcome | None:
+    def _ask_engines(
+        self, assumptions: Row, cdcl: Cdcl, search: Turns[bool | None], end: CallEnd
+    ) -> CallResult | bool | None:
         from satl0.incremental.racing import race_engines
 
         size = len(self.formula), self.formula.variables
         if self._frozen is None or self._frozen[0] != size:
             self._frozen = size, self.formula.frozen()
-        found = race_engines(self._frozen[1], assumptions, pace, self._seed)
-        if found is None:
-            pace.charge_engines()
-            self._head_start = _HEAD_START
-            return None
-        self._allowance.refill()
-        self._head_start = _HEAD_START_AFTER_A_WIN
-        if found.status:
-            self._engines_model = found
-        else:
-            self._remember(found)
-        return found
+        cores = 1 if isinstance(cdcl, CadicalCdcl) else available_cores()  # CaDiCaL holds the GIL
+        return race_engines(self._frozen[1], assumptions, search, end, seed=self._seed, cores=cores)

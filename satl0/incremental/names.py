@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from pysat.solvers import NoSuchSolverError, SolverNames
-
-from satl0.cdcl.adapter import MINICARD, MINISAT_GH
+from satl0.cdcl.adapter import MINICARD, MINISAT_GH, family_of
 
 FINISHER = "cadical195"
 
@@ -43,7 +41,5 @@ _STAND_INS = {
 
 
 def stand_in_for(name: str) -> StandIn:
-    for families, stand_in in _STAND_INS.items():
-        if any(str(name).lower() in getattr(SolverNames, family, ()) for family in families):
-            return stand_in
-    raise NoSuchSolverError(f"PySAT has no solver named {name!r}")
+    family = family_of(name, [family for families in _STAND_INS for family in families])
+    return next(stand_in for families, stand_in in _STAND_INS.items() if family in families)

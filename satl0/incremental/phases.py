@@ -8,20 +8,20 @@ PySAT promises such decisions under some names, and scripts rely on the models.
 from collections.abc import Callable
 
 from satl0.formula.growing import Row
-from satl0.incremental.outcome import Outcome
+from satl0.incremental.call_result import CallResult
 from satl0.runtime.deadline import Deadline
 
 
 def closest_to_phases(
-    outcome: Outcome,
+    outcome: CallResult,
     assumptions: Row,
     phases: Row,
     *,
-    search: Callable[[Row], Outcome],
+    search: Callable[[Row], CallResult],
     propagate: Callable[[Row], tuple[bool, Row]],
-    is_settled: Callable[[Outcome], bool],
+    is_settled: Callable[[CallResult], bool],
     deadline: Deadline,
-) -> Outcome:
+) -> CallResult:
     """Ask for each missed phase in turn, together with all that are kept so far.
 
     The kept ones only grow, so a phase that fails once fails for good. If a search is cut short,

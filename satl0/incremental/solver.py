@@ -10,8 +10,8 @@ from satl0.base.status import REASONS, Stop
 from satl0.formula.growing import copied
 from satl0.incremental.adding import add_at_most, add_formula, add_xor
 from satl0.incremental.call_end import NO_END, CallEnd
+from satl0.incremental.call_result import CallResult, unknown
 from satl0.incremental.calls import Calls
-from satl0.incremental.outcome import Outcome, unknown
 from satl0.incremental.stateful import CadicalCdcl
 from satl0.runtime.deadline import Deadline, require_seconds
 
@@ -83,7 +83,7 @@ class Solver:
         if self._calls:
             return
         self._calls = Calls(name, self._seed)
-        self._outcome: Outcome | None = None
+        self._outcome: CallResult | None = None
         self._variables, self._constraints, self._seconds = 0, 0, 0.0  # of the last call
         self._use_timer, self._call_time, self._total_time = use_timer, 0.0, 0.0
         self._interrupted = self._was_refuted = False

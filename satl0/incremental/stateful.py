@@ -4,17 +4,21 @@ import weakref
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
+from time import monotonic
 
-from satl0.cdcl.adapter import MINICARD, CdclSolver, MiniSat
+from satl0.cdcl.adapter import ENDLESS, MINICARD, CdclSolver, MiniSat
 from satl0.cdcl.short_steps import ORDINARY_LITERALS, avoid_long_steps, fitting_conflicts
 from satl0.formula.growing import Backlog, GrowingFormula, Numbering, Row
 from satl0.incremental.call_end import CallEnd
 from satl0.runtime.deadline import NEVER, Deadline
+from satl0.runtime.turns import SLICE, Turns
 
 # Nothing can stop a call's first try, so it ends within about a tenth of a second.
 _FIRST_CONFLICTS = 2000
 _FIRST_PROPAGATIONS = 1_000_000
 _FIRST_CADICAL_CONFLICTS = 300  # fewer, since it has no limit on propagations
+_LEAST_CONFLICTS_IN_A_TURN = 100  # with fewer, starting CaDiCaL again costs more than its search
+_LONGEST_TURN = 0.5  # seconds that Ctrl-C may have to wait for CaDiCaL
 # Minicard reads an at-most row whenever one of its literals is set. If that comes to more than so
 # many literals for a propagation, the budgets of the first try shrink to match.
 _USUAL_READING = 200
@@ -83,6 +87,10 @@ class Cdcl(ABC):
     def first_try(self, assumptions: Row, end: CallEnd) -> bool | None:
         """A search that is soon over. Like every search, it needs `catch_up` first."""
 
+    @abstractmethod
+    def long_search(self, assumptions: Row, end: CallEnd) -> Turns[bool | None]:
+        """None if the `limits` ran out."""
+
     def set_budget(self, count: str, budget: int) -> None:
         """As in PySAT, a budget counts from now, and 0 or -1 lifts the other budget too."""
         if budget in (0, -1):
@@ -134,6 +142,9 @@ class MiniSatCdcl(Cdcl):
                 return status
         return self.search(assumptions, conflicts, propagations)
 
+    def long_search(self, assumptions: Row, end: CallEnd) -> Turns[bool | None]:
+        return self.solver.in_background(lambda: self.search(assumptions, ENDLESS, ENDLESS))
+
     def search(self, assumptions: Row, conflicts: int, propagations: int) -> bool | None:
         """None if it was interrupted, or if one of these budgets or of the `limits` ran out."""
         if self.limits and not self.is_refuted():  # a refuted formula takes no search
@@ -163,6 +174,20 @@ class CadicalCdcl(Cdcl):
     def first_try(self, assumptions: Row, end: CallEnd) -> bool | None:
         conflicts = fitting_conflicts(_FIRST_CADICAL_CONFLICTS, self.literals)
         return self.search(assumptions, conflicts, end)
+
+    def long_search(self, assumptions: Row, end: CallEnd) -> Turns[bool | None]:
+        """CaDiCaL can't be interrupted, so it gets as many conflicts as should fit each turn."""
+        conflicts = least = fitting_conflicts(_LEAST_CONFLICTS_IN_A_TURN, self.literals)
+        seconds = SLICE
+        while True:
+            yield seconds
+            started = monotonic()
+            if (status := self.search(assumptions, conflicts, end)) is not None or self.is_spent:
+                return status
+            per_second = conflicts / max(monotonic() - started, 1e-6)
+            seconds = min(2 * seconds, _LONGEST_TURN, end.remaining)
+            # One quick turn says little about the next, so they grow slowly.
+            conflicts = max(least, min(int(seconds * per_second), 3 * conflicts))
 
     def search(self, assumptions: Row, conflicts: int, end: CallEnd) -> bool | None:
         """None if this budget or the `limits` ran out."""

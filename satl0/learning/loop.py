@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from time import perf_counter
 
 from numpy.random import Generator
@@ -71,8 +70,7 @@ def learn(
         on_note=on_note,
     )
     family = Family(admit(candidates, earlier, skip), earlier)
-    with ThreadPoolExecutor(jobs) as threads:
-        solve_members(family, seed, threads, deadline, progress)
+    solve_members(family, seed, jobs, deadline, progress)
     for member in family.members:
         if member.model is None:
             skip(member.name, "unsatisfiable" if member.refuted else "not solved")

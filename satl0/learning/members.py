@@ -13,10 +13,11 @@ from satl0.base.status import Status
 from satl0.checker.verify import verify
 from satl0.engines.familiar import student_engine
 from satl0.engines.familiar.patterns import Patterns
+from satl0.engines.table import ENGINES, engines_for
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.runtime.deadline import Deadline
-from satl0.schedule.policy import Lane, plan_for
+from satl0.schedule.engine import Engine
 from satl0.schedule.race import race
 from satl0.schedule.task import Task
 
@@ -69,20 +70,20 @@ class Member:
         self.effort += 1
         if effort == SHORT_WALK:
             extras = self.formula.variables // _VARIABLES_PER_EXTRA
-            walk = Lane(("walk",), budget=_WALK_SECONDS + extras * _EXTRA_WALK_SECONDS)
+            walk = ENGINES["walk"].cut_short(_WALK_SECONDS + extras * _EXTRA_WALK_SECONDS)
             self._attempt([walk], Task(self.formula, seed, deadline), deadline)
         else:
             seconds = _SEARCH_SECONDS[effort] * max(1, self.formula.size / _SMALL)
             task = Task(self.formula, seed, deadline.within(seconds))
-            self._attempt(plan_for(task), task, deadline)
+            self._attempt(engines_for(), task, deadline)
 
     def try_patterns(self, X: Patterns, seed: int, deadline: Deadline) -> None:
-        self._attempt([Lane((student_engine(X),))], Task(self.formula, seed, deadline), deadline)
+        self._attempt([student_engine(X)], Task(self.formula, seed, deadline), deadline)
 
-    def _attempt(self, lanes: Sequence[Lane], task: Task, check_by: Deadline) -> None:
+    def _attempt(self, engines: Sequence[Engine], task: Task, check_by: Deadline) -> None:
         """Keep only what the checker confirms. The check may outlast the task's own deadline."""
         with suppress(OutOfTime):
-            verdict = verify(self.formula, race(lanes, task), check_by)
+            verdict = verify(self.formula, race(task, engines), check_by)
             self.refuted = verdict.status == Status.UNSAT and bool(verdict.checked_by)
             if verdict.true_variables is not None:
                 variables = np.arange(1, self.formula.variables + 1)

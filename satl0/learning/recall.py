@@ -6,7 +6,7 @@ from satl0.engines.familiar import misfit, student_engine
 from satl0.engines.familiar.literal_counts import uncounted_kinds
 from satl0.learning.student import FamilyStudent
 from satl0.proof.finding import Finding
-from satl0.schedule.race import Lane, race
+from satl0.schedule.race import race
 from satl0.schedule.task import Task
 
 
@@ -15,4 +15,4 @@ def by_best_student(task: Task, students: Sequence[FamilyStudent]) -> tuple[Fami
     best = students[0]
     if len(students) > 1 and not uncounted_kinds(task.formula):
         best = min(students, key=lambda student: misfit(task, student.patterns))
-    return best, race([Lane((student_engine(best.patterns),))], task)
+    return best, race(task, [student_engine(best.patterns)])

@@ -1,7 +1,6 @@
 """Solve a family's members in rounds: by the engines, cheapest first, or by the patterns so far."""
 
 from collections.abc import Callable
-from concurrent.futures import Executor
 from functools import partial
 
 from satl0.base.progress import Progress
@@ -13,6 +12,7 @@ from satl0.learning.held_out import (
     learn_and_test,
 )
 from satl0.learning.members import LONG_SEARCH, SHORT_SEARCH, SHORT_WALK, Member
+from satl0.runtime.cores import each_in_threads
 from satl0.runtime.deadline import Deadline
 
 _GOOD_BITS_SAVED = 0.6  # with patterns this good, a few more models aren't worth long searches
@@ -21,12 +21,12 @@ _BATCH = 8  # searches that may all fail before similar members are spared the s
 
 
 def solve_members(
-    family: Family, seed: int, threads: Executor, deadline: Deadline, progress: Progress
+    family: Family, seed: int, jobs: int, deadline: Deadline, progress: Progress
 ) -> None:
     """Until no member is open, nothing is left to try, or the time is up."""
 
     def attempt(members: list[Member], how: Callable[[Member], None]) -> None:
-        for _ in threads.map(how, members):
+        for _ in each_in_threads(how, members, jobs):
             done = len(family.members) - len(family.still_open())
             progress("solving", done, len(family.members))
 

@@ -1,39 +1,42 @@
 """What an engine claims, and what it offers in support."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from satl0.base.arrays import Array
 from satl0.base.status import Status, Stop
-from satl0.formula.blocks import Block
-from satl0.formula.rows import Rows
-from satl0.proof.certificate import Certificate
-from satl0.proof.steps import Step
+
+if TYPE_CHECKING:  # the table of engines needs this module, and must load no NumPy
+    from satl0.base.arrays import Array
+    from satl0.formula.blocks import Block
+    from satl0.formula.rows import Rows
+    from satl0.proof.certificate import Certificate
+    from satl0.proof.steps import Step
+    from satl0.runtime.turns import Turn
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
+class Model(NamedTuple):
     """An assignment, as its true variables in the formula's own numbers."""
 
     true_variables: Array
 
 
-@dataclass(frozen=True, eq=False)
-class Drat:
+class Drat(NamedTuple):
     """A proof for an outside checker. `text()` yields whole lines, many at a time."""
 
     text: Callable[[], Iterator[bytes]]
 
 
-@dataclass(frozen=True, eq=False)
-class Lemmas:
+class Lemmas(NamedTuple):
     """Constraints that follow from the formula, with the steps of a certificate that show it."""
 
     blocks: tuple[Block, ...]
     steps: list[Step]
 
 
-Evidence = Model | Certificate | Drat | None
+Evidence: TypeAlias = "Model | Certificate | Drat | None"
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +45,7 @@ class Finding:
 
     The race fills in `found_by`, and `exhaustive`: whether the finder tries everything.
     `seen` tells people what structure the engines saw. An engine that gives up may leave `lemmas`
-    for those after it in its lane.
+    for the others.
     """
 
     status: Status
@@ -55,9 +58,9 @@ class Finding:
     lemmas: Lemmas | None = None
 
 
-# Yields models, each a row of true variables, or None after a moment without any. It returns UNSAT
-# if there are no others. It is started with a task and the variables on which the models differ.
-Lister = Generator[Rows | None, None, Finding]
+# Work that also yields models, each a row of true variables. It returns UNSAT if there are no
+# others. It is started with a task and the variables on which the models differ.
+Lister: TypeAlias = "Generator[Rows | Turn, None, Finding]"
 
 
 def found_model(true_variables: Array, by: str | None = None) -> Finding:

@@ -28,7 +28,7 @@ def to_cnf(formula: Formula, deadline: Deadline = NEVER) -> Formula:
     clauses, exactly_one, _, xor = formula.only(
         Kind.CLAUSE, Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.XOR
     )
-    if all(block.kind is Kind.CLAUSE for block in formula.blocks):
+    if formula.is_cnf:
         return formula
     fresh = FreshVariables(formula.variables)
     tables = [np.empty((0, 0), np.int32)]

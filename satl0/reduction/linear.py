@@ -49,19 +49,10 @@ class LinearPart:
             search = Propagation(Formula(rest), self.equations.deadline)
             if search.satisfy_greedily(rng):
                 literals = np.concatenate([known, np.fromiter(search.true, int)])
-                if _is_model(self.formula, true_variables := np.sort(literals[literals > 0])):
+                # The search is blind to the other kinds of constraint, and may have broken one.
+                if self.formula.holds_for(true_variables := np.sort(literals[literals > 0])):
                     return true_variables
         return None
-
-
-def _is_model(formula: Formula, true_variables: Array) -> bool:
-    """The search is blind to the other kinds of constraint, so it may have broken one."""
-    for block in formula.blocks:
-        literals = block.rows.literals
-        is_true = np.isin(np.abs(literals), true_variables) == (literals > 0)
-        if not block.holds(is_true).all():
-            return False
-    return True
 
 
 def linear_part(formula: Formula, deadline: Deadline = NEVER) -> LinearPart:

@@ -1,39 +1,55 @@
-"""Let a long call that releases the GIL run beside the race."""
+"""The one way to run a call in another thread and cancel it. It gains where the GIL is released."""
 
+import sys
 import threading
-from collections.abc import Callable, Generator
-from typing import TypeVar
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
-from satl0.schedule.task import WAITING
+from satl0.runtime.turns import Turns
 
-Result = TypeVar("Result")
-
-_MOMENT = 0.005  # seconds; work that ends by then counts as part of the engine's turn
+T = TypeVar("T")
 
 
-def in_background(
-    work: Callable[[], Result], cancel: Callable[[], object]
-) -> Generator[None, None, Result]:
-    """For `yield from` in an engine. If the race ends first, `cancel` must end `work` soon."""
-    results: list[Result] = []
-    errors: list[Exception] = []
+def in_background(call: Callable[[], T], cancel: Callable[[], object]) -> Turns[T]:
+    """The call as work that only waits. `cancel` must end it soon, even if it has yet to begin."""
+    with running(call, cancel) as future:
+        while not future.done():
+            yield (future,)
+        return future.result()
 
-    def run() -> None:
-        try:
-            results.append(work())
-        except Exception as error:
-            errors.append(error)
 
-    thread = threading.Thread(target=run, daemon=True)
+@contextmanager
+def running(call: Callable[[], T], cancel: Callable[[], object]) -> Iterator[Future[T]]:
+    """However the block ends, the call has ended too."""
+    future: Future[T] = Future()
+    # Not a pool's thread: Python would wait for it at exit, before anyone had cancelled the call.
+    thread = threading.Thread(target=_fulfil, args=(future, call), daemon=True)
     try:
         thread.start()
-        thread.join(_MOMENT)
-        while thread.is_alive():
-            yield WAITING
+        yield future
     finally:
-        if thread.is_alive():
+        if not (future.cancel() or future.done()):
             cancel()
+            _outlast(future)
+        if thread.is_alive():
             thread.join()
-    if errors:
-        raise errors[0]
-    return results[0]
+
+
+def _fulfil(future: Future[T], call: Callable[[], T]) -> None:
+    if future.set_running_or_notify_cancel():
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+
+def _outlast(future: Future[Any]) -> None:
+    """Ctrl-C has to wait, since a solver that is still searching must not be touched."""
+    try:
+        if not sys.is_finalizing():  # other threads no longer run then
+            future.exception()
+    except KeyboardInterrupt:
+        _outlast(future)
+        raise

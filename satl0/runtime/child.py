@@ -1,124 +1,95 @@
 """Run a generator in a fresh interpreter that can be killed at any moment.
 
 CaDiCaL and Kissat ignore interrupts and Glucose is slow to notice one, so only a process can bound
-their time.
-`multiprocessing` won't do: it needs a `__main__` guard, and is refused inside Dask workers.
+their time. `multiprocessing` won't do: it needs a `__main__` guard, and Dask's workers refuse it.
 """
 
 import os
 import pickle
-import queue
 import signal
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
-from typing import IO, Any, Self
+from pathlib import Path
+from typing import Any, Self
 
+from satl0.base.errors import ChildFailed
 from satl0.base.status import Stop
+from satl0.runtime.background import in_background
+from satl0.runtime.turns import Turns
 
-_END = object()
-_BACKLOG = 64  # results that nobody has asked for yet; the child then waits
-
-
-class ChildFailed(Exception):
-    """The child crashed, ran out of memory or was killed. The message says which."""
-
-    def __init__(self, code: int, errors: str) -> None:
-        super().__init__(describe_exit(code, errors))
-        self.stopped = Stop.MEMORY_LIMIT if ran_out_of_memory(errors) else Stop.CRASH
+# Without `site`, a child starts in half the time. It gets this process's search path instead.
+_COMMAND = ["-S", "-P", "-c", "from satl0.runtime.serve import serve; serve()"]
 
 
-class NoChild(Exception):
-    """The system lets no process start, or this Python has no program to start."""
+def in_a_child(work: Callable[..., Iterator[Any]], *arguments: Any) -> Turns[Any]:
+    """The first thing that `work(*arguments)` yields."""
+    with Child(work, *arguments) as child:
+        return (yield from child.next_result())
 
 
 class Child:
-    """Runs `work(*arguments)` and passes on what it yields. Leaving the `with` block kills it.
+    """Runs `work(*arguments)`. Leaving the `with` block kills it, and so does this process's end.
 
-    The child inherits `shared_descriptor`, under the same number.
+    The child inherits the `shared` descriptors, under the same numbers.
     """
 
     def __init__(
-        self,
-        work: Callable[..., Iterator[Any]],
-        *arguments: Any,
-        shared_descriptor: int | None = None,
+        self, work: Callable[..., Iterator[Any]], *arguments: Any, shared: tuple[int, ...] = ()
     ) -> None:
-        request = pickle.dumps((work, arguments))
-        self._process, self._errors = _start(shared_descriptor)
-        self._results: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        self._room, self._is_closing = threading.Semaphore(_BACKLOG), False
-        self._relay = threading.Thread(target=self._exchange, args=(request,), daemon=True)
+        self._request = pickle.dumps((work, arguments))
         try:
-            self._relay.start()
-        except BaseException:  # such as Ctrl-C, which would leave the child without an owner
-            self._process.kill()
-            self._process.wait()
-            raise
+            with ExitStack() as stack:
+                self._errors = stack.enter_context(tempfile.TemporaryFile())
+                lifeline = os.pipe()  # nothing is sent on it: see `serve`
+                for end in lifeline:
+                    stack.callback(os.close, end)
+                self._process = subprocess.Popen(
+                    [sys.executable or "", *_COMMAND, str(lifeline[0])],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=self._errors,
+                    env=child_environment(),
+                    pass_fds=(lifeline[0], *shared) if os.name == "posix" else (),
+                    start_new_session=True,  # Ctrl-C is the parent's to handle
+                )
+                self._resources = stack.pop_all()
+        except OSError as error:
+            raise ChildFailed(f"could not be started: {error.strerror or error}") from None
 
-    def poll(self, seconds: float = 0.0) -> Any:
-        """The next result, or None if none comes in time. Asking past the last is a failure."""
-        try:
-            result = self._results.get(timeout=min(seconds, threading.TIMEOUT_MAX))
-        except queue.Empty:
-            return None
-        if result is _END:
-            raise self._failure()
-        self._room.release()
-        return result
+    def next_result(self) -> Turns[Any]:
+        """Asking past the last one is a failure."""
+        return in_background(self._exchange, self._process.kill)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._process.kill()
-        self._is_closing = True
-        self._room.release()
-        self._relay.join()
-        with suppress(OSError), self._errors, self._process:
-            pass
+        if not sys.is_finalizing():  # a thread that was reading has stopped, and holds the pipe
+            with suppress(OSError), self._resources, self._process:
+                pass
 
-    def _exchange(self, request: bytes) -> None:
+    def _exchange(self) -> Any:
         assert self._process.stdin and self._process.stdout
         with suppress(OSError, EOFError, pickle.UnpicklingError):
+            request, self._request = self._request, b""
             self._process.stdin.write(request)
             self._process.stdin.flush()
-            while self._room.acquire() and not self._is_closing:
-                self._results.put(pickle.load(self._process.stdout))
-        self._results.put(_END)
-
-    def _failure(self) -> ChildFailed:
+            return pickle.load(self._process.stdout)
         code = self._process.wait()
         self._errors.seek(0)
-        return ChildFailed(code, self._errors.read().decode(errors="replace"))
-
-
-def _start(shared_descriptor: int | None) -> tuple[subprocess.Popen[bytes], IO[bytes]]:
-    """A process, and the file that takes its standard error."""
-    try:
-        with ExitStack() as on_failure:
-            errors = on_failure.enter_context(tempfile.TemporaryFile())
-            process = subprocess.Popen(
-                [sys.executable or "", "-P", "-m", "satl0.runtime.serve", str(os.getpid())],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                env=child_environment(),
-                pass_fds=() if shared_descriptor is None else (shared_descriptor,),
-                start_new_session=True,  # Ctrl-C is the parent's to handle
-            )
-            on_failure.pop_all()
-    except OSError as error:
-        raise NoChild(f"no child process can be started: {error.strerror or error}") from None
-    return process, errors
+        errors = self._errors.read().decode(errors="replace")
+        stopped = Stop.MEMORY_LIMIT if ran_out_of_memory(errors) else Stop.CRASH
+        raise ChildFailed(describe_exit(code, errors), stopped)
 
 
 def child_environment() -> dict[str, str]:
     """The environment in which a child finds the modules that this process finds."""
-    return {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    folders = [*sys.path, str(Path(__file__).parents[2])]  # an editable install isn't on the path
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, folders))}
 
 
 def ran_out_of_memory(errors: str) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from numbers import Real
 from time import monotonic
@@ -25,7 +25,7 @@ class Deadline:
 
     def within(self, seconds: float) -> "Deadline":
         """This deadline, or `seconds` from now if that comes first."""
-        return Deadline(min(self.at, monotonic() + seconds))
+        return replace(self, at=min(self.at, monotonic() + seconds))
 
     @property
     def remaining(self) -> float:

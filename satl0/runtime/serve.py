@@ -1,44 +1,36 @@
 """The far end of `Child`: read one request, run it, and send back each result."""
 
-import ctypes
 import os
 import pickle
-import signal
 import sys
 
-_PR_SET_PDEATHSIG = 1
 
-
-def die_with_parent(parent: int) -> None:
-    """No thread can do this job, since solvers hold the GIL."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-        if os.getppid() != parent:
-            os._exit(1)
-    elif sys.platform != "win32":
-        fork_watcher()
-
-
-def fork_watcher() -> None:
-    """Leave a process that kills this one when the parent's end of standard input closes."""
-    worker = os.getpid()
-    if os.fork() == 0:
-        os.closerange(1, 64)
-        os.read(0, 1)
-        if os.getppid() == worker:
-            os.kill(worker, signal.SIGKILL)
-        os._exit(0)
-
-
-def serve(parent: int) -> None:
+def serve() -> None:
+    if sys.platform != "win32":
+        _die_with_parent(lifeline=int(sys.argv[1]))
     results = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a solver prints must not mix with the results
     work, arguments = pickle.load(sys.stdin.buffer)
-    die_with_parent(parent)
     for result in work(*arguments):
         pickle.dump(result, results)
         results.flush()
 
 
-if __name__ == "__main__":
-    serve(int(sys.argv[1]))
+def _die_with_parent(lifeline: int) -> None:
+    """When the parent ends, its end of this pipe closes, and the system sends SIGIO.
+
+    The handler is C's own `_exit`, since no Python code runs while a solver holds the GIL.
+    """
+    import ctypes
+    import fcntl
+    import select
+    import signal
+
+    c = ctypes.CDLL(None)
+    c.signal(signal.SIGIO, c._exit)
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    closed = select.poll()
+    closed.register(lifeline)
+    if closed.poll(0):  # the parent ended before the signal was asked for
+        os._exit(1)

@@ -1,101 +1,57 @@
-"""Let lanes of engines take turns until one has an answer."""
+"""The one race: engines, and perhaps a rival, take turns until one has an answer."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
-from dataclasses import dataclass, field, replace
-from time import monotonic, sleep
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from typing import Any, TypeVar, overload
 
 from satl0.base.errors import OutOfTime
 from satl0.base.status import Status, Stop
-from satl0.engines.table import ENGINES, Engine
 from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding, gave_up
-from satl0.proof.steps import Step
-from satl0.runtime.deadline import Deadline
-from satl0.schedule.features import Features
-from satl0.schedule.task import WAITING, Search, Task
+from satl0.runtime.loading import load
+from satl0.runtime.turns import Turns
+from satl0.schedule import policy
+from satl0.schedule.engine import Engine
+from satl0.schedule.task import Task
+from satl0.schedule.turn_order import endings
 
-# When no lane has work, the race sleeps before its next look at other processes. Each look
-# disturbs them, so the naps grow with the race's age.
-_SHORTEST_NAP, _LONGEST_NAP, _NAP_FOR_A_SECOND = 0.001, 0.02, 0.01
-_ROUNDING = 1e-9  # slices that add up to a budget must not fall just short of it
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Lane:
-    """Engines, or their names, that run one after another, each with the lemmas of those before.
+@overload
+def race(task: Task, engines: Sequence[Engine]) -> Finding: ...
+@overload
+def race(task: Task, engines: Sequence[Engine], rival: Turns[T]) -> Finding | T: ...
+def race(task: Task, engines: Sequence[Engine], rival: Turns[Any] | None = None) -> Any:
+    """The first SAT or UNSAT; or the rival's own result, if it ends first.
 
-    An engine that has already started on the same formula, in any lane, is passed over.
-
-    Together they may do `budget` seconds of work. Then they stop, or go on for a `share` of the
-    time. They start after `delay` seconds. Shares and delays go by the clock, so they are only for
-    a race with CDCL, whose outcome depends on the clock anyway. The engines also sit out the
-    race's first `waits` rounds, which pass at once if no other lane has work.
-
-    A lane that `stands_in` ends once another runs the same engine with lemmas.
-
-    If lemmas bring exactly-one constraints, the lanes that `branches` plans for the formula with
-    them join the race. If an engine refutes without a proof, the `provers` get to look for one.
+    The rival is a search of the caller's, who may go on with it afterwards, and must close it.
+    When an engine gives up and leaves lemmas, the others start again on the formula with them.
     """
-
-    engines: tuple[str | Engine, ...]
-    budget: float | None = None
-    delay: float = 0.0
-    waits: int = 0
-    branches: Callable[[Features], Sequence["Lane"]] | None = None
-    provers: tuple["Lane", ...] = ()
-    share: float = 0.0
-    stands_in: bool = False
-
-
-@dataclass(frozen=True)
-class _Board:
-    """What the lanes of one race share. `joining` are lanes that haven't had a turn yet."""
-
-    task: Task
-    joining: list[tuple[Lane, "_Knowledge"]]
-    started: set[tuple[Engine, Task]] = field(default_factory=set)
-
-    def has_lemmas_for(self, engine: Engine) -> bool:
-        return any(other is engine and task is not self.task for other, task in self.started)
-
-
-def race(lanes: Sequence[Lane], task: Task) -> Finding:
-    """The first SAT or UNSAT. Turns go by work, not by time, so a seed fixes the outcome."""
-    lane, finding = _first_answer(lanes, task)
-    if lane and lane.provers and finding.status == Status.UNSAT and finding.evidence is None:
-        with suppress(OutOfTime):  # the answer is worth more than its proof
-            if (proved := race(lane.provers, task)).status != Status.UNKNOWN:
-                return proved
-    return finding
-
-
-def _first_answer(lanes: Sequence[Lane], task: Task) -> tuple[Lane | None, Finding]:
-    failures, began = [], monotonic()
-    board = _Board(task, [(lane, _Knowledge(task)) for lane in lanes])
-    running: dict[Search, Lane] = {}
-    with ExitStack() as stack:
-        while running or board.joining:
-            for lane, known in board.joining:
-                running[stack.enter_context(closing(_run(lane, known, board)))] = lane
-            board.joining.clear()
-            all_waiting = True
-            for search, lane in list(running.items()):
-                task.deadline.check()
-                try:
-                    all_waiting &= next(search) is WAITING
-                except StopIteration as end:
-                    finding = end.value
-                    if finding.status != Status.UNKNOWN:
-                        return lane, finding
-                    failures.append(finding)
-                    del running[search]
-                    if running and finding.stopped != Stop.GAVE_UP:
-                        task.warn(f"{finding.reason}; the other engines go on")
-            if all_waiting and running:
-                nap = _NAP_FOR_A_SECOND * (monotonic() - began)
-                sleep(min(max(nap, _SHORTEST_NAP), _LONGEST_NAP))
-    return None, _all_failed(failures)
+    failures: list[Finding] = []
+    givers: dict[str, Finding] = {}  # of lemmas, which are taken once from each engine
+    entrants = engines
+    while True:
+        with closing(endings(task, entrants, rival)) as ended:
+            for engine, result in ended:
+                if engine is None or result.status != Status.UNKNOWN:
+                    break
+                failures.append(result)
+                others = [other for other in engines if other is not engine]
+                if others and result.stopped != Stop.GAVE_UP:
+                    task.warn(f"{result.reason}; the other engines go on")
+                if others and engine.name not in givers and _has_lemmas(result, engine, task):
+                    break
+            else:
+                return _all_failed(failures)
+        if engine is None:
+            return result
+        if result.status != Status.UNKNOWN:
+            finding = _proved(credited(result, engine), engine, task, engines)
+            return _resting_on(list(givers.values()), finding)
+        givers[engine.name] = result
+        task, entrants = task.with_lemmas(result.lemmas.blocks), others
 
 
 def credited(finding: Finding, engine: Engine) -> Finding:
@@ -105,88 +61,35 @@ def credited(finding: Finding, engine: Engine) -> Finding:
     return replace(finding, found_by=engine.name, exhaustive=engine.exhaustive)
 
 
-def _run(lane: Lane, known: "_Knowledge", board: _Board) -> Search:
-    task, started = board.task, board.started
-    start = task.deadline.within(lane.delay)
-    for _ in range(lane.waits):
-        yield 0.0
-    yield from _idle_until(start)
-    failures, work = [], 0.0
-    for entry in lane.engines:
-        engine = ENGINES[entry] if isinstance(entry, str) else entry
-        # A DRAT proof must start from the formula as it was read.
-        own_task = task if engine.proof == "drat" and task.wants_drat else known.task
-        if (engine, own_task) in started:
-            continue
-        started.add((engine, own_task))
-        if engine.missing:
-            failures.append(gave_up(engine.missing))
-            continue
-        with closing(engine.start(own_task)) as search:
-            try:
-                while lane.share or _has_budget(lane, work):
-                    if lane.stands_in and board.has_lemmas_for(engine):
-                        return Finding(Status.UNKNOWN, stopped=Stop.GAVE_UP)
-                    turn_began = monotonic()
-                    seconds = next(search)
-                    rest = (monotonic() - turn_began) * (1 / lane.share - 1) if lane.share else 0.0
-                    work += seconds or 0.0
-                    (task.elsewhere.add if seconds is WAITING else task.elsewhere.discard)(search)
-                    yield seconds
-                    if not _has_budget(lane, work):
-                        yield from _idle_until(task.deadline.within(rest))
-                return gave_up("a short search found no model")
-            except StopIteration as end:
-                finding = end.value
-            finally:
-                task.elsewhere.discard(search)
-        if finding.status != Status.UNKNOWN:
-            return credited(known.supporting(finding) if own_task is not task else finding, engine)
-        failures.append(finding)
-        before, known = known, known.after(finding, engine)
-        if lane.branches and known.equations > before.equations:
-            board.joining.extend((branch, known) for branch in lane.branches(known.task.features))
-    return _all_failed(failures)
+def _has_lemmas(failure: Finding, engine: Engine, task: Task) -> bool:
+    """They are checked at once, since an UNSAT that rests on them may come with no certificate."""
+    if (lemmas := failure.lemmas) is None:
+        return False
+    lemma_error = load("satl0.checker.certificate:lemma_error")
+    if error := lemma_error(task.formula, lemmas.steps, lemmas.blocks):
+        task.warn(f"{engine.name}'s lemmas were rejected: {error}")
+    return not error
 
 
-def _has_budget(lane: Lane, work: float) -> bool:
-    return lane.budget is None or work + _ROUNDING < lane.budget
+def _proved(finding: Finding, finder: Engine, task: Task, engines: Sequence[Engine]) -> Finding:
+    """What the search refutes, a second solver may never confirm. A certificate is worth a try."""
+    if finding.status != Status.UNSAT or finding.evidence is not None or finder.general:
+        return finding
+    provers = [each.cut_short(policy.PROOF) for each in engines if each.proof == "certificate"]
+    with suppress(OutOfTime):  # the answer is worth more than its proof
+        if (proved := race(task, provers)).status != Status.UNKNOWN:
+            return proved
+    return finding
 
 
-def _idle_until(moment: Deadline) -> Iterator[None]:
-    while not moment.passed:
-        yield WAITING
-
-
-@dataclass(frozen=True)
-class _Knowledge:
-    """A task whose formula holds a lane's lemmas, and how they were derived."""
-
-    task: Task
-    steps: tuple[Step, ...] = ()
-    seen: tuple[str, ...] = ()
-
-    @property
-    def equations(self) -> int:
-        return len(self.task.formula.exactly_one)
-
-    def after(self, failure: Finding, engine: Engine) -> "_Knowledge":
-        """With the lemmas of an engine that gave up. They are checked: an UNSAT may use them."""
-        if (lemmas := failure.lemmas) is None:
-            return self
-        from satl0.checker.certificate import lemma_error  # most runs need no rules
-
-        if error := lemma_error(self.task.formula, lemmas.steps, lemmas.blocks):
-            self.task.warn(f"{engine.name}'s lemmas were rejected: {error}")
-            return self
-        task = replace(self.task, formula=self.task.formula.with_blocks(*lemmas.blocks))
-        return _Knowledge(task, (*self.steps, *lemmas.steps), self.seen + failure.seen)
-
-    def supporting(self, finding: Finding) -> Finding:
-        evidence = finding.evidence
-        if isinstance(evidence, Certificate):
-            evidence = Certificate([*self.steps, *evidence.steps])
-        return replace(finding, evidence=evidence, seen=self.seen + finding.seen)
+def _resting_on(givers: Sequence[Finding], finding: Finding) -> Finding:
+    """The finding, with the steps that derive the lemmas that it was given."""
+    evidence = finding.evidence
+    if isinstance(evidence, Certificate):
+        steps = [step for giver in givers if giver.lemmas for step in giver.lemmas.steps]
+        evidence = Certificate([*steps, *evidence.steps])
+    seen = tuple(line for each in (*givers, finding) for line in each.seen)
+    return replace(finding, evidence=evidence, seen=seen)
 
 
 def _all_failed(failures: Sequence[Finding]) -> Finding:

@@ -1,27 +1,35 @@
 """The one signature that all engines share: from a Task to a Search."""
 
-from collections.abc import Callable, Generator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
-import numpy as np
-
+from satl0.formula.blocks import Block
 from satl0.formula.formula import Formula
 from satl0.proof.finding import Finding
 from satl0.runtime.cores import available_cores
 from satl0.runtime.deadline import NEVER, Deadline
+from satl0.runtime.loading import load
+from satl0.runtime.turns import Turns
 from satl0.schedule.features import Features
-from satl0.structure.exactly_one import find_exactly_one, without_implied_clauses
+from satl0.structure.found import Structure
 
 if TYPE_CHECKING:
+    from numpy.random import Generator
+
     from satl0.cover.form import CoverForm
     from satl0.reduction.linear import LinearPart
 
+Search: TypeAlias = Turns[Finding]
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(eq=False)
 class Task:
-    """`warn` passes on what the user should hear at once, before the race has ended."""
+    """A formula, and the forms of it that engines share. Each form is made when first asked for.
+
+    `warn` passes on what the user should hear at once, before the race has ended.
+    """
 
     formula: Formula
     seed: int = 0
@@ -29,52 +37,40 @@ class Task:
     wants_drat: bool = False
     warn: Callable[[str], None] = lambda _: None
     cores: int = field(default_factory=available_cores)
-    # The race lists here the searches that keep a core busy in a process or thread of their own.
-    elsewhere: "set[Search]" = field(default_factory=set)
+    free_cores: int = 1  # those that an engine may put to work; the race sets it before each turn
+    before_lemmas: "Task | None" = None
 
     @property
-    def free_cores(self) -> int:
-        """How many threads an engine may use in its turn."""
-        return max(1, self.cores - len(self.elsewhere))
+    def as_read(self) -> "Task":
+        return self.before_lemmas or self
+
+    def with_lemmas(self, blocks: Iterable[Block]) -> "Task":
+        return replace(self, formula=self.formula.with_blocks(*blocks), before_lemmas=self.as_read)
 
     @cached_property
-    def structured(self) -> Formula:
-        """The formula, with the exactly-one constraints that its clauses spell out, and without the
-        clauses that stated ones imply. The same variables occur in it."""
-        found = find_exactly_one(self.formula)
-        has_both = self.formula.exactly_one and found.clauses
-        return without_implied_clauses(found) if has_both else found
-
-    @cached_property
-    def cnf(self) -> Formula:
-        from satl0.reduction.cnf import to_cnf
-
-        return to_cnf(self.formula, self.deadline)
-
-    @cached_property
-    def cover(self) -> "CoverForm | None":
-        from satl0.cover.form import to_cover
-
-        return to_cover(self.structured, deadline=self.deadline)
-
-    @cached_property
-    def linear(self) -> "LinearPart":
-        from satl0.reduction.linear import linear_part
-
-        return linear_part(self.structured, self.deadline)
+    def structure(self) -> Structure:
+        return Structure(self.formula)
 
     @cached_property
     def features(self) -> Features:
-        return Features.of(self.structured)
+        return Features(self.structure)
 
-    def rng(self) -> "np.random.Generator":
+    @cached_property
+    def cnf(self) -> Formula:
+        if self.formula.is_cnf:
+            return self.formula
+        return load("satl0.reduction.cnf:to_cnf")(self.formula, self.deadline)
+
+    @cached_property
+    def cover(self) -> "CoverForm | None":
+        to_cover = load("satl0.cover.form:to_cover")
+        return to_cover(self.structure.with_exactly_one, deadline=self.deadline)
+
+    @cached_property
+    def linear(self) -> "LinearPart":
+        linear_part = load("satl0.reduction.linear:linear_part")
+        return linear_part(self.structure.with_exactly_one, self.deadline)
+
+    def rng(self) -> "Generator":
         """Each engine starts its own stream, so that taking turns doesn't disturb it."""
-        return np.random.default_rng(self.seed)
-
-
-# An engine yields after each slice of work, so that several can take turns, and returns its
-# finding. It yields the slice's size in seconds of work: reckoned from the operations that it took
-# and not read off a clock, so that a seed fixes the outcome. A slice should be about SLICE long.
-Search = Generator[float | None, None, Finding]
-SLICE = 0.01
-WAITING = None  # yielded by an engine that only waits for another process
+        return load("numpy.random:default_rng")(self.seed)

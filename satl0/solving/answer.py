@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from satl0.solving.cores.members import Constraint, Members
     from satl0.student.tree import TreeStudent
 
-PHASES = ("read", "witness", "solve", "check", "total")
+PHASES = ("read", "witness", "solve", "check", "load", "total")
 TrueVariables = tuple[int, ...]  # of a model, in order
 Listed = tuple[TrueVariables, str]  # a model, and its finder
 Batch = tuple[list[TrueVariables], str]  # models, and their finder
@@ -154,7 +154,7 @@ class PartlyWritten(OutputError, OSError):
         return type(self), (str(self), self.answer)
 
 
-def credited(witness: Iterable[int] | Answer) -> tuple[list[int], str]:
+def witness_and_source(witness: Iterable[int] | Answer) -> tuple[list[int], str]:
     """A witness's literals, and whoever knew them first."""
     if not isinstance(witness, Answer):
         from satl0.formula.rows import as_literals  # NumPy, which the command's help does without

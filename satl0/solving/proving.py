@@ -6,9 +6,10 @@ from dataclasses import replace
 from satl0.base.errors import OutputError
 from satl0.base.files import FilePath, whole_file
 from satl0.base.status import Status
+from satl0.engines.table import ENGINES
 from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Drat, Evidence, Finding
-from satl0.schedule.race import Lane, race
+from satl0.schedule.race import race
 from satl0.solving.answer import Answer
 from satl0.solving.request import Request
 
@@ -57,7 +58,8 @@ def _prove_again(request: Request, wanted: str) -> Finding:
     """Ask the engines that write the wanted format, after another has won the race."""
     request.progress("searching for a proof", 0, None)
     with request.stopwatch.timing("check"):
-        finding = race([Lane((name,)) for name in request.options.provers(wanted)], request.task)
+        provers = [ENGINES[name].insisting() for name in request.options.provers(wanted)]
+        finding = race(request.task, provers)
     if finding.status != Status.UNSAT or _format(finding.evidence) != wanted:
         raise OutputError(f"no proof was written as {wanted}: {finding.reason}")
     # DRAT is for an outside checker, and the UNSAT itself has been through its check.

@@ -14,31 +14,34 @@ from satl0.base.progress import Progress, no_progress
 from satl0.base.seeds import as_integer
 from satl0.base.status import Status
 from satl0.checker.verify import verify
+from satl0.engines.table import engines_for
 from satl0.formula.formula import Formula
 from satl0.formula.rows import as_literals
 from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding
+from satl0.runtime import loading
 from satl0.runtime.cores import available_cores
 from satl0.runtime.deadline import Deadline
+from satl0.schedule.engine import Engine
 from satl0.schedule.task import Task
 from satl0.solving.answer import PHASES, Answer
 from satl0.solving.options import Options
 
 
 class Stopwatch:
-    """The seconds spent in each phase. It starts once the formula is read."""
+    """The seconds spent in each phase. Loading code is a phase of its own, whenever it happens."""
 
-    def __init__(self, read_seconds: float = 0.0) -> None:
-        self._spent = dict.fromkeys(PHASES, 0.0) | {"read": read_seconds}
-        self._started = perf_counter() - read_seconds
+    def __init__(self) -> None:
+        self._spent, self._started = dict.fromkeys(PHASES, 0.0), perf_counter()
 
     @contextmanager
     def timing(self, phase: str) -> Iterator[None]:
-        started = perf_counter()
+        started, loaded_before = perf_counter(), loading.spent.seconds
         try:
             yield
         finally:
-            self._spent[phase] += perf_counter() - started
+            self._spent["load"] += (loaded := loading.spent.seconds - loaded_before)
+            self._spent[phase] += perf_counter() - started - loaded
 
     @property
     def searching(self) -> float:
@@ -73,6 +76,11 @@ class Request:
         wants_drat = options.proof is not None and options.wanted_proof != "certificate"
         seed, cores = as_integer(options.seed), options.jobs or available_cores()
         return Task(self.formula, seed, self.deadline, wants_drat, self.warn, cores)
+
+    @property
+    def engines(self) -> list[Engine]:
+        """Those that the options allow."""
+        return engines_for(self.options.method, without="cdcl" if self.options.no_cdcl else None)
 
     @cached_property
     def projection(self) -> Array | None:

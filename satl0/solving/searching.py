@@ -9,9 +9,8 @@ from satl0.checker.verify import verify
 from satl0.engines.table import ENGINES
 from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding, found_model
-from satl0.schedule.policy import plan_for
 from satl0.schedule.race import race
-from satl0.solving.answer import Answer, credited
+from satl0.solving.answer import Answer, witness_and_source
 from satl0.solving.options import Options
 from satl0.solving.request import Request
 
@@ -20,14 +19,14 @@ def search(request: Request, phase: str) -> Finding:
     """The engines' time counts under `phase`."""
     options, formula = request.options, request.formula
     if options.witness is not None:
-        literals, source = credited(options.witness)
+        literals, source = witness_and_source(options.witness)
         if error := model_error(formula, literals):
             raise InputError(f"the witness is no model of this formula: {error}")
         true = np.array([v for v in literals if 0 < v <= formula.variables], int)
         return found_model(true, by=source)
     request.progress("searching", 0, None)
     with request.stopwatch.timing(phase):
-        return race(plan_for(request.task, options.method, not options.no_cdcl), request.task)
+        return race(request.task, request.engines)
 
 
 def unconfirmed(request: Request, finding: Finding) -> Answer | None:

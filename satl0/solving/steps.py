@@ -166,4 +166,7 @@ def _is_too_large_to_teach(request: Request) -> bool:
     from satl0.reduction.one_in_three import estimated_variables
 
     slowdown = 1 if is_built("satl0.sparse.primal_dual_kernel") else _SLOWDOWN_WITHOUT_KERNEL
-    return slowdown * estimated_variables(request.task.structured) > _MOST_VARIABLES_TO_TEACH
+    return (
+        slowdown * estimated_variables(request.task.structure.with_exactly_one)
+        > _MOST_VARIABLES_TO_TEACH
+    )

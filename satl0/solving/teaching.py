@@ -16,7 +16,7 @@ from satl0.curriculum.marks import Mark, mark
 from satl0.curriculum.tree import Curriculum
 from satl0.reduction.system import System, system_by
 from satl0.runtime.deadline import NEVER, Deadline
-from satl0.solving.answer import Answer, Detail, Level, RootProblem, Status, credited
+from satl0.solving.answer import Answer, Detail, Level, RootProblem, Status, witness_and_source
 from satl0.solving.by_l1 import by_l1
 from satl0.solving.control import root_problem
 from satl0.solving.options import Options
@@ -47,7 +47,7 @@ def build_curriculum(
 
     The student's answers credit the witness to that Answer's finder, or else to "file".
     """
-    literals, source = credited(witness)
+    literals, source = witness_and_source(witness)
     if problem := model_error(system.formula, literals):
         raise InputError(f"the witness is no model of this formula: {problem}")
     x = system.encode(np.array([literal for literal in literals if literal > 0], int))

@@ -1,6 +1,5 @@
 """Find the groups that plain CNF spells out directly: a clause against every k + 1 literals."""
 
-from collections.abc import Generator
 from random import Random
 
 import numpy as np
@@ -10,6 +9,7 @@ from satl0.base.arrays import Array
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.runtime.turns import Turns
 
 KERNEL = "satl0.structure.direct_groups_kernel"
 _BOUNDS = (1, 2, 3)
@@ -19,10 +19,10 @@ _LOOKUPS_IN_A_SECOND = 100_000_000
 _FEW_CLAUSES = 5000  # of one width: so few that looking for every cover takes milliseconds
 
 
-def find_direct_groups(formula: Formula) -> Generator[float, None, tuple[Block, Array]]:
+def find_direct_groups(formula: Formula) -> Turns[tuple[Block, Array]]:
     """At-most rows that each stand for several clauses, and a mask of those clauses.
 
-    Yields seconds of work, as an engine does. Without the kernel it finds none.
+    Without the kernel it finds none.
     """
     groups: list[list[int]] = []
     bounds: list[int] = []

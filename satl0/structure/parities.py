@@ -9,6 +9,8 @@ from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.proof.steps import Step
+from satl0.runtime.turns import Turns
+from satl0.structure.found import Structure
 from satl0.structure.xors import find_xors
 
 _FEW_COUNTED_LITERALS = 10_000  # are eliminated in hundredths of a second, however they overlap
@@ -59,6 +61,12 @@ class Parities:
             else:
                 counts.append((self.counted[at], self.counts[at]))
         return {"rule": "parity", "xors": xors, "counts": counts}
+
+
+def find_parities(structure: Structure) -> Turns[Parities]:
+    ones = structure.with_exactly_one.exactly_one
+    yield 0.0  # each of the two steps reads the whole formula
+    return Parities.of(structure.formula, ones)
 
 
 def _odd_ones(variables: list[int]) -> set[int]:

@@ -6,7 +6,6 @@ import pytest
 from numpy.random import default_rng
 
 import satl0
-from satl0.checker import verify
 from satl0.checker.certificate import certificate_error
 from satl0.proof.certificate import Certificate
 from satl0.reduction.cnf import to_cnf
@@ -90,7 +89,7 @@ def test_an_outside_checker_accepts_the_drat_proof(formula, tmp_path):
 )
 def test_cdcl_unsat_gets_a_second_opinion(monkeypatch, opinion, status, checked_by, reason):
     if not opinion:
-        monkeypatch.setattr(verify, "also_unsatisfiable", lambda *_: opinion)
+        monkeypatch.setattr("satl0.checker.unsat.also_unsatisfiable", lambda *_: opinion)
     answer = satl0.solve(ODD_CYCLE, method="cdcl")
     assert (answer.status, answer.checked_by) == (status, checked_by)
     assert reason in (answer.reason or "")

@@ -1,11 +1,9 @@
 """The second solver keeps to the time, leaves nothing running, and is named truly."""
 
 import _thread
-import subprocess
 import threading
 from time import monotonic
 
-import psutil
 import pytest
 
 import satl0
@@ -21,27 +19,11 @@ CLAIM = Finding(Status.UNSAT, "cdcl", exhaustive=True)
 LONG_ROW = satl0.Formula(at_most=[(list(range(1, 400_000)), 150_000)])  # millions of clauses
 
 
-@pytest.fixture(autouse=True)
-def nothing_is_left_running():
-    before = set(threading.enumerate()), set(psutil.Process().children())
-    yield
-    assert set(threading.enumerate()) <= before[0]
-    assert set(psutil.Process().children()) <= before[1]
+pytestmark = pytest.mark.usefixtures("nothing_is_left_running")
 
 
-@pytest.fixture
-def no_child(monkeypatch):
-    def refuse(*_, **__):
-        raise PermissionError(1, "Operation not permitted")
-
-    monkeypatch.setattr(subprocess, "Popen", refuse)
-
-
-@pytest.mark.parametrize("has_children", [True, False])
 @pytest.mark.parametrize("formula", [pigeons(14), small_cover(300), LONG_ROW])
-def test_it_stops_at_the_deadline(formula, has_children, request):
-    if not has_children:
-        request.getfixturevalue("no_child")
+def test_it_stops_at_the_deadline(formula):
     started = monotonic()
     verdict = verify(formula, CLAIM, Deadline.after(0.5))
     assert monotonic() - started < 4
@@ -61,20 +43,19 @@ def test_glucose_confirms_a_formula_that_takes_a_search():
     assert verify(pigeons(7), CLAIM, NEVER).checked_by == ("pysat:glucose4",)
 
 
-def test_glucose_confirms_an_easy_formula_without_a_child(no_child):
+def test_glucose_confirms_an_easy_formula_without_a_child(refused_starts):
     assert verify(pigeons(4), CLAIM, NEVER).checked_by == ("pysat:glucose4",)
 
 
-def test_the_solver_that_stands_in_for_it_is_named(no_child):
-    assert verify(pigeons(7), CLAIM, NEVER).checked_by == ("pysat:minicard",)
+def test_without_a_child_a_hard_one_stays_unconfirmed(refused_starts):
+    verdict = verify(pigeons(7), CLAIM, NEVER)
+    assert (verdict.status, verdict.checked_by) == (Status.UNSAT, ())
+    assert verdict.reason.startswith("unconfirmed") and "could not be started" in verdict.reason
 
 
-@pytest.mark.parametrize("second", ["glucose4", "minicard"])
-def test_a_false_claim_about_a_large_formula_is_caught(second, request):
-    if second == "minicard":
-        request.getfixturevalue("no_child")
+def test_a_false_claim_about_a_large_formula_is_caught():
     verdict = verify(satl0.Formula([[v, v + 1] for v in range(1, 40_000)]), CLAIM, NEVER)
-    assert verdict.status == Status.UNKNOWN and f"pysat:{second} disagrees" in verdict.reason
+    assert verdict.status == Status.UNKNOWN and "pysat:glucose4 disagrees" in verdict.reason
 
 
 def test_a_child_that_fails_confirms_nothing(monkeypatch):

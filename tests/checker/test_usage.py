@@ -4,8 +4,8 @@ import pytest
 from satl0.checker.usage import used_constraints, used_literals
 from satl0.formula.formula import Formula
 from satl0.proof.certificate import Certificate
-from satl0.schedule.race import Lane, race
 from satl0.schedule.task import Task
+from tests.helpers import raced
 
 PIGEONS = [[1, 2], [3, 4], [5, 6]]
 HOLES = [[-1, -3], [-1, -5], [-3, -5], [-2, -4], [-2, -6], [-4, -6]]
@@ -49,7 +49,7 @@ def test_a_certificate_that_fails_keeps_everything():
 def test_the_engines_certificates_are_traced(engine, constraints):
     needed = Formula(**constraints)
     formula = needed.with_clauses([[10, 11, 12], [13]])
-    certificate = race([Lane((engine,))], Task(formula)).evidence
+    certificate = raced(Task(formula), engine).evidence
     used = used_constraints(formula, certificate)
     assert formula.select(used).blocks == needed.blocks
     assert np.count_nonzero(~used) == 2

@@ -64,7 +64,7 @@ def test_each_engine_says_how_it_works(engine):
     for status in (Status.SAT, Status.UNSAT):
         lines = list(credit_comments(Answer(status, found_by=engine.name)))
         assert max(map(len, lines)) < 98
-    assert engine.how_it_solves or engine.name == "counting"  # which only refutes
+    assert engine.how_it_solves
 
 
 def test_one_of_a_thing_is_singular():

@@ -10,23 +10,25 @@ import pytest
 
 pytest.importorskip("satl0.cover.tree_kernel", reason="no compiler")
 
+from types import SimpleNamespace
+
 from satl0.cover.tree_kernel import WHOLE, Memo, Tree
 
-from satl0.base.errors import OutOfTime
 from satl0.base.status import Status
 from satl0.cover import count as cover_count
 from satl0.cover import layout as cover_layout
+from satl0.cover.count import count_covers
 from satl0.cover.form import CoverForm
 from satl0.cover.front import count_along_the_front
 from satl0.cover.layout import lay_out
 from satl0.cover.problem import Cover
-from satl0.engines.search import _hunt, count_covers, cover_batches
+from satl0.engines.search import _hunt, each_cover
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.runtime.deadline import NEVER, Deadline
-from satl0.schedule.race import Lane, race
 from satl0.schedule.task import Task
+from tests.helpers import raced
 
 
 def cover_of(primary, options, items=None):
@@ -101,8 +103,13 @@ def as_form(cover):
     return CoverForm(cover, np.arange(1, cover.options + 1, dtype=np.int32), np.empty(0, int))
 
 
+def batches_of(cover):
+    steps = each_cover(SimpleNamespace(cover=as_form(cover)), None)
+    return [step for step in steps if isinstance(step, Rows)]
+
+
 def listed(cover):
-    batches = cover_batches(as_form(cover), NEVER)
+    batches = batches_of(cover)
     return sorted(sorted(v - 1 for v in row) for batch in batches for row in batch)
 
 
@@ -115,7 +122,7 @@ def total(tree):
 def finding(cover):
     rows = [(cover.option_of_entry[cover.item == item] + 1).tolist() for item in range(cover.items)]
     formula = Formula.of_blocks([Block(Kind.EXACTLY_ONE, Rows.of(rows))])
-    return race([Lane(("search",))], Task(formula))
+    return raced(Task(formula), "search")
 
 
 def test_listing_counting_and_hunting_agree_with_plain_recursion():
@@ -302,13 +309,8 @@ def test_an_interrupt_stops_the_threads():
 
 
 def test_batches_start_with_one_cover_and_stay_bounded():
-    sizes = [len(batch) for batch in cover_batches(as_form(partitions(10)), NEVER)]
+    sizes = [len(batch) for batch in batches_of(partitions(10))]
     assert sizes[0] == 1 and sum(sizes) == 115_975 and max(sizes) < 10_000
-
-
-def test_listing_ends_at_the_deadline():
-    with pytest.raises(OutOfTime):
-        list(cover_batches(as_form(queens(8)), Deadline.after(0)))
 
 
 def test_a_deep_search_needs_no_call_stack():

@@ -119,4 +119,4 @@ def test_clauses_that_stated_rows_imply_leave_the_structured_formula():
     formula = Formula(
         [*pairs, [3, 2, 1], [1, 2, 3, 4], [1, 2, 3, 9], [-1, -4]], [[1, 2, 3], [4, 5]]
     )
-    assert Task(formula).structured.clauses == [[1, 2, 3, 9], [-1, -4]]
+    assert Task(formula).structure.with_exactly_one.clauses == [[1, 2, 3, 9], [-1, -4]]

@@ -8,13 +8,14 @@ import satl0
 from satl0.base.kernels import is_built
 from satl0.base.status import Status
 from satl0.checker.verify import verify
-from satl0.engines.table import KISSAT, SHORT_CDCL
 from satl0.generate.ksat import ksat
 from satl0.reduction.cnf import to_cnf
 from satl0.runtime.deadline import NEVER
-from satl0.schedule.race import Lane, race
+from satl0.schedule import policy
+from satl0.schedule.features import Features
 from satl0.schedule.task import Task
 from satl0.structure.encoded_groups import KERNEL, find_encoded_groups
+from tests.helpers import raced
 
 REFUTABLE = ksat(default_rng(0), 50, 8, 3)
 
@@ -25,61 +26,63 @@ def pigeons(holes):
     return satl0.Formula(seats + pairs)
 
 
-@pytest.fixture
-def refused_starts(monkeypatch):
-    starts = []
-
-    def refuse(*arguments, **_):
-        starts.append(arguments)
-        raise PermissionError(1, "Operation not permitted")
-
-    monkeypatch.setattr(subprocess, "Popen", refuse)
-    return starts
+@pytest.fixture(params=["in this process", "CaDiCaL", "Kissat"])
+def solver(request, monkeypatch):
+    """With one core, the solver that suits the formula is the only one."""
+    if request.param != "in this process":
+        monkeypatch.setattr(policy, "is_small", lambda _: False)
+        monkeypatch.setattr(Features, "looks_random", request.param == "Kissat")
+    return request.param.replace("in this process", "CaDiCaL")
 
 
-@pytest.mark.parametrize(("engine", "title"), [(KISSAT, "Kissat"), (SHORT_CDCL, "CaDiCaL")])
 @pytest.mark.parametrize(
     ("formula", "status"),
     [
         (REFUTABLE, Status.UNSAT),
-        (satl0.Formula([[1], []]), Status.UNSAT),
         (satl0.Formula(), Status.SAT),
         (satl0.Formula([[-7, 900], [3, -3]], exactly_one=[[7, 8, 9]]), Status.SAT),
     ],
 )
-def test_each_solver_is_named_and_the_credit_is_cdcls(engine, title, formula, status):
-    finding = race([Lane((engine,))], Task(formula))
+def test_each_solver_is_named_and_the_credit_is_cdcls(solver, formula, status):
+    finding = raced(Task(formula, cores=1), "cdcl")
     verdict = verify(formula, finding, NEVER)
     assert (verdict.status, verdict.found_by) == (status, "cdcl")
-    assert title in finding.seen[0]
+    assert solver in finding.seen[0]
 
 
-@pytest.mark.parametrize("engine", [KISSAT, SHORT_CDCL])
-def test_a_refutation_without_drat_does_not_serve_where_that_is_wanted(engine):
-    assert race([Lane((engine,))], Task(REFUTABLE, wants_drat=True)).status == Status.UNKNOWN
+@pytest.mark.parametrize("cores", [1, 2])
+@pytest.mark.parametrize("formula", [REFUTABLE, satl0.Formula([[1], []])])
+def test_where_drat_is_wanted_only_a_refutation_with_it_serves(formula, cores):
+    finding = raced(Task(formula, wants_drat=True, cores=cores), "cdcl")
+    assert b"".join(finding.evidence.text()).endswith(b"0\n")
 
 
-def test_a_spent_budget_is_no_refutation():
-    assert race([Lane((SHORT_CDCL,))], Task(pigeons(10))).status == Status.UNKNOWN
+@pytest.mark.parametrize("cores", [1, 2, 8])
+def test_each_core_gets_a_solver_up_to_two(cores, monkeypatch, nothing_is_left_running):
+    started, start = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(a) or start(*a, **k))
+    assert satl0.solve(pigeons(14), method="cdcl", jobs=cores, time=1).status == Status.UNKNOWN
+    assert len(started) == min(cores, 2)
 
 
 @pytest.mark.parametrize("options", [{"fast": True}, {"method": "cdcl"}])
 def test_a_small_formula_needs_no_child(refused_starts, options):
-    answer = satl0.solve(REFUTABLE, jobs=1, **options)
+    answer = satl0.solve(REFUTABLE, **options)
     assert (answer.status, answer.found_by, refused_starts) == (Status.UNSAT, "cdcl", [])
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_without_children_the_search_goes_on_in_this_process(refused_starts, jobs):
-    answer = satl0.solve(pigeons(7), method="cdcl", jobs=jobs, no_confirm=True)
-    assert answer.status == Status.UNSAT and refused_starts
-    assert any("no child process can be started" in line for line in answer.story)
-    assert satl0.solve(pigeons(14), method="cdcl", jobs=jobs, time=0.2).status == Status.UNKNOWN
+def test_without_children_a_long_search_says_why_it_ends_and_others_go_on(refused_starts, jobs):
+    answer = satl0.solve(pigeons(10), method="cdcl", jobs=jobs)
+    assert (answer.status, answer.stopped) == (Status.UNKNOWN, "crash")
+    assert "could not be started: Operation not permitted" in answer.reason
+    if is_built(KERNEL):
+        assert satl0.solve(pigeons(10), jobs=jobs).found_by == "counting"
 
 
-def test_without_children_models_are_still_listed(refused_starts):
+def test_without_children_a_list_is_not_called_complete(refused_starts):
     answer = satl0.solve([[1, 2, 3]], models="all", method="cdcl")
-    assert len(answer.listed) == 7 and refused_starts
+    assert not answer.complete and "could not be started" in answer.reason
 
 
 @pytest.mark.skipif(not is_built(KERNEL), reason="no compiler")

@@ -1,5 +1,6 @@
 import sys
 import threading
+from functools import partial
 from itertools import combinations, product
 from random import Random
 
@@ -14,20 +15,16 @@ from satl0.checker.certificate import certificate_error, lemma_error
 from satl0.engines.counting.engine import counting
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
-from satl0.schedule.race import Lane, race
+from satl0.runtime import turns
+from satl0.runtime.deadline import NEVER
 from satl0.schedule.task import Task
 from satl0.structure.direct_groups import KERNEL, find_direct_groups
-from tests.helpers import brute_force, planted_3sat, random_formula, satisfies
+from tests.helpers import brute_force, planted_3sat, raced, random_formula, satisfies
 
 pytestmark = pytest.mark.skipif(not kernels.is_built(KERNEL), reason="needs the compiled kernel")
 
 
-def finish(generator):
-    try:
-        while True:
-            next(generator)
-    except StopIteration as end:
-        return end.value
+finish = partial(turns.finish, deadline=NEVER)
 
 
 def count(formula):
@@ -171,7 +168,7 @@ def test_parity_refutes_an_even_colouring_from_the_exact_counts():
     edges[0][0] = 2 * n + 1
     clauses = [c for star in edges for c in exactly(star, 2)] + exactly([1, 2 * n + 1], 1)
     formula = disguised(clauses)
-    finding = race([Lane(("counting", "parity"))], Task(formula))
+    finding = raced(Task(formula), "counting", "parity")
     assert finding.found_by == "parity"
     assert certificate_error(formula, finding.evidence) is None
 
@@ -195,17 +192,17 @@ def test_highs_is_loaded_only_where_groups_press_on_a_row(monkeypatch):
 
 
 def test_closing_the_search_stops_highs(monkeypatch):
-    optima, cancelled = [], threading.Event()
+    optima, started, cancelled = [], threading.Event(), threading.Event()
     solve, cancel = ViolationProgram.least_violation, ViolationProgram.cancel
     monkeypatch.setattr(ViolationProgram, "cancel", lambda self: (cancel(self), cancelled.set()))
     monkeypatch.setattr(
         ViolationProgram,
         "least_violation",
-        lambda self: (cancelled.wait(), optima.append(solve(self))),
+        lambda self: (started.set(), cancelled.wait(), optima.append(solve(self))),
     )
     search = counting(Task(Formula(tiling(20, {(0, 0), (19, 19)}))))
-    while next(search) is not None:
-        pass
+    while not started.is_set():
+        next(search)
     search.close()
     assert optima == [None]
 

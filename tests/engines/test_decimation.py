@@ -10,8 +10,8 @@ from satl0.cover.problem import Cover
 from satl0.engines import decimation
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.rows import Rows
-from satl0.schedule.race import Lane, race
 from satl0.schedule.task import Task
+from tests.helpers import raced
 
 
 def latin_rows(order, share_of_holes, seed=0):
@@ -77,7 +77,7 @@ def test_a_seed_fixes_the_model_whatever_the_cores(monkeypatch):
     formula = satl0.Formula(exactly_one=latin_rows(20, 0.7))
 
     def model(seed, cores):
-        finding = race([Lane(("decimation",))], Task(formula, seed, cores=cores))
+        finding = raced(Task(formula, seed, cores=cores), "decimation")
         return finding.evidence.true_variables.tolist()
 
     assert model(1, 1) == model(1, 2) == model(1, 3) != model(2, 2)
@@ -93,7 +93,7 @@ def test_a_seed_fixes_the_model_whatever_the_cores(monkeypatch):
     ],
 )
 def test_it_gives_up_and_never_refutes(formula, reason):
-    finding = race([Lane(("decimation",))], Task(formula))
+    finding = raced(Task(formula), "decimation")
     assert finding.status == "UNKNOWN" and reason in finding.reason
 
 
@@ -105,7 +105,7 @@ def test_an_item_lists_its_options_in_groups_of_one_colour():
     assert incidence.group_end.tolist() == [1] * 5 + [1, 1, 1, 0, 1]
 
 
-def test_the_plan_answers_a_cover_without_cdcl_or_the_walk(monkeypatch):
+def test_the_race_answers_a_cover_without_cdcl_or_the_walk(monkeypatch):
     for module in ("engines.walk", "reduction.cnf"):
         monkeypatch.setattr(f"satl0.{module}.to_cnf", None)
     answer = satl0.solve(satl0.Formula(exactly_one=latin_rows(30, 0.6)), fast=True)

@@ -1,5 +1,6 @@
 """The parity engine, on generated families and against brute force."""
 
+from functools import partial
 from itertools import combinations, product
 from random import Random
 
@@ -13,16 +14,12 @@ from satl0.engines.parity.engine import parity
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.runtime import turns
+from satl0.runtime.deadline import NEVER
 from satl0.schedule.task import Task
 from satl0.structure.xors import find_xors
 
-
-def finish(search):
-    while True:
-        try:
-            next(search)
-        except StopIteration as end:
-            return end.value
+finish = partial(turns.finish, deadline=NEVER)
 
 
 def holds(formula, true):

@@ -13,8 +13,10 @@ from pysat.card import CardEnc
 
 import satl0
 from satl0.base.status import Stop
-from satl0.incremental import calls, pace, racing
+from satl0.incremental import racing
 from satl0.proof.finding import found_model
+from satl0.runtime.deadline import NEVER
+from satl0.runtime.turns import finish
 
 both_kinds = pytest.mark.parametrize("name", ["m22", "cd19"])
 
@@ -153,18 +155,16 @@ def test_a_budget_of_propagations():
 def test_engines_that_keep_failing_are_not_asked_on_every_call(monkeypatch):
     asked = []
 
-    def fail(_, __, pacer, ___):
-        asked.append(pacer.allowance.add(-60))
+    def lose(_task, _engines, search):
+        asked.append(True)
+        return finish(search, NEVER)
 
-    monkeypatch.setattr(calls, "_HEAD_START", 0)
-    monkeypatch.setattr(pace, "_EARNED", 1e-6)
-    monkeypatch.setattr(racing, "race_engines", fail)
-    solver = hard_for_all("m22")
-    while not asked:
-        solver.solve_limited([-1], time=0.2)
-    for _ in range(3):
-        solver.solve_limited([-1], time=0.1)
-    assert len(asked) == 1
+    monkeypatch.setattr(racing, "race", lose)
+    solver = hard_for_all("cd19")
+    for _ in range(12):
+        solver.conf_budget(3000)
+        assert solver.solve_limited([-1]) is None
+    assert 0 < len(asked) < 6
 
 
 def test_solvers_work_side_by_side_in_threads():

@@ -18,7 +18,7 @@ GENEROUS = 5  # seconds; a solver that misses its limit takes from ten seconds t
 
 @pytest.fixture(autouse=True)
 def cdcl_alone(monkeypatch):
-    monkeypatch.setattr(racing, "race_engines", lambda *_: None)
+    monkeypatch.setattr(racing, "engines_for", lambda **_: [])
 
 
 def with_a_small_cover(name, vertices):

@@ -10,8 +10,8 @@ from pysat import solvers
 from pysat.formula import WCNF, CNFPlus, WCNFPlus
 
 import satl0
-from satl0.incremental import calls
 from satl0.incremental import stateful as cdcl
+from satl0.schedule.head_start import HeadStart
 from tests.hard_formulas import pigeons
 from tests.incremental.machine import NAMES, Machine
 
@@ -28,7 +28,7 @@ def test_random_calls_agree(name):
 def test_random_calls_agree_when_each_counts_as_hard(name, monkeypatch):
     monkeypatch.setattr(cdcl, "_FIRST_CONFLICTS", 1)
     monkeypatch.setattr(cdcl, "_FIRST_CADICAL_CONFLICTS", 1)
-    monkeypatch.setattr(calls, "_HEAD_START", -1)
+    monkeypatch.setattr(HeadStart, "run", lambda _self, _search, _size, _end, race: race())
     for seed in range(8):
         Machine(name, seed, is_same_search=False).run(60)
 

@@ -11,6 +11,7 @@ from satl0.checker.unsat import also_unsatisfiable
 from satl0.engines.cdcl import each_model
 from satl0.engines.familiar import familiar
 from satl0.formula.formula import Formula
+from satl0.formula.rows import Rows
 from satl0.reduction.cnf import to_cnf
 from satl0.reduction.one_in_three import estimated_variables, to_one_in_three
 from satl0.runtime.deadline import NEVER
@@ -137,7 +138,7 @@ def test_the_second_opinion_gets_the_bounds(bound):
 
 def test_listed_models_differ_on_the_formulas_own_variables():
     formula = Formula(at_most=[([1], 1), (range(2, 16), 1), ([16], 5)])
-    batches = filter(None, each_model(Task(formula), formula.used))
+    batches = (step for step in each_model(Task(formula), formula.used) if isinstance(step, Rows))
     models = [tuple(true) for batch in batches for true in batch]
     assert len(models) == len(set(models)) == 2 * 15 * 2
 

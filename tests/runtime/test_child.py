@@ -1,25 +1,48 @@
-import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import pytest
 
-from satl0.runtime.child import Child, ChildFailed
+from satl0.base.errors import ChildFailed
+from satl0.runtime.child import Child, in_a_child
+from satl0.runtime.deadline import Deadline
+from satl0.runtime.turns import finish
+
+pytestmark = pytest.mark.usefixtures("nothing_is_left_running")
+
+
+def next_of(child):
+    return finish(child.next_result(), Deadline.after(30))
 
 
 def test_results_arrive_in_order():
     with Child(range, 1, 4) as child:
-        assert [child.poll(30) for _ in range(3)] == [1, 2, 3]
+        assert [next_of(child) for _ in range(3)] == [1, 2, 3]
+        with pytest.raises(ChildFailed):
+            next_of(child)
 
 
 def test_running_out_of_memory_is_named():
-    with Child(bytearray, 2**60) as child, pytest.raises(ChildFailed, match="out of memory"):
-        child.poll(30)
+    with pytest.raises(ChildFailed, match="out of memory"):
+        finish(in_a_child(bytearray, 2**60), Deadline.after(30))
 
 
-@pytest.mark.skipif(os.name != "posix", reason="forks")
-def test_the_watcher_for_other_systems_kills_an_orphan():
-    code = "from satl0.runtime.serve import *; import time; fork_watcher(); time.sleep(60)"
-    with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE) as worker:
-        worker.stdin.close()
-        assert worker.wait(30) == -9
+def test_a_child_outlives_the_thread_that_started_it():
+    def start():
+        next_of(child := Child(count))
+        return child
+
+    with ThreadPoolExecutor(1) as pool:
+        started = pool.submit(start)
+    with started.result() as child:
+        assert child._process.poll() is None and next_of(child) == 1
+
+
+def test_python_can_exit_while_work_still_waits_for_a_child():
+    program = (
+        "import time, satl0.runtime.child as c; work = c.in_a_child(time.sleep, 60); next(work)"
+    )
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=30)
+    assert (ended.returncode, ended.stderr) == (0, b"")

@@ -1,222 +1,196 @@
+"""The race, with made-up engines where that shows a rule more plainly than real ones do."""
+
+import threading
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, islice, repeat
 
 import numpy as np
 import pytest
 
 import satl0
-from satl0.base.status import Status
+from satl0.base.errors import OutOfTime
+from satl0.base.status import Status, Stop
 from satl0.checker.verify import verify
-from satl0.engines.table import ENGINES, KISSAT, SHORT_CDCL, Engine
-from satl0.proof.finding import Finding, Lemmas, Model, gave_up
-from satl0.runtime.deadline import NEVER
-from satl0.schedule.features import Features
-from satl0.schedule.policy import plan
-from satl0.schedule.race import Lane, race
-from satl0.schedule.task import SLICE, WAITING, Task
+from satl0.engines.table import ENGINES, engines_for
+from satl0.proof.finding import Finding, Lemmas, Model, found_model, gave_up
+from satl0.runtime.background import in_background
+from satl0.runtime.deadline import NEVER, Deadline
+from satl0.runtime.turns import SLICE
+from satl0.schedule.engine import Engine
+from satl0.schedule.head_start import HeadStart
+from satl0.schedule.policy import BRIEF, FAVOURITE, LONG_SHOT
+from satl0.schedule.race import race
+from satl0.schedule.task import Task
+from tests.helpers import raced
 
-LINEAR = Features(equations=2300, unknowns=2400)
-RANDOM = Features(clauses=1000, long_clauses=1000, clause_literals=3000, has_one_width=True)
-STRUCTURED = Features(
-    equations=600, unknowns=4000, clauses=9000, long_clauses=100, clause_literals=18_000
-)
-COVER = Features(equations=2250, unknowns=4000, has_rows=True, row_literals=12_000)
-COLOURING = replace(COVER, clauses=9000, clause_literals=18_000)
-ALL = [LINEAR, RANDOM, STRUCTURED, COVER, COLOURING, Features()]
+pytestmark = pytest.mark.usefixtures("nothing_is_left_running")
 
-
-def names(lanes):
-    return [name for lane in lanes for name in lane.engines]
+ANY = satl0.Formula([[1, 2]])
+TWO_XORS = satl0.Formula(xor=[[1, 2, 3], [2, 3, 4]])
 
 
-def lane_of(name, lanes):
-    return next(lane for lane in lanes if name in lane.engines)
+def working(name, promise, log, turns=None, result=None):
+    """An engine that notes each of its turns, and after so many gives up or has a result."""
 
-
-@pytest.mark.parametrize("features", ALL)
-def test_cdcl_runs_unless_it_is_ruled_out(features):
-    for cores in (1, 2):
-        assert "cdcl" in names(plan(features, cores, with_cdcl=True))
-    assert not {"cdcl", KISSAT, SHORT_CDCL} & set(names(plan(features, 2, with_cdcl=False)))
-
-
-def test_projection_has_a_budget_where_it_shares_its_core_with_cdcl():
-    assert lane_of("projection", plan(LINEAR, 2, with_cdcl=True)).budget is None
-    assert lane_of("projection", plan(LINEAR, 1, with_cdcl=True)).budget > 0
-
-
-def test_the_walk_leaves_its_core_to_a_second_solver_but_never_stops():
-    def walk_and_cadical(literals):
-        lanes = plan(replace(RANDOM, clause_literals=literals), 2, with_cdcl=True)
-        return lane_of("walk", lanes), lane_of("cdcl", lanes)
-
-    walk, cadical = walk_and_cadical(3200)
-    assert walk.budget == cadical.delay < 1 and 0 < walk.share < 0.2
-    assert walk_and_cadical(25_000)[0].budget > 60
-
-
-@pytest.mark.parametrize(
-    ("features", "wants_drat", "solver"),
-    [(RANDOM, False, KISSAT), (RANDOM, True, "cdcl"), (STRUCTURED, False, "cdcl")],
-)
-def test_one_core_runs_the_solver_that_suits_the_formula(features, wants_drat, solver):
-    lanes = [lane for lane in plan(features, 1, True, wants_drat) if "cdcl" in lane.engines]
-    assert next(name for name in names(lanes) if name in ("cdcl", KISSAT)) == solver
-    assert len(lanes) == 1
-
-
-def test_a_lane_with_a_share_goes_on_after_its_budget():
-    def slow(_task):
-        yield from [1.0] * 3
-        return Finding(Status.SAT)
-
-    lane = Lane((Engine("slow", slow),), budget=1, share=0.5)
-    assert race([lane], Task(satl0.Formula())).found_by == "slow"
-
-
-def test_a_stand_in_makes_way_for_a_run_with_lemmas():
-    formula, log = satl0.Formula(xor=[[1, 2, 3], [2, 3, 4]]), []
-
-    def leaves_a_lemma(_task):
-        yield SLICE
-        steps = [{"rule": "parity", "xors": list(formula.xor)}]
-        return replace(gave_up("no luck"), lemmas=Lemmas(satl0.Formula([[1, -4]]).blocks, steps))
-
-    def solver(task):
-        for _ in range(4):
-            log.append(len(task.formula.clauses))
+    def search(_task):
+        for _ in islice(repeat(None), turns):
             yield SLICE
-        return gave_up("no luck")
+            log.append(name)
+        return result or gave_up(f"{name} had no luck")
 
-    engine, warnings = Engine("solver", solver), []
-    race(
-        [Lane((engine,), stands_in=True), Lane((Engine("first", leaves_a_lemma), engine))],
-        Task(formula, warn=warnings.append),
-    )
-    assert log == [0, 0, 1, 1, 1, 1] and not warnings
+    return Engine(name, search, promise=lambda _: promise)
 
 
-def test_a_slow_elimination_lets_cdcl_go_first():
-    assert lane_of("elimination", plan(STRUCTURED, 2, with_cdcl=True)).delay == 2
+def until_cancelled():
+    stop = threading.Event()
+    return in_background(stop.wait, stop.set)
 
 
-def test_a_lane_stops_when_its_budget_is_spent():
-    slices = []
-
-    def endless(_task):
-        while True:
-            slices.append(SLICE)
-            yield 0.25
-
-    finding = race([Lane((Engine("endless", endless),), budget=1)], Task(satl0.Formula()))
-    assert (finding.status, len(slices)) == ("UNKNOWN", 4)
-
-
-def test_a_new_engine_is_one_line_and_cannot_take_another_name(monkeypatch):
+def test_a_new_engine_is_one_row_and_cannot_take_another_name(monkeypatch):
     def impostor(task):
-        yield SLICE
-        if task.formula.variables != 2:
-            return gave_up("not my size")
         return Finding(Status.SAT, "cdcl", Model(np.array([2])), exhaustive=True)
+        yield
 
     monkeypatch.setitem(ENGINES, "new", Engine("new", impostor))
-    assert "new" in names(plan(RANDOM, 2, with_cdcl=True))
-    finding = race([Lane(("new",))], Task(satl0.Formula([[1, 2]])))
-    assert (finding.found_by, finding.exhaustive) == ("new", False)
+    assert satl0.solve(ANY, fast=True).found_by == "new"
+    assert not race(Task(ANY), engines_for("new")).exhaustive
+
+
+def test_an_engine_that_does_not_apply_runs_only_if_it_insists():
+    engine = working("shy", None, [], 1, found_model(np.array([1])))
+    assert race(Task(ANY), [engine]).status == Status.UNKNOWN
+    assert race(Task(ANY), [engine.insisting()]).found_by == "shy"
+
+
+def test_a_favourite_goes_first_and_a_long_shot_gets_few_turns_but_some():
+    log = []
+    done = found_model(np.array([1]))
+    engines = [working("long", LONG_SHOT, log), working("brief", BRIEF, log)]
+    race(Task(ANY), [*engines, working("favourite", FAVOURITE, log, 1000, done)])
+    assert log[0] == "favourite"
+    assert 0 < log.count("long") < 200 and 800 < log.count("brief") <= 1000
+
+
+def test_a_general_engine_is_at_work_before_any_other_has_looked():
+    log = []
+
+    def general(_task):
+        log.append("at work")
+        yield SLICE
+        return found_model(np.array([1]))
+
+    curious = working("curious", None, log)._replace(promise=lambda _: log.append("looked"))
+    race(Task(ANY), [curious, Engine("general", general, general=True)])
+    assert log == ["at work", "looked"]
+
+
+@pytest.mark.parametrize(("promise", "kept"), [(FAVOURITE, 1), (BRIEF, 0), (LONG_SHOT, 0)])
+def test_only_a_favourite_keeps_a_core_from_cdcl(promise, kept):
+    offered = []
+
+    def general(task):
+        yield SLICE
+        offered.append(task.free_cores)
+        return found_model(np.array([1]))
+
+    race(
+        Task(ANY, cores=4), [Engine("general", general, general=True), working("own", promise, [])]
+    )
+    assert offered == [4 - kept]
+
+
+@pytest.mark.parametrize(("cores", "is_held_back"), [(1, True), (2, False)])
+def test_a_long_shot_is_held_back_only_while_every_core_is_busy(cores, is_held_back):
+    log, rival = [], until_cancelled()
+    with pytest.raises(OutOfTime):
+        task = Task(ANY, deadline=Deadline.after(0.5), cores=cores)
+        race(task, [working("long", LONG_SHOT, log)], rival)
+    rival.close()
+    assert (len(log) * SLICE < 0.5) == is_held_back
+
+
+def test_the_winner_does_not_depend_on_how_long_a_background_call_takes():
+    def patient(_task):
+        yield from in_background(lambda: threading.Event().wait(0.2), bool)
+        return found_model(np.array([1]))
+
+    quick = working("quick", FAVOURITE, [], 5, found_model(np.array([2])))
+    assert race(Task(ANY), [Engine("patient", patient), quick]).found_by == "patient"
+
+
+def test_a_rival_gives_its_own_result_and_can_go_on_after_it_lost():
+    def rival():
+        yield from [SLICE] * 10
+        return "mine"
+
+    assert race(Task(ANY), [working("loser", FAVOURITE, [], 2)], rival()) == "mine"
+    search, winner = rival(), working("winner", FAVOURITE, [], 2, found_model(np.array([1])))
+    assert race(Task(ANY), [winner], search).found_by == "winner"
+    assert race(Task(ANY), [], search) == "mine"
+
+
+def test_the_losers_are_cancelled():
+    waiting = Engine("waiting", lambda _: until_cancelled(), general=True)
+    winner = working("winner", FAVOURITE, [], 2, found_model(np.array([1])))
+    assert race(Task(ANY), [waiting, winner]).found_by == "winner"
+
+
+def test_when_all_give_up_a_crash_is_what_counts():
+    warnings, crash = [], gave_up("it broke", Stop.CRASH)
+    engines = [working("a", FAVOURITE, [], 1, crash), working("b", FAVOURITE, [], 3)]
+    finding = race(Task(ANY, warn=warnings.append), engines)
+    assert (finding.stopped, finding.reason) == (Stop.CRASH, "it broke; b had no luck")
+    assert warnings == ["it broke; the other engines go on"]
+
+
+def test_an_engine_can_be_cut_short():
+    log = []
+    finding = race(Task(ANY), [working("endless", LONG_SHOT, log).cut_short(4.5 * SLICE)])
+    assert (finding.status, len(log)) == (Status.UNKNOWN, 4)
+
+
+def giver(name, lemma):
+    steps = [{"rule": "parity", "xors": list(TWO_XORS.xor)}]
+    failure = replace(gave_up("no luck"), lemmas=Lemmas(satl0.Formula([lemma]).blocks, steps))
+    return working(name, FAVOURITE, [], 1, failure)
 
 
 @pytest.mark.parametrize(("lemma", "passed_on"), [([1, -4], True), ([1, 4], False)])
-def test_only_true_lemmas_reach_the_next_engine(lemma, passed_on):
-    formula, warnings, received = satl0.Formula(xor=[[1, 2, 3], [2, 3, 4]]), [], []
-
-    def leaves_a_lemma(_task):
-        yield SLICE
-        steps = [{"rule": "parity", "xors": list(formula.xor)}]
-        return replace(gave_up("no luck"), lemmas=Lemmas(satl0.Formula([lemma]).blocks, steps))
+def test_only_true_lemmas_reach_the_other_engines(lemma, passed_on):
+    warnings, received = [], []
 
     def listens(task):
         received.extend(task.formula.clauses)
-        yield SLICE
+        yield from [SLICE] * 5
         return gave_up("no luck")
 
-    lane = Lane((Engine("first", leaves_a_lemma), Engine("second", listens)))
-    race([lane], Task(formula, warn=warnings.append))
+    race(Task(TWO_XORS, warn=warnings.append), [giver("first", lemma), Engine("second", listens)])
     assert (received, bool(warnings)) == ([lemma] * passed_on, not passed_on)
 
 
-def test_a_certificate_may_rest_on_the_lemmas_of_an_earlier_engine():
+def test_engines_that_keep_leaving_lemmas_come_to_an_end():
+    task = Task(TWO_XORS, deadline=Deadline.after(30))
+    assert race(task, [giver("a", [1, -4]), giver("b", [-1, 4])]).status == Status.UNKNOWN
+
+
+def test_a_certificate_may_rest_on_the_lemmas_of_another_engine():
     formula = satl0.Formula(
         [[1, 2], [5, 6]], at_most=[([1, 2, 3, 4, 5, 6], 2)], xor=[[1, 3, 5], [2, 4, -6]]
     )
-    finding = race([Lane(("counting", "parity"))], Task(formula))
+    finding = raced(Task(formula), "counting", "parity")
     assert verify(formula, finding, NEVER).checked_by == ("certificate",)
 
 
-def test_on_a_cover_everything_else_waits_for_search_and_decimation():
-    lanes = plan(COVER, 2, with_cdcl=True)
-    assert names(lane for lane in lanes if not lane.waits) == ["search", "decimation"]
-    assert lane_of("cdcl", lanes).waits > lane_of("counting", lanes).waits
-    assert lane_of("decimation", lanes).budget is None
-    assert lane_of("decimation", plan(COVER, 1, with_cdcl=True)).budget > 0
-
-
-def test_among_many_clauses_cdcl_goes_before_the_engines_for_covers():
-    lanes = plan(COLOURING, 2, with_cdcl=True)
-    assert min(lane_of(name, lanes).delay for name in ("search", "decimation")) > 0
-    assert lanes[0].engines == (SHORT_CDCL,) and not lane_of("cdcl", lanes).delay
-
-
-def test_nearly_square_equations_are_left_to_the_algebra():
-    lanes = plan(replace(LINEAR, has_rows=True, row_literals=6900), 2, with_cdcl=True)
-    assert lanes[0].engines == ("elimination", "projection", KISSAT)
-    assert not {"search", "decimation"} & set(names(lanes))
-
-
-@pytest.mark.parametrize("features", ALL)
-def test_without_cdcl_nothing_depends_on_the_clock_or_the_cores(features):
-    def outline(cores):
-        return [replace(lane, branches=None) for lane in plan(features, cores, with_cdcl=False)]
-
-    assert outline(1) == outline(8) and not any(lane.delay for lane in outline(1))
-
-
-def test_a_lane_sits_out_its_rounds_and_a_waiting_one_holds_a_core():
-    log = []
-
-    def engine(name, turn):
-        def run(task):
-            for _ in range(3):
-                log.append((name, task.free_cores))
-                yield turn
-            return gave_up("no luck")
-
-        return Engine(name, run)
-
-    lanes = [Lane((engine("own", SLICE),)), Lane((engine("child", WAITING),), waits=1)]
-    task = Task(satl0.Formula(), cores=4)
-    race(lanes, task)
-    assert log[:4] == [("own", 4), ("own", 4), ("child", 4), ("own", 3)]
-    assert task.free_cores == 4
-
-
-def test_equations_that_counting_finds_reach_the_engines_for_covers():
+def test_equations_that_counting_finds_reach_the_engines_for_covers(monkeypatch):
     """Twelve groups need a true literal each, and twelve others allow one each."""
     table = np.arange(1, 145).reshape(12, 12)
     pairs = [[-a, -b] for row in table.tolist() for a in row for b in row if a < b]
-    task = Task(satl0.Formula([*table.T.tolist(), *pairs]))
-    assert not task.features.has_rows
-    lanes = plan(task.features, 2, with_cdcl=False)
-    planned = []
-
-    def branches(features):
-        planned.extend(names(lane_of("counting", lanes).branches(features)))
-        return [Lane(("decimation",))]
-
-    with pytest.MonkeyPatch.context() as patch:  # or else the linear program's corner is a model
-        patch.setattr("satl0.engines.counting.engine._is_model", lambda *_: False)
-        finding = race([Lane(("counting",), branches=branches)], task)
-    assert planned == ["search", "decimation"] and finding.found_by == "decimation"
-    assert verify(task.formula, finding, NEVER).status == Status.SAT
+    formula = satl0.Formula([*table.T.tolist(), *pairs])
+    assert race(Task(formula), [ENGINES["decimation"]]).status == Status.UNKNOWN
+    # Or else a corner of the linear program is a model.
+    monkeypatch.setattr(satl0.Formula, "holds_for", lambda *_: False)
+    finding = race(Task(formula), [ENGINES["counting"], ENGINES["decimation"]])
+    assert verify(formula, finding, NEVER).found_by == "decimation"
 
 
 def test_a_refutation_by_search_gives_way_to_a_certificate():
@@ -224,12 +198,26 @@ def test_a_refutation_by_search_gives_way_to_a_certificate():
     pairs = [(a, b) for a in range(7) for b in range(a)]
     rows = [[i for i, pair in enumerate(pairs, 1) if point in pair] for point in range(7)]
     formula = satl0.Formula(exactly_one=rows)
-    assert race([Lane(("search",))], Task(formula)).found_by == "search"
+    assert satl0.solve(formula, method="search").found_by == "search"
     assert satl0.solve(formula, fast=True).checked_by == ("certificate",)
 
 
-def test_counting_looks_at_a_matching_before_decimation_does():
-    edges = list(combinations(range(8), 2))
-    rows = [[i for i, edge in enumerate(edges, 1) if vertex in edge] for vertex in range(8)]
-    lanes = plan(Features.of(satl0.Formula(exactly_one=rows)), 2, with_cdcl=True)
-    assert lane_of("counting", lanes).waits == 0 < lane_of("decimation", lanes).waits
+def test_the_search_is_not_left_alone_with_a_matching_that_it_would_never_refute():
+    edges = list(combinations(range(61), 2))
+    rows = [[i for i, edge in enumerate(edges, 1) if vertex in edge] for vertex in range(61)]
+    assert satl0.solve(satl0.Formula(exactly_one=rows), time=60).checked_by == ("certificate",)
+
+
+def test_engines_that_keep_losing_join_ever_more_rarely_until_they_win():
+    head_start, joined = HeadStart(), []
+
+    def ask(turns):
+        search = (SLICE for _ in range(turns))
+        head_start.run(search, 0, NEVER, lambda: joined.append(turns))
+
+    for _ in range(100):
+        ask(100)
+    assert 0 < len(joined) < 10
+    head_start.engines_won()
+    ask(1)
+    assert joined[-1] == 1

@@ -1,5 +1,4 @@
 import json
-import time
 from itertools import combinations, product
 
 import numpy as np
@@ -8,6 +7,8 @@ import pytest
 import satl0
 from satl0.base.errors import OptionError, OutOfTime
 from satl0.formula.formula import Formula
+from satl0.schedule.head_start import HeadStart
+from satl0.schedule.task import Task
 from satl0.solving.cores import selectors, shrinking
 from tests.helpers import brute_force, random_formula, run_cli
 
@@ -57,26 +58,21 @@ def mixed_formula(rng):
 
 @pytest.fixture(params=["PySAT", "engines"])
 def either_solver(request, monkeypatch):
-    """With "engines", PySAT's search starts late, so that they get to answer."""
+    """With "engines", MiniSat's search starts late, so that they get to answer."""
     if request.param == "engines":
-        solve = selectors.Solver.solve_limited
+        solve = selectors.SelectorSolver.solve
 
-        def late(solver, *arguments, **keywords):
-            time.sleep(0.01 if len(arguments) == 2 else 0)
-            return solve(solver, *arguments, **keywords)
+        def late(*arguments):
+            yield from [0.1] * 10
+            return (yield from solve(*arguments))
 
-        monkeypatch.setattr(selectors.Solver, "solve_limited", late)
-        monkeypatch.setattr(shrinking, "_HEAD_START", 0.001)
-        monkeypatch.setattr(shrinking, "_SHORT_HEAD_START", 0.001)
-
-
-def shrunk(formula, optional):
-    task = shrinking.Task(formula, cores=1)
-    return [np.arange(formula.constraints), *shrinking.Shrinking(task, optional).sets(None)]
+        monkeypatch.setattr(selectors.SelectorSolver, "solve", late)
+        monkeypatch.setattr(HeadStart, "run", lambda _self, _search, _size, _end, race: race())
+    return request.param
 
 
 def test_every_set_is_unsatisfiable_and_the_last_is_minimal(either_solver):
-    rng, tested = np.random.default_rng(0), 0
+    rng, tested, by_engines = np.random.default_rng(0), 0, 0
     while tested < 40:
         formula = mixed_formula(rng)
         rows = [row for block in formula.blocks for row in block.rows]
@@ -87,9 +83,12 @@ def test_every_set_is_unsatisfiable_and_the_last_is_minimal(either_solver):
         def has_model(numbers, formula=formula):
             return brute_force(formula.select(np.isin(np.arange(formula.constraints), numbers)))
 
-        sets = shrunk(formula, np.ones(formula.constraints, bool))
+        search = shrinking.Shrinking(Task(formula, cores=1), np.ones(formula.constraints, bool))
+        sets = [np.arange(formula.constraints), *search.sets(None)]
+        by_engines += search.needed_engines
         assert not any(map(has_model, sets))
         assert_minimal(sets[-1].tolist(), has_model)
+    assert (by_engines > 20) == (either_solver == "engines")
 
 
 @pytest.mark.parametrize("seed", range(12))

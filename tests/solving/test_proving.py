@@ -10,9 +10,8 @@ import pytest
 import satl0
 from satl0.base.errors import OutOfTime
 from satl0.cdcl import drat
-from satl0.schedule.race import Lane
 from satl0.solving import searching
-from tests.helpers import EXAMPLES, run_cli
+from tests.helpers import EXAMPLES, raced, run_cli
 
 REGULAR, RANDOM = EXAMPLES / "1in3-unsat.cnf", EXAMPLES / "3sat-unsat.cnf"
 needs_full_device = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="no /dev/full")
@@ -129,7 +128,7 @@ def test_a_slow_second_opinion_leaves_time_for_the_proof(monkeypatch, tmp_path):
         patience.append(deadline.remaining)
 
     patience = []
-    monkeypatch.setattr("satl0.checker.verify.also_unsatisfiable", uses_all_its_time)
+    monkeypatch.setattr("satl0.checker.unsat.also_unsatisfiable", uses_all_its_time)
     answer = satl0.solve(satl0.read(RANDOM), proof=tmp_path / "P.DRAT", time=8)
     assert (answer.proof, answer.checked_by) == ("drat", ())
     assert patience[0] <= 4
@@ -146,7 +145,7 @@ def test_the_error_of_a_failed_write_can_come_back_from_another_process():
 def test_a_finder_without_a_proof_gets_one_from_another_engine(tmp_path, monkeypatch):
     queens = tmp_path / "queens.dlx"
     queens.write_text(run_cli("generate", "queens", "-n", "3").stdout)
-    monkeypatch.setattr(searching, "plan_for", lambda *_: [Lane(("search",))])
+    monkeypatch.setattr(searching, "race", lambda task, _: raced(task, "search"))
     for source in (queens, REGULAR):
         answer = satl0.solve(satl0.read(source), proof=tmp_path / "p")
         assert (answer.found_by, answer.status) == ("search", "UNSATISFIABLE")

@@ -9,13 +9,11 @@ import pytest
 from numpy.random import default_rng
 
 import satl0
-from satl0.cdcl import worker as cdcl_worker
+from satl0.cdcl import all_models
 from satl0.engines import cdcl
 from satl0.formula.rows import Rows
 from satl0.proof.finding import refuted
-from satl0.runtime.child import Child
 from satl0.runtime.deadline import Deadline
-from satl0.solving.listing import batches as listing
 from tests.helpers import brute_force, random_formula
 
 ENDLESS = [[variable, variable + 1, variable + 2] for variable in range(1, 90)]
@@ -29,18 +27,6 @@ def queens(size):
 
 def permutations(size):
     return [[("row", row), ("column", column)] for row in range(size) for column in range(size)]
-
-
-@pytest.fixture
-def children(monkeypatch):
-    started = []
-
-    def start(*arguments, **keywords):
-        started.append(Child(*arguments, **keywords))
-        return started[-1]
-
-    monkeypatch.setattr(cdcl, "Child", start)
-    return started
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -69,20 +55,19 @@ def test_a_bad_projection_is_refused_at_the_call(project):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_regions_neither_lose_nor_repeat_a_model(seed, monkeypatch):
-    monkeypatch.setattr(cdcl_worker, "_MODELS_IN_A_REGION", 2 + seed % 4)
+    monkeypatch.setattr(all_models, "_MODELS_IN_A_REGION", 2 + seed % 4)
     rng = default_rng(seed)
     clauses = [(rng.permutation(9)[:3] + 1) * rng.choice([-1, 1], 3) for _ in range(12)]
     formula = satl0.Formula([*clauses, range(1, 10)])
     places = list(range(9 - seed % 3))
-    found = filter(None, cdcl_worker.each_model(formula.clauses.packed(), places, 9))
+    found = filter(None, all_models.each_model(formula.clauses.packed(), places, 9))
     listed = [tuple(model[: len(places)]) for model in found]
     expected = {tuple(model[: len(places)]) for model in brute_force(formula)}
     assert sorted(listed) == sorted(expected)
 
 
 @pytest.mark.parametrize("how", ["close", "drop", "time"])
-def test_stopping_early_leaves_nothing_running(how, children):
-    threads = threading.active_count()
+def test_stopping_early_leaves_nothing_running(how, nothing_is_left_running):
     stream = satl0.models(ENDLESS, time=0.5 if how == "time" else None)
     if how == "time":
         assert len({tuple(model) for model in stream}) and stream.answer.stopped == "time_limit"
@@ -92,8 +77,6 @@ def test_stopping_early_leaves_nothing_running(how, children):
     if how == "close":
         stream.close()
     del stream
-    assert all(child._process.poll() is not None for child in children)
-    assert threading.active_count() == threads
 
 
 def test_ctrl_c_is_pythons_own_and_leaves_no_thread():
@@ -125,7 +108,7 @@ def test_a_listers_wrong_model_ends_the_list(monkeypatch):
 
 def test_a_lister_that_stops_short_is_contradicted(monkeypatch):
     def lazy(task, distinct_on):
-        yield None
+        yield 0.0
         return refuted(None)
 
     monkeypatch.setattr(cdcl, "each_model", lazy)
@@ -136,10 +119,9 @@ def test_a_lister_that_stops_short_is_contradicted(monkeypatch):
 def test_other_engines_stand_in_for_a_stuck_lister(monkeypatch):
     def stuck(task, distinct_on):
         while True:
-            yield None
+            yield 0.01
 
-    monkeypatch.setattr(listing, "_LISTER_GOES_FIRST", 0)
-    monkeypatch.setattr("satl0.engines.cover_listing.each_cover", stuck)
+    monkeypatch.setattr("satl0.engines.search.each_cover", stuck)
     formula = satl0.Formula(exactly_one=[[1, 2, 3], [3, 4, 5], [1, 4, 6], [2, 5, 6]])
     answer = satl0.solve(formula, models="all")
     assert sorted(answer.models) == brute_force(formula) and answer.complete

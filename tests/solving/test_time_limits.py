@@ -60,7 +60,8 @@ def test_a_watched_loop_loses_no_step_and_a_short_one_ends():
 
 
 def test_projection_finds_its_model_through_a_child_process(monkeypatch):
-    monkeypatch.setattr("satl0.algebra.solution_space._WORK_IN_A_SECOND", 0)
     formula = Formula(exactly_one=CHAIN[:40])
-    in_a_child, here = (solve(formula, method="projection", time=time) for time in (60, None))
+    here = solve(formula, method="projection")
+    monkeypatch.setattr("satl0.algebra.solution_space._WORK_IN_A_SECOND", 1e-3)
+    in_a_child = solve(formula, method="projection")
     assert in_a_child.found_by == "projection" and in_a_child.model == here.model

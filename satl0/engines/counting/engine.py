@@ -6,7 +6,6 @@ equations.
 """
 
 from collections import Counter
-from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -14,7 +13,6 @@ import numpy as np
 
 from satl0.algebra.violations import TOLERANCE, ViolationProgram
 from satl0.base import kernels
-from satl0.base.arrays import Array
 from satl0.base.wording import counted
 from satl0.engines.counting.inequalities import NO_ROW, OpenRows, clauses_as_at_most, worth_counting
 from satl0.formula.blocks import Block, Kind, at_most_block
@@ -24,10 +22,11 @@ from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding, Lemmas, found_model, gave_up, refuted
 from satl0.proof.steps import CountingStep, Step
 from satl0.runtime.background import in_background
-from satl0.schedule.task import SLICE, Search, Task
+from satl0.runtime.turns import SLICE, Turns
+from satl0.schedule.task import Search, Task
 from satl0.structure import direct_groups, encoded_groups
-from satl0.structure.direct_groups import find_direct_groups
-from satl0.structure.encoded_groups import EncodedGroups, find_encoded_groups
+from satl0.structure.encoded_groups import EncodedGroups
+from satl0.structure.groups import find_groups
 
 # Where a variable is in two rows, as in pigeonholes, routing and dominoes, the linear program is a
 # network and iterations are cheap. Latin squares have three rows, and circuits six or more.
@@ -45,10 +44,9 @@ _NOTHING = "counting found no contradiction"
 
 
 def counting(task: Task) -> Search:
-    direct, covered = yield from find_direct_groups(task.formula)
-    encoded = yield from _encoded_groups(task.formula)
+    direct, covered, encoded = yield from task.structure.find(find_groups)
     yield SLICE
-    exact = task.structured.exactly_one
+    exact = task.structure.with_exactly_one.exactly_one
     stated = task.formula.block(Kind.AT_MOST)
     if not (direct.rows or encoded.groups.rows or stated.rows or (exact.widths > 2).any()):
         if not all(map(kernels.is_built, (direct_groups.KERNEL, encoded_groups.KERNEL))):
@@ -74,16 +72,6 @@ def counting(task: Task) -> Search:
             return result
         outcome = outcome if outcome.weights and not result.weights else result
     return _with_equations(task, given, rows, outcome)
-
-
-def _encoded_groups(formula: Formula) -> Generator[None, None, EncodedGroups]:
-    """In a thread, since the search is cubic in a group's size."""
-    cancelled = bytearray(1)
-
-    def cancel() -> None:
-        cancelled[0] = True
-
-    return in_background(lambda: find_encoded_groups(formula, cancelled), cancel)
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +106,7 @@ class _Unrefuted:
 
 def _solve(
     formula: Formula, given: _Given, rows: OpenRows, all_literals: int
-) -> Generator[None, None, Finding | _Unrefuted]:
+) -> Turns[Finding | _Unrefuted]:
     if not rows.block.rows:
         return _Unrefuted()
     if not (iterations := _iterations_for(rows)):
@@ -132,7 +120,7 @@ def _solve(
     if optimum and optimum.violation < TOLERANCE:
         units = given.encoded.units
         true = np.append(rows.variables[optimum.point > 0.5], units[units > 0])
-        if _is_model(formula, true):
+        if formula.holds_for(true):
             return found_model(np.sort(true))
         if system.is_equation.all() or _literals(rows) < _LEAST_SHARE_IN_EQUATIONS * all_literals:
             return _Unrefuted()
@@ -170,18 +158,9 @@ def _iterations_for(rows: OpenRows) -> int:
     )
 
 
-def _is_model(formula: Formula, true_variables: Array) -> bool:
-    def holds(block: Block) -> bool:
-        literals = block.rows.literals
-        is_true = np.isin(np.abs(literals), true_variables) == (literals > 0)
-        return bool(block.holds(is_true).all())
-
-    return all(map(holds, formula.blocks))
-
-
 def _with_equations(task: Task, given: _Given, rows: OpenRows, outcome: _Unrefuted) -> Finding:
     """Give up, and hand on the rows that hold with equality, unless the formula shows as much."""
-    known = task.structured.exactly_one
+    known = task.structure.with_exactly_one.exactly_one
     start = len(given.encoded.groups.rows)
     is_known = (rows.source >= start) & (rows.source < start + len(known))
     # Two literals say "exactly one" in two clauses, which needs no lemma.

@@ -10,9 +10,10 @@ from satl0.engines.familiar.beliefs import beliefs
 from satl0.engines.familiar.literal_counts import LiteralCounts, uncounted_kinds
 from satl0.engines.familiar.mixtures import mixtures
 from satl0.engines.familiar.patterns import Patterns
-from satl0.engines.table import Engine
 from satl0.proof.finding import Finding, found_model, gave_up
-from satl0.schedule.task import SLICE, Search, Task
+from satl0.runtime.turns import SLICE
+from satl0.schedule.engine import Engine
+from satl0.schedule.task import Search, Task
 
 _CONVEX_STEPS = 60  # a familiar member is solved well within these, or needs the repair
 _STEPS_BETWEEN_LOOKS = 3  # counting the violated rows costs as much as a step
@@ -30,8 +31,8 @@ def familiar(task: Task, X: Patterns) -> Search:
         return gave_up(f"a family's student cannot work with {kinds}")
     rows = LiteralCounts(task.formula)
     # Clauses alone give the convex problem no hold: x = 1/2 meets them all.
-    if task.structured.exactly_one:
-        linear = LiteralCounts(task.structured)
+    if task.structure.with_exactly_one.exactly_one:
+        linear = LiteralCounts(task.structure.with_exactly_one)
         for x in islice(
             mixtures(X, linear.gradient, linear.curvature), 0, _CONVEX_STEPS, _STEPS_BETWEEN_LOOKS
         ):
@@ -52,7 +53,7 @@ def familiar(task: Task, X: Patterns) -> Search:
 def misfit(task: Task, X: Patterns) -> float:
     """A cheap measure for choosing among students: after a few sweeps, the share of the variables
     that look new, plus the rows that are still violated for each variable."""
-    rows = LiteralCounts(task.structured)
+    rows = LiteralCounts(task.structure.with_exactly_one)
     x, new = next(islice(beliefs(rows, X, task.rng()), _SWEEPS_TO_SETTLE, None))
     return float(X.sizes @ new + rows.violated(x)) / X.shape[0]
 

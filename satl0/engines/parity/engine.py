@@ -19,8 +19,10 @@ from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding, found_model, gave_up, refuted
-from satl0.schedule.task import SLICE, Search, Task
-from satl0.structure.parities import Parities
+from satl0.runtime.loading import load
+from satl0.runtime.turns import SLICE
+from satl0.schedule.task import Search, Task
+from satl0.structure.parities import Parities, find_parities
 
 _T = TypeVar("_T")
 
@@ -30,13 +32,13 @@ _LEAST_WORK = 0.05
 _WORK_FOR_AN_XOR_LITERAL = 1e-4  # enough for the elimination of 10,000 random XORs
 _WORK_FOR_A_COUNTED_LITERAL = 5e-6  # enough for a graph, whose rows don't fill in
 _MOST_WORK_ON_THE_KERNEL = 0.5  # of the whole, so that there is time for the lemmas
-_WORK_ON_DECODING = 1.0  # holds up the lane, but only where the constraints show a preference
+_WORK_ON_DECODING = 1.0  # only where the constraints show a preference
 _KERNEL_VECTORS = 64  # random ones, on which unrelated variables agree by a chance of 2^-64
 _MOST_LITERALS_TO_SEARCH = 200_000  # for a model; in more, the preparations would hold up CDCL
 
 
 def parity(task: Task) -> Search:
-    parities = Parities.of(task.formula, task.structured.exactly_one)
+    parities = yield from task.structure.find(find_parities)
     finding = yield from _solve(parities, task.seed)
     if finding.status != Status.UNKNOWN:
         return finding
@@ -50,8 +52,7 @@ def parity(task: Task) -> Search:
 def _solve_as_noisy(parities: Parities, seed: int) -> Generator[float, None, Finding | None]:
     if not parities.xors:
         return None
-    from satl0.engines.parity.noisy import decode  # loads PySAT
-
+    decode = load("satl0.engines.parity.noisy:decode")
     true = yield from _in_slices(_within(_WORK_ON_DECODING, decode(parities, Random(seed))))
     if true is None:
         return None

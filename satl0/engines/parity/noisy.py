@@ -8,11 +8,11 @@ from collections.abc import Generator
 from random import Random
 
 import numpy as np
-from pysat.solvers import Minisat22
 
 from satl0.algebra.decoding import light_words
 from satl0.algebra.gf2 import Gf2System
 from satl0.base.arrays import Array, distinct
+from satl0.cdcl.adapter import MINISAT, MiniSat
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
@@ -63,17 +63,20 @@ def decode(parities: Parities, rng: Random) -> Generator[int, None, list[int] | 
     liked = np.where(preferred, places + 1, -places - 1).tolist()
 
     propagations = 0
-    with Minisat22(bootstrap_with=cnf.dense.clauses) as solver:
+    with MiniSat(MINISAT) as solver:
+        solver.add_clauses(cnf.dense.clauses)
         for find in light_words(word, basis, len(shared), rng):
             yield 2 * len(shared)
             if find is None:
                 continue
-            if _finds_a_model(solver, [-x if find >> at & 1 else x for at, x in enumerate(liked)]):
+            if solver.solve(
+                [-x if find >> at & 1 else x for at, x in enumerate(liked)], _CONFLICTS
+            ):
                 choice, outer = find >> len(shared), variables.difference(inner.tolist())
                 true = [v for v in outer if (values[v] & choice).bit_count() % 2]
                 is_true = _values(solver, len(cnf.used))[np.searchsorted(cnf.used, inner)]
                 return true + inner[is_true].tolist()
-            before, propagations = propagations, solver.accum_stats()["propagations"]
+            before, propagations = propagations, solver.statistics()["propagations"]
             yield 5 * len(shared) + 2 * (propagations - before)
     return None
 
@@ -84,21 +87,16 @@ def _random_model(cnf: Formula, rng: Random) -> Array | None:
     names = np.array([rng.choice((name, -name)) for name in order])
     literals = cnf.clauses.literals
     renamed = Rows(names[np.abs(literals) - 1] * np.sign(literals), cnf.clauses.starts)
-    with Minisat22(bootstrap_with=renamed) as solver:
-        if not _finds_a_model(solver, []):
+    with MiniSat(MINISAT) as solver:
+        solver.add_clauses(renamed)
+        if not solver.solve([], _CONFLICTS):
             return None
         return _values(solver, cnf.variables)[np.abs(names) - 1] == (names > 0)
 
 
-def _finds_a_model(solver: Minisat22, assumptions: list[int]) -> bool:
-    solver.conf_budget(_CONFLICTS)
-    # Unless it expects an interrupt, PySAT takes Ctrl-C away from Python.
-    return solver.solve_limited(assumptions, expect_interrupt=True) is True
-
-
-def _values(solver: Minisat22, variables: int) -> Array:
+def _values(solver: MiniSat, variables: int) -> Array:
     """A solver leaves out the last variables if they occur only in tautologies."""
-    model = solver.get_model()
+    model = solver.model()
     return np.array(model + [0] * (variables - len(model))) > 0
 
 

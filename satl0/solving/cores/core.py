@@ -9,10 +9,10 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.base.status import Status, Stop
 from satl0.checker.verify import Verdict, verify
+from satl0.engines.table import engines_for
 from satl0.formula.blocks import Kind
 from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Evidence, Finding
-from satl0.schedule.policy import plan_for
 from satl0.schedule.race import race
 from satl0.schedule.task import Task
 from satl0.solving.answer import Answer
@@ -73,5 +73,5 @@ def _confirm(task: Task, kept: Array, needs_engines: bool, search_seconds: float
     finding = Finding(Status.UNSAT, "the search for a core", exhaustive=True)
     if needs_engines:
         task = replace(task, formula=core)
-        finding = race(plan_for(task), task)
+        finding = race(task, engines_for())
     return verify(core, finding, task.deadline, search_seconds=search_seconds)

@@ -5,9 +5,9 @@ rotation finds more such. If they have none, it goes, with all that their refuta
 """
 
 from collections.abc import Generator
-from concurrent.futures import Future, wait
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -16,18 +16,17 @@ from satl0.base.errors import OutOfTime
 from satl0.base.status import Status
 from satl0.checker.usage import used_constraints
 from satl0.checker.verify import verify
-from satl0.engines.table import Engine
+from satl0.engines.table import engines_for
 from satl0.formula.blocks import Kind
 from satl0.proof.certificate import Certificate
-from satl0.proof.finding import refuted
-from satl0.schedule.policy import plan_for
-from satl0.schedule.race import Lane, race
-from satl0.schedule.task import WAITING, Search, Task
+from satl0.proof.finding import Finding
+from satl0.runtime.turns import Turns, finish
+from satl0.schedule.head_start import HeadStart
+from satl0.schedule.race import race
+from satl0.schedule.task import Task
 from satl0.solving.cores.rotation import Rotation
 from satl0.solving.cores.selectors import SelectorSolver
 
-_HEAD_START = 0.1  # seconds for PySAT alone; the engines take about as long to see a formula
-_SHORT_HEAD_START = 0.01  # after the engines have won
 _SECONDS_TO_TRIM = 0.25  # for each constraint that had to go alone
 _RELOAD_BELOW = 0.25  # the share still kept; dropped constraints slow every call
 
@@ -47,7 +46,7 @@ class Shrinking:
 
     def __init__(self, task: Task, optional: Array) -> None:
         self.needed_engines = False  # whether they answered anything before PySAT did
-        self._task, self._head_start = task, _HEAD_START
+        self._task, self._head_start = task, HeadStart()
         # These are about the constraints that are loaded, which `_numbers` finds among the task's.
         self._formula, self._numbers = task.formula, np.arange(len(optional))
         self._kept, self._undecided = np.ones(len(optional), bool), optional.copy()
@@ -61,8 +60,8 @@ class Shrinking:
         is_trimmed = certificate is not None
         while self._undecided.any():
             self._forget_the_dropped()
-            solver = SelectorSolver(self._formula, self._undecided, self._task.deadline)
-            with closing(solver):
+            with closing(SelectorSolver()) as solver:
+                solver.load(self._formula, self._undecided, self._task.deadline)
                 for dropped in self._drops(solver, is_trimmed):
                     dropped |= self._with_pure_literals(self._kept & ~dropped)
                     solver.settle(dropped, hold=False)
@@ -146,15 +145,15 @@ class Shrinking:
         asked, negation = self._kept.copy(), []
         if without is not None:
             asked[without], negation = False, self._negation(without)
-        with solver.solving(asked & self._undecided, negation) as search:
-            if not wait([search], min(self._head_start, task.deadline.remaining)).done:
-                if result := self._ask_engines(task, asked, negation, search):
-                    self.needed_engines, self._head_start = True, _SHORT_HEAD_START
-                    return result
-                self._head_start = _HEAD_START
-            while not wait([search], _HEAD_START).done:  # only if an engine failed its check
-                task.deadline.check()
-        if search.result():
+        with closing(solver.solve(asked & self._undecided, negation)) as search:
+            ask_engines = partial(self._ask_engines, task, asked, negation, search)
+            result = self._head_start.run(search, self._formula.size, task.deadline, ask_engines)
+        if isinstance(result, _Model | _Refutation):
+            self.needed_engines = True
+            self._head_start.engines_won()
+            return result
+        assert result is not None  # it has no budget
+        if result:
             return _Model(solver.true_variables())
         if (core := solver.core()) is None:
             return _Refutation(None)
@@ -168,26 +167,19 @@ class Shrinking:
         return [-literal for literal in self._formula.clauses[constraint - clauses.start]]
 
     def _ask_engines(
-        self, task: Task, asked: Array, negation: list[int], search: Future[bool | None]
-    ) -> _Model | _Refutation | None:
-        """Race the engines against PySAT's search, which takes CDCL's place. None if it wins."""
-
-        def watch(_: Task) -> Search:
-            while not search.done():
-                yield WAITING
-            return refuted(None)  # it only ends the race: the result is read from the search
-
+        self, task: Task, asked: Array, negation: list[int], search: Turns[bool | None]
+    ) -> _Model | _Refutation | bool | None:
+        """What an engine finds before MiniSat's search, or else what that returns."""
         part = self._formula.select(asked)
         task = replace(task, formula=part.assuming(negation))
-        lanes = map(_without_cdcl, plan_for(task))
-        finding = race([Lane((Engine("selectors", watch),)), *lanes], task)
-        if search.done():
-            return None
+        finding = race(task, engines_for(without="cdcl"), search)
+        if not isinstance(finding, Finding):
+            return finding
         verdict = verify(task.formula, finding, task.deadline, confirm=False)
         if verdict.true_variables is not None:
             return _Model(np.array(verdict.true_variables, int))
         if verdict.status != Status.UNSAT:
-            return None
+            return finish(search, task.deadline)
         if not isinstance(finding.evidence, Certificate):
             return _Refutation(None)
         used = used_constraints(task.formula, finding.evidence)
@@ -198,9 +190,3 @@ class Shrinking:
         among_all = np.zeros_like(asked)
         among_all[asked] = np.delete(used, added)
         return _Refutation(among_all)
-
-
-def _without_cdcl(lane: Lane) -> Lane:
-    names = (each if isinstance(each, str) else each.name for each in lane.engines)
-    others = (each for each, name in zip(lane.engines, names, strict=True) if name != "cdcl")
-    return replace(lane, engines=tuple(others))

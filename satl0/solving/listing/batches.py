@@ -8,8 +8,6 @@ from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import islice
-from pkgutil import resolve_name
-from time import monotonic
 
 import numpy as np
 
@@ -18,14 +16,15 @@ from satl0.base.errors import OutOfTime
 from satl0.base.status import Status
 from satl0.checker.model import LoadedFormula
 from satl0.checker.verify import Verdict, verify, verify_each
-from satl0.engines.table import Engine
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.proof.finding import Finding, Lister, gave_up
-from satl0.schedule.policy import plan_for
-from satl0.schedule.race import Lane, credited, race
-from satl0.schedule.task import WAITING, Search, Task
+from satl0.runtime.loading import load
+from satl0.runtime.turns import Turns, finish
+from satl0.schedule.head_start import HeadStart
+from satl0.schedule.race import credited, race
+from satl0.schedule.task import Task
 from satl0.solving.answer import Answer, Batch, TrueVariables
 from satl0.solving.listing.listers import lister_for
 from satl0.solving.request import Request
@@ -35,7 +34,6 @@ Batches = Generator[Batch, None, Answer]  # returns the first answer, with how t
 _LITERALS_IN_A_BATCH = 1 << 17  # some milliseconds of checking or printing
 _LONGEST_SHORT_LIST = 500  # models; few more could be refuted a second time within the patience
 _LITERALS_IN_A_SHORT_LIST = 5_000_000  # a few seconds of loading
-_LISTER_GOES_FIRST = 0.5  # seconds without a model, after which the other engines join in
 _LEAST_SECONDS_TO_LOOK_FURTHER = 2.0
 # Less than an UNSAT gets, since the user already has the models and only waits.
 _LEAST_SECONDS_TO_CONFIRM = 1.0
@@ -80,7 +78,7 @@ class Listing:
         self._engine = lister_for(request)
         self._found: list[TrueVariables] | None = []  # None once the list is long
         self._raced: set[frozenset[int]] = set()  # the lister will come across these too
-        self._patience = _LISTER_GOES_FIRST
+        self._head_start = HeadStart()
         self._end: Finding | Verdict = gave_up("the list has not ended")
 
     def batches(self, first: Answer) -> Generator[Batch, None, None]:
@@ -152,48 +150,40 @@ class Listing:
     def _start_lister(self) -> Lister:
         if self._engine is None:
             return gave_up("no engine lists these models")
-        start = resolve_name(str(self._engine.lister))
-        end = yield from start(self._request.task, self._request.distinct_on)
+        end = yield from load(str(self._engine.lister))(
+            self._request.task, self._request.distinct_on
+        )
         return credited(end, self._engine)
 
     def _next(self, lister: Lister) -> Rows | Finding:
         """The lister's next models, or else its end or the finding of a race."""
-        if self._engine is None:
-            return race(*self._rivals())
-        joined_at = monotonic() + self._patience
-        has_rivals = self._found is not None and self._request.options.method is None
-        while not has_rivals or monotonic() < joined_at:
-            self._deadline.check()
-            if (found := _turn(lister)) is not None:
-                return found
-        results: list[Rows | Finding] = []
-
-        def go_on(_: Task) -> Search:
-            while (found := _turn(lister)) is None:
-                yield WAITING
-            results.append(found)
-            return Finding(Status.SAT)  # ends the race; `results` has what was found
-
-        lanes, task = self._rivals()
-        finding = race([Lane((Engine("lister", go_on),)), *lanes], task)
-        self._patience = _LISTER_GOES_FIRST if results else 0.0
-        return results[0] if results else finding
-
-    def _rivals(self) -> tuple[list[Lane], Task]:
         request, options = self._request, self._request.options
-        task = replace(
-            request.task,
+        if self._engine is None:
+            return race(self._next_task(), request.engines)
+        batch = _next_batch(lister)
+        if self._found is None or options.method:
+            return finish(batch, self._deadline)
+        others = [engine for engine in request.engines if engine is not self._engine]
+        found = self._head_start.run(
+            batch,
+            request.formula.size,
+            self._deadline,
+            lambda: race(self._next_task(), others, batch),
+        )
+        if isinstance(found, Finding):
+            self._head_start.engines_won()
+        return found
+
+    def _next_task(self) -> Task:
+        """The question whether there is another model."""
+        task = self._request.task
+        return replace(
+            task,
             formula=self._without_the_found(),
-            seed=request.task.seed + len(self._raced),
+            seed=task.seed + len(self._raced),
             deadline=self._deadline,
             wants_drat=False,
         )
-        busy = self._engine and self._engine.name
-        lanes = [
-            replace(lane, engines=tuple(name for name in lane.engines if name != busy))
-            for lane in plan_for(task, options.method, not options.no_cdcl)
-        ]
-        return lanes, task
 
     def _without_the_found(self) -> Formula:
         variables = self._request.distinct_on
@@ -235,11 +225,14 @@ class Listing:
         return models
 
 
-def _turn(lister: Lister) -> Rows | Finding | None:
+def _next_batch(lister: Lister) -> Turns[Rows | Finding]:
+    """The lister's work up to its next models, or its end. Closing this leaves the lister open."""
     try:
-        return next(lister)
+        while not isinstance(step := next(lister), Rows):
+            yield step
     except StopIteration as end:
         return end.value
+    return step
 
 
 def _batch_size(formula: Formula) -> int:

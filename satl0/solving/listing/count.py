@@ -161,7 +161,7 @@ class Tally:
 
     def _by_search(self, patience: float | None = None) -> bool:
         """False if it has seen no cover within so many seconds."""
-        from satl0.engines.search import count_covers
+        from satl0.cover.count import count_covers
 
         task, started = self._request.task, monotonic()
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from satl0.base.arrays import Array, distinct
 from satl0.base.errors import OutOfTime
-from satl0.engines.table import ENGINES, Engine
+from satl0.engines.table import ENGINES
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.schedule.engine import Engine
 from satl0.schedule.task import Task
 from satl0.solving.request import Request
 from satl0.structure.propagation import forced_trail
@@ -46,7 +47,7 @@ def is_exact_cover(request: Request) -> bool:
 def _follow_from_the_others(variables: Array, task: Task) -> bool:
     """Each is forced, or is the last unknown of an exactly-one constraint, as a slack is."""
     unknown = set(variables.tolist()).difference(np.abs(_forced_literals(task)).tolist())
-    rows = task.structured.exactly_one
+    rows = task.structure.with_exactly_one.exactly_one
     rows = rows.filter(np.isin(np.abs(rows.literals), [*unknown]))
     rows_of = defaultdict(list)
     for literal, row in zip(rows.literals.tolist(), rows.row_of_literal.tolist(), strict=True):
@@ -68,7 +69,10 @@ def _is_mostly_exactly_one(task: Task) -> bool:
 
     Only those clauses count against it that could make the search hard.
     """
-    rows, clauses = task.structured.exactly_one, _clauses(task.structured)
+    rows, clauses = (
+        task.structure.with_exactly_one.exactly_one,
+        _clauses(task.structure.with_exactly_one),
+    )
 
     def outweigh(clauses: Rows) -> bool:
         variables = np.abs(clauses.literals)
@@ -80,7 +84,9 @@ def _is_mostly_exactly_one(task: Task) -> bool:
     forced = _forced_literals(task)
     clauses = clauses.select(clauses.count(np.isin(clauses.literals, forced)) == 0)
     clauses = clauses.filter(~np.isin(clauses.literals, -forced))
-    return outweigh(_in_large_parts(clauses.select(clauses.widths > 1), task.structured))
+    return outweigh(
+        _in_large_parts(clauses.select(clauses.widths > 1), task.structure.with_exactly_one)
+    )
 
 
 def _clauses(formula: Formula) -> Rows:

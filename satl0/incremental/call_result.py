@@ -13,7 +13,7 @@ _UNCONFIRMED = "unconfirmed: a Solver asks no second solver about an UNSAT"
 
 
 @dataclass(slots=True)
-class Outcome:
+class CallResult:
     """`literals` are a checked model, or a core. `checked_by` is for an UNSAT."""
 
     status: bool | None
@@ -45,5 +45,5 @@ class Outcome:
         )
 
 
-def unknown(stopped: Stop, reason: str) -> Outcome:
-    return Outcome(None, [], reason=reason, stopped=stopped)
+def unknown(stopped: Stop, reason: str) -> CallResult:
+    return CallResult(None, [], reason=reason, stopped=stopped)

@@ -1,0 +1,64 @@
+"""Long work as a generator, so that its caller can watch the clock, do other work, or give up.
+
+Such work is cancelled by closing the generator. That also ends its threads and processes.
+"""
+
+import math
+from collections.abc import Generator
+from contextlib import closing
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+from satl0.runtime.deadline import Deadline
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+T = TypeVar("T")
+
+# The background calls that work is waiting for. Each keeps a core busy.
+Waiting: TypeAlias = tuple["Future[Any]", ...]
+# Before each turn, work yields how many seconds the turn should take, or what it is waiting for.
+# The seconds are reckoned from operations and not read off a clock, so a seed fixes the outcome.
+Turn: TypeAlias = float | Waiting
+Turns: TypeAlias = Generator[Turn, None, T]
+
+SLICE = 0.01  # seconds: the usual length of a turn
+_LONGEST_WAIT = 0.02  # seconds between looks at a deadline, which an interrupt can bring forward
+
+
+def finish(work: Turns[T], deadline: Deadline) -> T:
+    """Run the work alone, to its end."""
+    with closing(work):
+        while True:
+            try:
+                turn = next(work)
+            except StopIteration as end:
+                return end.value
+            deadline.check()
+            if isinstance(turn, tuple):
+                wait_for(turn, deadline)
+
+
+def limited(work: Turns[T], seconds: float) -> Turns[T | None]:
+    """The work, cut off before a turn that would take it past so many seconds."""
+    with closing(work):
+        while True:
+            try:
+                turn = next(work)
+            except StopIteration as end:
+                return end.value
+            if not isinstance(turn, tuple) and (seconds := seconds - turn) < 0:
+                return None
+            yield turn
+
+
+def wait_for(calls: Waiting, deadline: Deadline, seconds: float = math.inf) -> bool:
+    """Whether one of the calls ends within so many seconds."""
+    from concurrent.futures import FIRST_COMPLETED, wait  # a quick solve never waits
+
+    until = deadline.within(seconds)
+    while not wait(calls, min(until.remaining, _LONGEST_WAIT), FIRST_COMPLETED).done:
+        if until.passed:
+            deadline.check()
+            return False
+    return True

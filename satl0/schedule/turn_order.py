@@ -1,0 +1,91 @@
+"""Whose turn it is. This carries out the policy, and knows nothing of findings."""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing
+from typing import Any
+
+from satl0.runtime.turns import SLICE, Turns, Waiting, wait_for
+from satl0.schedule import policy
+from satl0.schedule.engine import Engine
+from satl0.schedule.policy import Promise
+from satl0.schedule.task import Task
+
+
+def endings(
+    task: Task, engines: Sequence[Engine], rival: Turns[Any] | None
+) -> Generator[tuple[Engine | None, Any], None, None]:
+    """Each search's engine and result as it ends. The rival has no engine, and is never closed."""
+    contenders = [] if rival is None else [_Contender(rival, None)]
+    with ExitStack() as stack:
+
+        def enter(engine: Engine, promise: Promise) -> _Contender:
+            search = stack.enter_context(closing(engine.start(task)))
+            contenders.append(contender := _Contender(search, engine, promise))
+            if not promise.is_favourite:  # its first turn is to load, and to look at the formula
+                contender.announce(SLICE + policy.LOOK * task.formula.size)
+            return contender
+
+        def order() -> Iterator[_Contender]:
+            task.deadline.check()
+            yield from (enter(engine, policy.FAVOURITE) for engine in engines if engine.general)
+            shares_a_core = bool(contenders) and task.cores == 1
+            for engine in engines:
+                if not engine.general and (promise := engine.promise(task.features)):
+                    enter(engine, promise.on_a_shared_core() if shares_a_core else promise)
+            yield from _in_turn(contenders, task)
+
+        for contender in order():
+            busy = sum(len(each.waiting) for each in contenders)
+            is_one_kept = contender.is_general and any(each.holds_a_core for each in contenders)
+            task.free_cores = task.cores - busy - is_one_kept
+            try:
+                contender.announce(next(contender.search))
+            except StopIteration as end:
+                contenders.remove(contender)
+                yield contender.engine, end.value
+
+
+class _Contender:
+    """An engine's search, or a rival's, which counts as a general engine."""
+
+    def __init__(
+        self, search: Turns[Any], engine: Engine | None, promise: Promise = policy.FAVOURITE
+    ) -> None:
+        self.search, self.engine, self.promise = search, engine, promise
+        self.is_general = engine is None or engine.general
+        self.waiting: Waiting = ()
+        self.turn = self.work = 0.0  # seconds: of its next turn, and of all up to the end of that
+
+    def announce(self, turn: float | Waiting) -> None:
+        self.waiting, self.turn = (turn, 0.0) if isinstance(turn, tuple) else ((), turn)
+        self.work += self.turn
+
+    @property
+    def due(self) -> float:
+        """When its next turn should end, by the race's clock."""
+        return self.promise.time_for(self.work)
+
+    @property
+    def holds_a_core(self) -> bool:
+        return not self.is_general and self.promise.is_favourite and self.work <= self.promise.lead
+
+
+def _in_turn(contenders: list[_Contender], task: Task) -> Iterator[_Contender]:
+    """The turn that is due first comes next. It starts early only if a core is free for it."""
+    clock = 0.0
+    while contenders:
+        task.deadline.check()
+        yield from [each for each in contenders if each.waiting]  # to see if its call has ended
+        calls = tuple(call for each in contenders for call in each.waiting)
+        # While one engine waits, so do the others. Or else the winner would depend on the machine.
+        is_held_up = any(each.waiting and not each.is_general for each in contenders)
+        ready = [c for c in contenders if not c.waiting and (c.is_general or not is_held_up)]
+        if ready:
+            first = min(ready, key=lambda each: each.due)
+            early_by = first.due - first.turn - clock
+            must_wait = early_by > 0 and len(calls) >= task.cores and not first.is_general
+            if not (must_wait and wait_for(calls, task.deadline, early_by)):
+                clock = max(clock, first.due)
+                yield first
+        elif calls:
+            wait_for(calls, task.deadline)

@@ -1,0 +1,32 @@
+"""All that has been found in one formula. Each kind of structure is looked for once, on demand."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from satl0.formula.formula import Formula
+from satl0.runtime.turns import Turns
+from satl0.structure.exactly_one import find_exactly_one, without_implied_clauses
+
+T = TypeVar("T")
+
+
+class Structure:
+    def __init__(self, formula: Formula) -> None:
+        self.formula = formula
+        self._found: dict[object, Any] = {}
+
+    @cached_property
+    def with_exactly_one(self) -> Formula:
+        """The formula, with the exactly-one constraints that its clauses spell out, and without the
+        clauses that stated ones imply. The same variables occur in it."""
+        found = find_exactly_one(self.formula)
+        has_both = self.formula.exactly_one and found.clauses
+        return without_implied_clauses(found) if has_both else found
+
+    def find(self, finder: Callable[["Structure"], Turns[T]]) -> Turns[T]:
+        """What the finder finds. A kind of structure is such a function, in a file of its own, and
+        its result gives the certificate steps that derive it from the formula."""
+        if finder not in self._found:
+            self._found[finder] = yield from finder(self)
+        return self._found[finder]
