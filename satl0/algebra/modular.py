@@ -4,9 +4,9 @@ Residues are below 2^20 and held in float64, where BLAS multiplies them exactly.
 """
 
 from dataclasses import dataclass
+from random import Random
 
 import numpy as np
-from numpy.random import Generator
 
 from satl0.algebra.equations import Equations
 from satl0.base.arrays import Array
@@ -32,13 +32,14 @@ class Elimination:
     `contradiction` is a combination that reads 0 = non-zero, if one exists.
     """
 
-    def __init__(self, equations: Equations, prime: int, power: int, rng: Generator) -> None:
+    def __init__(self, equations: Equations, prime: int, power: int, rng: Random) -> None:
         self.equations, self.modulus = equations, prime**power
         core = equations.core_matrix(self.modulus).astype(np.float64)
         self._width = width = core.shape[1] - 1
         self._mixing = None
         if len(core) > width + _SPARE_ROWS:  # a few random sums say as much as all the rows
-            self._mixing = rng.integers(0, 2, (width + _SPARE_ROWS, len(core))).astype(np.float64)
+            bits = np.frombuffer(rng.randbytes((width + _SPARE_ROWS) * len(core)), np.uint8) & 1
+            self._mixing = bits.reshape(-1, len(core)).astype(np.float64)
             core = self._mixing @ core % self.modulus
         # The identity on the right records which rows were combined.
         rest = np.hstack([core, np.eye(len(core))])

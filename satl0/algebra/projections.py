@@ -8,7 +8,6 @@ side, which costs little more than one, and all start again after a while.
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.random import Generator
 
 from satl0.base.arrays import Array
 
@@ -24,7 +23,9 @@ _START_NOISE = 0.05  # sets the runs apart, but keeps them near the least-norm s
 _ON_THE_SPACE = 0.02  # in each entry; loose, because of float32
 
 
-def binary_points(x0: Array, K: Array, restarts: int, rng: Generator) -> Iterator[list[Array]]:
+def binary_points(
+    x0: Array, K: Array, restarts: int, rng: "np.random.Generator"
+) -> Iterator[list[Array]]:
     """After every few steps, the 0/1 points in x0 + span(K) that the runs are on; mostly none."""
     x0, K = x0.astype(np.float32), np.ascontiguousarray(K, np.float32)
     transposed = np.ascontiguousarray(K.T)

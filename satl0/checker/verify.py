@@ -1,19 +1,24 @@
-"""The one gate between an engine's claim and anything that relies on it."""
+"""The one gate between an engine's claim and anything that relies on it.
 
-from dataclasses import dataclass
+Each check is loaded only when its kind of evidence arrives.
+"""
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.base.errors import ChildFailed
 from satl0.base.status import Status, Stop
-from satl0.checker.model import CHECKER, LoadedFormula, confirms
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Drat, Finding, Model
 from satl0.runtime.deadline import Deadline
 from satl0.runtime.loading import loading
+
+if TYPE_CHECKING:
+    from satl0.checker.model import LoadedFormula
 
 # The second solver is older and slower than the engine.
 _LEAST_SECONDS_TO_CONFIRM = 5.0
@@ -22,8 +27,7 @@ _LACKING = "{}'s model sets variables that the formula lacks"
 _REJECTED = "PySAT rejected {}'s model"
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     """What is left of a finding after its check. `checked_by` is empty if it is unconfirmed."""
 
     status: Status
@@ -65,7 +69,7 @@ def verify(
 
 
 def verify_each(
-    loaded: LoadedFormula, models: Rows, finder: str
+    loaded: "LoadedFormula", models: Rows, finder: str
 ) -> tuple[list[tuple[int, ...]], Verdict | None]:
     """The true variables of each model, up to the first that fails; and then the verdict on it."""
     if _lacks(loaded.formula, models.literals):
@@ -85,6 +89,9 @@ def _lacks(formula: Formula, true: Array) -> bool:
 
 
 def _by_model(formula: Formula, model: Model, finder: str, deadline: Deadline) -> Verdict:
+    with loading():
+        from satl0.checker.model import CHECKER, confirms
+
     true = np.sort(model.true_variables)
     if _lacks(formula, true):
         return _rejected(_LACKING.format(finder))

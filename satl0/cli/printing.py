@@ -4,7 +4,8 @@ import json
 import sys
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
+from typing import NamedTuple
 
 from satl0.cli import sentences
 from satl0.solving.answer import Answer, Detail, Status, TrueVariables
@@ -14,8 +15,7 @@ _LINE_WIDTH = 78
 _VARIABLES_AT_ONCE = 1 << 16
 
 
-@dataclass(frozen=True)
-class Printer:
+class Printer(NamedTuple):
     as_json: bool
     quiet: bool
     verbose: bool

@@ -4,11 +4,15 @@ Each line is short enough to stay under 100 characters behind its `c`.
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from satl0.base.status import Status, Stop
 from satl0.base.wording import counted
 from satl0.engines.table import ENGINES
-from satl0.solving.answer import Answer, RootProblem
+from satl0.solving.answer import Answer
+
+if TYPE_CHECKING:
+    from satl0.solving.taught import RootProblem
 
 _CUT_SHORT = {
     Stop.TIME_LIMIT: "ran out of time",
@@ -98,6 +102,6 @@ def _source(witness_from: str) -> str:
     return "the --witness file" if witness_from == "file" else witness_from
 
 
-def _last_problem(problem: RootProblem) -> str:
+def _last_problem(problem: "RootProblem") -> str:
     size = f"{counted(problem.rows, 'equations')} in {counted(problem.columns, 'unknowns')}"
     return f"Its last problem had {size}; {_LEAST_SQUARES[problem.least_squares_solves]}."

@@ -8,7 +8,6 @@ import os
 import signal
 import sys
 import threading
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -117,6 +116,8 @@ def _exit_code_of(action: Callable[[], int]) -> int:
     except MemoryError:
         _complain("Error: out of memory; try a smaller instance or fewer samples")
     except Exception:
+        import traceback
+
         _complain(traceback.format_exc().rstrip())
     return 1
 

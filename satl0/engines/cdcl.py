@@ -5,7 +5,6 @@ conflicts at a time, which is how it first tries a small formula in this process
 """
 
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from typing import cast
 
 import numpy as np
@@ -17,13 +16,14 @@ from satl0.cdcl.adapter import CADICAL, KISSAT, CdclSolver
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.proof.finding import Drat, Finding, Lister, found_model, gave_up, refuted
-from satl0.runtime.loading import loading
-from satl0.runtime.turns import SLICE, Waiting, limited
+from satl0.runtime.loading import load, loading
+from satl0.runtime.turns import SLICE, Turns, Waiting
 from satl0.schedule import policy
 from satl0.schedule.task import Search, Task
 
 _TITLES = {CADICAL: "CaDiCaL", KISSAT: "Kissat"}
 _CONFLICTS_IN_A_SLICE = 500
+_SECONDS_TO_LOAD_A_LITERAL = 4e-7
 _ENCODED_LITERALS = 40  # at the least, for each literal of an at-most row that has to count
 
 
@@ -31,46 +31,50 @@ def cdcl(task: Task) -> Search:
     source = task.as_read if task.wants_drat else task  # DRAT can't cite the lemmas
     if not source.formula.is_cnf:
         encoded = source.formula.size + _ENCODED_LITERALS * task.features.counted_literals
-        yield policy.LOOK * encoded
+        yield SLICE + policy.LOOK * encoded
     cnf = source.cnf
     if not cnf.clauses.widths.all():  # loading refutes it, and CaDiCaL then writes no proof
         return refuted(Drat(lambda: iter([b"0\n"])))
-    finding = None
-    if policy.is_small(cnf.size):
-        # This refutes without DRAT. If that is wanted, the time is left to the other engines.
-        finding = yield from limited(_here(cnf, task), policy.START)
-    return finding or (yield from _in_children(cnf, task))
+    return (yield from _short_try(cnf, task)) or (yield from _in_children(cnf, task))
 
 
-def _here(cnf: Formula, task: Task) -> Search:
-    yield SLICE
+def _short_try(cnf: Formula, task: Task) -> Turns[Finding | None]:
+    """It writes no DRAT. Where that is wanted, a refutation here is of no use."""
+    seconds = SLICE + _SECONDS_TO_LOAD_A_LITERAL * cnf.size
+    if seconds > policy.TRY:
+        return None
+    if task.features.looks_random:  # the walk's first turn is likelier to answer
+        yield policy.LOOK * cnf.size
     with CdclSolver(CADICAL) as solver:
         solver.add_clauses(cnf.dense.clauses)
-        while (is_satisfiable := solver.solve(conflicts=_CONFLICTS_IN_A_SLICE)) is None:
-            yield SLICE
-        if is_satisfiable:
-            return _model(CADICAL, [x for x in solver.model() if x > 0], cnf, task)
-    while task.wants_drat:
-        yield SLICE
-    return _by(CADICAL, refuted(None))
+        for _ in range(int(policy.TRY / seconds)):
+            if is_satisfiable := solver.solve(conflicts=_CONFLICTS_IN_A_SLICE):
+                return _model(CADICAL, [x for x in solver.model() if x > 0], cnf, task)
+            if is_satisfiable is False and not task.wants_drat:
+                return _by(CADICAL, refuted(None))
+            yield seconds
+    return None
 
 
 def _in_children(cnf: Formula, task: Task) -> Search:
-    """One solver starts at once, and the other as soon as a core is free for it."""
+    """A solver on each core that the race allows. That number can rise and fall."""
     is_kissat_first = task.features.looks_random and not task.wants_drat
-    unstarted = [KISSAT, CADICAL] if is_kissat_first else [CADICAL, KISSAT]
-    searches: list[Search] = []
+    solvers = [KISSAT, CADICAL] if is_kissat_first else [CADICAL, KISSAT]
+    searches: dict[str, Search] = {}
     with ExitStack() as stack:
         while True:
-            if unstarted and (not searches or task.free_cores > 0):
-                search = _in_a_child(unstarted.pop(0), cnf, task)
-                searches.append(stack.enter_context(closing(search)))
+            for name in solvers[task.free_cores :]:
+                if name in searches:
+                    searches.pop(name).close()
             calls: Waiting = ()
-            for search in searches.copy():
+            for name in solvers[: task.free_cores]:
+                if name not in searches:
+                    searches[name] = stack.enter_context(closing(_in_a_child(name, cnf, task)))
                 try:
-                    calls += cast(Waiting, next(search))
+                    calls += cast(Waiting, next(searches[name]))
                 except StopIteration as end:
-                    searches.remove(search)
+                    del searches[name]
+                    solvers.remove(name)
                     if end.value.status != Status.UNKNOWN or not searches:
                         return end.value
                     if end.value.stopped != Stop.GAVE_UP:
@@ -81,12 +85,13 @@ def _in_children(cnf: Formula, task: Task) -> Search:
 def _in_a_child(name: str, cnf: Formula, task: Task) -> Search:
     with loading():
         from satl0.cdcl import worker
-        from satl0.cdcl.drat import ProofPipe
         from satl0.runtime.child import Child
 
     with ExitStack() as stack:
         has_proof = task.wants_drat and name == CADICAL
-        pipe = stack.enter_context(ProofPipe(cnf.used)) if has_proof else None
+        pipe = (
+            stack.enter_context(load("satl0.cdcl.drat:ProofPipe")(cnf.used)) if has_proof else None
+        )
         shared = (pipe.descriptor,) if pipe else ()
         try:
             with Child(
@@ -130,7 +135,7 @@ def _model(name: str, dense_true: list[int], cnf: Formula, task: Task) -> Findin
 
 
 def _by(name: str, finding: Finding) -> Finding:
-    return replace(finding, seen=(f"the CDCL solver that answered is {_TITLES[name]}",))
+    return finding._replace(seen=(f"the CDCL solver that answered is {_TITLES[name]}",))
 
 
 def _failed(failure: ChildFailed) -> Finding:

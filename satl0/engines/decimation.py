@@ -73,7 +73,7 @@ def decimation(task: Task) -> Search:
         while len(swarms) < (1 if done < _LOOKS_ALONE else _SWARMS):
             swarms.append(Swarm(incidence, Tuning(), rng))
             task.deadline.check()
-        for chosen in in_threads(methodcaller("run", looks), swarms, max(task.free_cores, 1)):
+        for chosen in in_threads(methodcaller("run", looks), swarms, task.free_cores):
             if chosen is not None:
                 return found_model(form.true_variables(chosen))
         yield len(swarms) * looks * seconds_for_a_look

@@ -5,6 +5,7 @@ obstructions that counting arguments find. UNSAT is only ever claimed with a cer
 """
 
 from collections.abc import Iterator
+from random import Random
 
 import numpy as np
 
@@ -29,7 +30,7 @@ _MOST_VALUES = 2**22  # held at once while looking for an unknown that is never 
 
 
 def elimination(task: Task) -> Search:
-    linear, rng = task.linear, task.rng()
+    linear, rng = task.linear, Random(task.seed)  # loads sooner than NumPy's
     if linear.refuted:
         return _refutation(linear, [])
     yield _SECONDS_TO_PEEL_AN_UNKNOWN * len(linear.variables)

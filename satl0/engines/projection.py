@@ -1,5 +1,7 @@
 """l0 search in the kernel of the exactly-one constraints. Strong when the kernel is small."""
 
+from random import Random
+
 from satl0.algebra.modular import MOST_FREE_UNKNOWNS
 from satl0.algebra.projections import binary_points
 from satl0.base.errors import ChildFailed
@@ -15,7 +17,7 @@ _SECONDS_FOR_AN_ENTRY = 4e-8  # of the basis, in the products between two looks 
 
 
 def projection(task: Task) -> Search:
-    linear, rng = task.linear, task.rng()
+    linear, rng = task.linear, Random(task.seed)
     if linear.refuted or not linear.formula.exactly_one:
         return gave_up("projection has no exactly-one constraints to work on")
     yield SLICE
@@ -35,7 +37,7 @@ def projection(task: Task) -> Search:
         return gave_up("projection found no real solution to start from")
     x0, K = space
     restarts = 1 + K.shape[1] ** 2 // _SQUARED_DIMENSIONS_FOR_A_RESTART
-    for points in binary_points(x0, K, restarts, rng):
+    for points in binary_points(x0, K, restarts, task.rng()):
         for point in points:
             if (true_variables := linear.complete(point, rng)) is not None:
                 return found_model(true_variables)

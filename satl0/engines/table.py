@@ -6,15 +6,14 @@ The command line reads this for its help, so it must not import a numerical libr
 from typing import TYPE_CHECKING
 
 from satl0.schedule.engine import Engine
-from satl0.schedule.policy import BRIEF, FAVOURITE, LONG_SHOT, Promise, growing_lead, is_small
+from satl0.schedule.policy import BRIEF, FAVOURITE, LONG_SHOT, Promise, growing_lead
 
 if TYPE_CHECKING:
     from satl0.schedule.features import Features
 
 
-def _of_the_walk(formula: "Features") -> Promise | None:
-    """It counts a wide at-most row's literals itself, where CDCL needs a large encoding."""
-    if formula.looks_random or not is_small(formula.counted_literals):
+def _on_random_clauses(formula: "Features") -> Promise | None:
+    if formula.looks_random:
         return growing_lead(formula.literals)
     return None if formula.is_pinned else LONG_SHOT
 
@@ -31,7 +30,7 @@ _ENGINES = (
     Engine(
         "parity",
         "satl0.engines.parity.engine:parity",
-        promise=lambda _: BRIEF,
+        promise=lambda formula: FAVOURITE if formula.is_mostly_xors else BRIEF,
         proof="certificate",
         how_it_solves="It read constraints as equations modulo 2 (XORs), and solved those.",
         how_it_refutes="It added up equations modulo 2 (XORs) until they gave a contradiction.",
@@ -39,7 +38,7 @@ _ENGINES = (
     Engine(
         "counting",
         "satl0.engines.counting.engine:counting",
-        promise=lambda _: BRIEF,
+        promise=lambda formula: FAVOURITE if formula.is_mostly_pairs else BRIEF,
         proof="certificate",
         how_it_solves="It solved the constraints in fractions, and got only 0s and 1s.",
         how_it_refutes="It added up constraints, and they need more true literals than they allow.",
@@ -61,7 +60,7 @@ _ENGINES = (
     Engine(
         "walk",
         "satl0.engines.walk:walk",
-        promise=_of_the_walk,
+        promise=_on_random_clauses,
         kernels=("satl0.engines.walk_kernel",),
         how_it_solves="It flipped one variable at a time until every constraint held.",
     ),

@@ -19,7 +19,7 @@ WCNF = "WCNF (weighted MaxSAT)"
 
 _LONGEST_QUOTE = 30  # characters of the file in a message
 _BIT = r"[01](?:\.0*(?:e\+0+)?)?"
-_MATRIX_ROW = re.compile(rf"[\[\s]*{_BIT}(?:[,;\s]+{_BIT})+[\],;\s]*")
+_MATRIX_ROW = rf"[\[\s]*{_BIT}(?:[,;\s]+{_BIT})+[\],;\s]*"
 # How a line of each related format begins.
 _FORMATS = {
     r"p\s+wcnf\b|h\s+-?\d": WCNF,
@@ -66,7 +66,7 @@ def what_is_wrong(before: str, words: str, mode: str | None) -> str:
         return cause
     if opens_line and mode is None and words.startswith("<"):
         return MINIEXACT_BRACKETS
-    if _MATRIX_ROW.fullmatch(before + words):
+    if re.fullmatch(_MATRIX_ROW, before + words):
         return MATRIX_GIVEN
     if "\0" in words:
         return "binary data or UTF-16; save the formula as plain UTF-8 text"

@@ -4,7 +4,7 @@ Few runs ask for it, so reading only notes where the lines begin, in about four 
 """
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -33,9 +33,8 @@ class LineStarts:
         return lines[np.searchsorted(starts, places, "right") - 1]
 
 
-@dataclass(frozen=True, eq=False)
-class RowLines:
-    """A formula's `lines`. `row_starts` are those of all the file's rows, of whatever kind.
+class RowLines(NamedTuple):
+    """The lines of a file's rows. `row_starts` are those of all the file's rows, of whatever kind.
 
     `added` are the places where the reader put in a missing 0. `marked` has the row of each of the
     `marks`, and the other rows are of the kind `plain`.
@@ -48,7 +47,7 @@ class RowLines:
     marked: Array
     plain: Kind
 
-    def __call__(self, kind: Kind) -> Array:
+    def of_kind(self, kind: Kind) -> Array:
         lines = self._lines_at(self.row_starts[:-1], "left")
         # An `x` or a `k` may stand on a line before the first literal.
         lines[self.marked] = np.minimum(lines[self.marked], self.marks["line"])

@@ -7,7 +7,7 @@ The marks of XOR and cardinality lines are left to `marks.py`.
 
 import re
 from dataclasses import dataclass, field
-from typing import NoReturn, TextIO
+from typing import NamedTuple, NoReturn, TextIO
 
 import numpy as np
 
@@ -34,7 +34,7 @@ _NOT_NUMERIC = r"[^0-9+\- \t\n\f\v]"
 _WAS_X_OR_K = r"(?<=(?<!\S)[xXkK])(?![^\s0-9+\-])"
 _WAS_IN_COMPARISON = r"(?<=[<>])=|(?<==)(?![<>])"
 _WORDS = re.compile(rf"{_NOT_NUMERIC}(?!{_WAS_X_OR_K}|{_WAS_IN_COMPARISON}).*")
-_END_OF_LITERALS = re.compile(rf"{_NOT_NUMERIC}(?!{_WAS_X_OR_K})")
+_END_OF_LITERALS = rf"{_NOT_NUMERIC}(?!{_WAS_X_OR_K})"
 _ODD_SPACE = re.compile(r"[^\S \t\n]|\ufeff")
 _HEADER = re.compile(
     rf"p\s*(?P<mode>{'|'.join(map(re.escape, [*MODES, *EXTENDED_HEADERS]))})"
@@ -44,8 +44,7 @@ _HEADER = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     mode: str
     variables: int
     clauses: int
@@ -53,8 +52,7 @@ class Header:
     line: int
 
 
-@dataclass(frozen=True)
-class _Tokens:
+class _Tokens(NamedTuple):
     """The runs of digits and signs in a piece: token i is `data[starts[i]:ends[i]]`."""
 
     data: bytes
@@ -136,7 +134,7 @@ class Scan:
         text = _ODD_SPACE.sub(" ", text)
         if COUNT_COMMENT.match(text):
             return "", text
-        if words := _END_OF_LITERALS.search(text):
+        if words := re.search(_END_OF_LITERALS, text):
             # A word may have begun a few characters earlier, with a digit.
             end = _after_last_space(text[: max(0, words.start() - _KEPT_BEFORE_WORDS)])
             rest = text[end : words.start()] + _shorten_words(text[words.start() :])

@@ -1,8 +1,7 @@
 """The file formats of a formula. Loads no NumPy: a reader or a writer is imported on first use."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple, TextIO, cast
 
 from satl0.base.errors import OptionError
 from satl0.base.files import COMPRESSED_SUFFIXES
@@ -13,8 +12,7 @@ if TYPE_CHECKING:
     from satl0.formula.formula import Formula
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """What a reader is told besides the text. `satl0.read` explains the options."""
 
     name: str  # of the source, for messages
@@ -28,8 +26,7 @@ Reader = Callable[[TextIO, Reading], "Formula"]
 Writer = Callable[["Formula", BinaryIO], None]
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(NamedTuple):
     """The homes are written `module:function`, with a module of this package."""
 
     suffixes: tuple[str, ...]

@@ -7,8 +7,8 @@ and stops the count.
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from satl0.base.errors import InputError
 from satl0.formula.limits import MAX_MULTIPLIER_DIGITS
@@ -24,8 +24,8 @@ COUNT_COMMENT = re.compile(
     r"))",
     re.IGNORECASE,
 )
-_VARIABLES = re.compile(r"(?P<variables>(?:\s+\+?0*[1-9][0-9]{0,17}(?!\S))*+)(?P<zero>\s+0)?\s*")
-_MULTIPLIER = re.compile(
+_VARIABLES = r"(?P<variables>(?:\s+\+?0*[1-9][0-9]{0,17}(?!\S))*+)(?P<zero>\s+0)?\s*"
+_MULTIPLIER = (
     r"[\s:]*0*(?P<base>[1-9][0-9]*)(?:\s*(?:\*\*|\^)\s*(?P<exponent>[0-9]+)|/1|\.0*)?(?:\s+0)?\s*"
 )
 OTHER_PROJECTION = (
@@ -33,8 +33,7 @@ OTHER_PROJECTION = (
 )
 
 
-@dataclass(frozen=True)
-class CountTerms:
+class CountTerms(NamedTuple):
     """What a file asks of a count, besides its shown variables.
 
     A preprocessor leaves a `multiplier` in place of the variables that it removed. `refusal` says
@@ -54,7 +53,7 @@ class CountTerms:
         if shown == self.shown:
             return self
         refusal = self.refusal or (OTHER_PROJECTION if self.multiplier > 1 else None)
-        return replace(self, refusal=refusal, unclear=None)
+        return self._replace(refusal=refusal, unclear=None)
 
     def require_countable(self) -> None:
         if self.refusal:
@@ -115,7 +114,7 @@ class CountComments:
             self._refusals.append(f"{place}: {cause}; delete such lines to count plain models")
 
     def _read_list(self, place: str, text: str) -> None:
-        found = _VARIABLES.fullmatch(text)
+        found = re.fullmatch(_VARIABLES, text)
         if found is None or not text.strip():
             self._doubt(place, "a list of shown variables must hold positive numbers, then 0")
             return
@@ -132,7 +131,7 @@ class CountComments:
         self._unclear.append(f"{place}: {cause}")
 
     def _read_multiplier(self, place: str, text: str) -> None:
-        if not (found := _MULTIPLIER.fullmatch(text)):
+        if not (found := re.fullmatch(_MULTIPLIER, text)):
             cause = "the multiplier must be a positive whole number, such as 8 or 2**3"
             self._refusals.append(f"{place}: {cause}")
             return

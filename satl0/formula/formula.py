@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,8 +21,10 @@ from satl0.formula.blocks import (
 )
 from satl0.formula.count_comments import CountComments, CountTerms
 from satl0.formula.limits import MAX_VARIABLES
-from satl0.formula.names import Names
 from satl0.formula.rows import Rows, as_literals
+
+if TYPE_CHECKING:
+    from satl0.formula.names import Names
 
 _NO_ROWS = Rows.of([])
 _PLAIN_COUNT = CountTerms()
@@ -55,7 +58,7 @@ class Formula:
     at_most: Sequence[AtMost] = field(compare=False)  # `blocks` compares them
     xor: Rows
     coloured: Sequence[Coloured] = field(compare=False)
-    names: Names | None = field(compare=False)
+    names: "Names | None" = field(compare=False)
     shown: tuple[int, ...] | None = field(compare=False)
     count_terms: CountTerms = field(compare=False)
     blocks: tuple[Block, ...] = field(init=False)
@@ -71,7 +74,7 @@ class Formula:
         at_most: Iterable[AtMost] = (),
         xor: Iterable[Iterable[int]] = (),
         coloured: Iterable[Coloured] = (),
-        names: Names | None = None,
+        names: "Names | None" = None,
         shown: tuple[int, ...] | None = None,
         count_terms: CountTerms = _PLAIN_COUNT,
     ) -> None:
@@ -103,7 +106,7 @@ class Formula:
         variables: int = 0,
         warnings: tuple[str, ...] = (),
         *,
-        names: Names | None = None,
+        names: "Names | None" = None,
         shown: tuple[int, ...] | None = None,
         count_terms: CountTerms = _PLAIN_COUNT,
         lines: Callable[[Kind], Array] | None = None,
@@ -120,7 +123,7 @@ class Formula:
         blocks: Iterable[Block],
         variables: int,
         warnings: tuple[str, ...],
-        names: Names | None,
+        names: "Names | None",
         shown: tuple[int, ...] | None,
     ) -> None:
         by_kind: dict[Kind, Block] = {}

@@ -1,8 +1,7 @@
 """A certificate of unsatisfiability, and its file: see docs/certificates.md."""
 
 import json
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from satl0.base.errors import InputError
 from satl0.base.stored_fields import items, require_known_version
@@ -13,8 +12,7 @@ FORMAT, FORMAT_VERSION = "satl0 certificate", 2
 _VERSION_1_RULES = ("clause", "exactly_one", "sum")
 
 
-@dataclass(frozen=True)
-class Certificate:
+class Certificate(NamedTuple):
     """Steps that end in a contradiction. Parsed steps may be any JSON, whatever their type says."""
 
     steps: list[Step]

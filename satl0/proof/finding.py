@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from satl0.base.status import Status, Stop
@@ -39,8 +38,7 @@ class Lemmas(NamedTuple):
 Evidence: TypeAlias = "Model | Certificate | Drat | None"
 
 
-@dataclass(frozen=True, eq=False)
-class Finding:
+class Finding(NamedTuple):
     """An engine's claim. Nobody may act on it before `verify` has seen it.
 
     The race fills in `found_by`, and `exhaustive`: whether the finder tries everything.

@@ -4,9 +4,9 @@ This is the system (20) with z = 1 - y substituted, and with no gadget for the o
 """
 
 from dataclasses import dataclass
+from random import Random
 
 import numpy as np
-from numpy.random import Generator
 
 from satl0.algebra.equations import Equations
 from satl0.base.arrays import Array
@@ -37,7 +37,7 @@ class LinearPart:
     def literals(self, x: Array) -> Array:
         return np.concatenate([self.fixed, np.where(x > 0, self.variables, -self.variables)])
 
-    def complete(self, x: Array, rng: Generator) -> Array | None:
+    def complete(self, x: Array, rng: Random) -> Array | None:
         """The true variables of a model that agrees with the 0/1 vector x, if easily found."""
         known = self.literals(x)
         clauses, constraints = self.formula.clauses, self.formula.exactly_one

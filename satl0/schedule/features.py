@@ -24,6 +24,19 @@ class Features:
         return bool(commonest > policy.MOST * self._formula.constraints)
 
     @cached_property
+    def is_mostly_pairs(self) -> bool:
+        """Most literals are in clauses of two, as where large at-most groups are spelt out."""
+        return bool(2 * (self._formula.clauses.widths == 2).sum() > policy.MOST * self.literals)
+
+    @cached_property
+    def is_mostly_xors(self) -> bool:
+        """Most constraints are XORs, or clauses that spell one out."""
+        _, covered = self._structure.xors
+        return bool(
+            len(self._formula.xor) + covered.sum() > policy.MOST * self._formula.constraints
+        )
+
+    @cached_property
     def counted_literals(self) -> int:
         """Those of the at-most rows that allow several true literals, and need several false."""
         block = self._formula.block(Kind.AT_MOST)

@@ -7,12 +7,12 @@ line reads this module, so it must not import a numerical library.
 import math
 from typing import NamedTuple
 
-START = 0.05  # seconds that CDCL and the favourites have to themselves; easy formulas end by then
+TRY = 0.05  # seconds of CaDiCaL in this process, about as long as a child process takes to start
+START = 0.1  # seconds that CDCL and the favourites have to themselves; easy formulas end by then
 LOOK = 2e-6  # seconds for each literal, that a first look at a formula or its encoding takes
 SHARE = 0.05  # of the time, for an engine that has used up its lead
 SHARED_LEAD = 5.0  # seconds: the longest lead where the engines and CDCL have only one core
-PROOF = 0.25  # seconds that each engine gets to find a certificate for the search's UNSAT
-MOST = 0.8  # of the constraints or literals: the share that decides a formula's kind
+MOST = 0.75  # of the constraints or literals: the share that decides a formula's kind
 PINNED = 0.8  # equations for each of their variables, from which algebra beats search
 DOUBLING = 1200  # literals of a random formula that double the walk's lead
 
@@ -40,11 +40,6 @@ BRIEF = Promise(math.inf)  # for an engine that gives up soon where it sees noth
 LONG_SHOT = Promise(0.0)
 
 
-def is_small(literals: int) -> bool:
-    """Whether a look at so many literals is over within the start."""
-    return literals * LOOK < START
-
-
 def growing_lead(literals: int) -> Promise:
     """A favourite for a while. CDCL's time on random formulas grows exponentially, so this may."""
-    return Promise(START * 2 ** min(literals / DOUBLING, 100), is_favourite=True)
+    return Promise(TRY * 2 ** min(literals / DOUBLING, 100), is_favourite=True)

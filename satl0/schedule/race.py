@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import replace
 from typing import Any, TypeVar, overload
 
 from satl0.base.errors import OutOfTime
@@ -58,7 +57,7 @@ def credited(finding: Finding, engine: Engine) -> Finding:
     """The table says who found it and what that is worth, so that no engine can claim either."""
     if finding.status == Status.UNKNOWN:
         return finding
-    return replace(finding, found_by=engine.name, exhaustive=engine.exhaustive)
+    return finding._replace(found_by=engine.name, exhaustive=engine.exhaustive)
 
 
 def _has_lemmas(failure: Finding, engine: Engine, task: Task) -> bool:
@@ -75,7 +74,7 @@ def _proved(finding: Finding, finder: Engine, task: Task, engines: Sequence[Engi
     """What the search refutes, a second solver may never confirm. A certificate is worth a try."""
     if finding.status != Status.UNSAT or finding.evidence is not None or finder.general:
         return finding
-    provers = [each.cut_short(policy.PROOF) for each in engines if each.proof == "certificate"]
+    provers = [each.cut_short(policy.START) for each in engines if each.proof == "certificate"]
     with suppress(OutOfTime):  # the answer is worth more than its proof
         if (proved := race(task, provers)).status != Status.UNKNOWN:
             return proved
@@ -89,7 +88,7 @@ def _resting_on(givers: Sequence[Finding], finding: Finding) -> Finding:
         steps = [step for giver in givers if giver.lemmas for step in giver.lemmas.steps]
         evidence = Certificate([*steps, *evidence.steps])
     seen = tuple(line for each in (*givers, finding) for line in each.seen)
-    return replace(finding, evidence=evidence, seen=seen)
+    return finding._replace(evidence=evidence, seen=seen)
 
 
 def _all_failed(failures: Sequence[Finding]) -> Finding:

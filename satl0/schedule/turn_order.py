@@ -35,9 +35,7 @@ def endings(
             yield from _in_turn(contenders, task)
 
         for contender in order():
-            busy = sum(len(each.waiting) for each in contenders)
-            is_one_kept = contender.is_general and any(each.holds_a_core for each in contenders)
-            task.free_cores = task.cores - busy - is_one_kept
+            task.free_cores = _cores_for(contender, contenders, task.cores)
             try:
                 contender.announce(next(contender.search))
             except StopIteration as end:
@@ -68,6 +66,13 @@ class _Contender:
     @property
     def holds_a_core(self) -> bool:
         return not self.is_general and self.promise.is_favourite and self.work <= self.promise.lead
+
+
+def _cores_for(contender: _Contender, contenders: list[_Contender], cores: int) -> int:
+    """A general engine leaves one to the favourites. The others get what it doesn't use."""
+    if contender.is_general:
+        return max(1, cores - any(each.holds_a_core for each in contenders))
+    return max(1, cores - sum(len(each.waiting) for each in contenders if each.is_general))
 
 
 def _in_turn(contenders: list[_Contender], task: Task) -> Iterator[_Contender]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from satl0.curriculum.marks import Mark
     from satl0.formula.names import Names
     from satl0.solving.cores.members import Constraint, Members
+    from satl0.solving.taught import Level, RootProblem
     from satl0.student.tree import TreeStudent
 
 PHASES = ("read", "witness", "solve", "check", "load", "total")
@@ -23,41 +24,6 @@ Batch = tuple[list[TrueVariables], str]  # models, and their finder
 
 class Detail(str):
     """A line of a story that takes the paper to follow. The command prints it only with -v."""
-
-
-@dataclass(frozen=True)
-class Level:
-    """How the student did on the nodes at one depth of a curriculum."""
-
-    depth: int
-    nodes: int
-    samples: int
-    validated: int
-    recovered: int  # nodes whose X equals the teacher's, up to order and sign
-    solved_by: str
-
-
-@dataclass(frozen=True)
-class RootProblem:
-    """A X w = 1 over the root's columns: the problem that a taught student solves in the end."""
-
-    rows: int  # distinct equations
-    columns: int
-    kernel: int  # its dimension, or a lower bound on it
-    kernel_exact: bool
-    least_squares_solves: bool | None  # None if time ran out before that was known
-
-    def describe(self) -> str:
-        bound = "" if self.kernel_exact else "at least "
-        verdict = {
-            True: "least squares would have done",
-            False: "least squares would not have done",
-            None: "no time was left to try least squares",
-        }[self.least_squares_solves]
-        return (
-            f"root problem: {self.rows} x {self.columns}, "
-            f"kernel of dimension {bound}{self.kernel}; {verdict}"
-        )
 
 
 @dataclass(frozen=True)
@@ -83,7 +49,7 @@ class Answer:
     checked_by: tuple[str, ...] = ()
     reason: str | None = None
     seconds: dict[str, float] = field(default_factory=lambda: dict.fromkeys(PHASES, 0.0))
-    levels: tuple[Level, ...] = field(default=(), repr=False)
+    levels: "tuple[Level, ...]" = field(default=(), repr=False)
     story: tuple[str, ...] = field(default=(), repr=False)
     proof: str | None = None  # the kind that was written: "drat" or "certificate"
     learning_seconds: float | None = None  # spent earlier, by a family's student
@@ -92,7 +58,7 @@ class Answer:
     student: "TreeStudent | None" = field(default=None, repr=False)
     stopped: Stop | None = None
     nodes: "tuple[Mark, ...]" = field(default=(), repr=False)
-    root_problem: RootProblem | None = field(default=None, repr=False)
+    root_problem: "RootProblem | None" = field(default=None, repr=False)
     complete_checked_by: tuple[str, ...] = field(default=(), repr=False)
     names: "Names | None" = field(default=None, repr=False, compare=False)
     core_members: "Members | None" = field(default=None, repr=False, compare=False)

@@ -6,7 +6,7 @@ from satl0.base.arrays import Array, Sparse
 from satl0.base.errors import OutOfTime
 from satl0.reduction.system import System
 from satl0.runtime.deadline import Deadline
-from satl0.solving.answer import RootProblem
+from satl0.solving.taught import RootProblem
 from satl0.sparse.diagnostics import distinct_rows
 from satl0.sparse.least_squares import least_squares
 from satl0.student.solvers import system_with_knowledge

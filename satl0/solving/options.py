@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from satl0.base.errors import OptionError
 from satl0.base.files import COMPRESSED_SUFFIXES, FilePath, require_writable
@@ -45,8 +45,7 @@ _FOREIGN_PROOF_SUFFIXES = frozenset(
 _METHODS = ("curriculum", "student", *sorted({"l1", *ENGINES} - {"cdcl"}), "cdcl")
 
 
-@dataclass(frozen=True)
-class Flag:
+class Flag(NamedTuple):
     """How an option looks on the command line, and what it accepts.
 
     `most` marks a count. With `plug_in`, a function may stand for a choice. A `teaching` option

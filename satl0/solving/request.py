@@ -124,4 +124,4 @@ class Request:
                 confirm=not self.options.no_confirm,
             )
         credit = witness_from if verdict.status == Status.SAT else None
-        return Answer(**vars(verdict), witness_from=credit)
+        return Answer(**verdict._asdict(), witness_from=credit)

@@ -4,7 +4,6 @@ import numpy as np
 
 from satl0.base.errors import InputError
 from satl0.base.status import Status
-from satl0.checker.model import model_error
 from satl0.checker.verify import verify
 from satl0.engines.table import ENGINES
 from satl0.proof.certificate import Certificate
@@ -19,6 +18,8 @@ def search(request: Request, phase: str) -> Finding:
     """The engines' time counts under `phase`."""
     options, formula = request.options, request.formula
     if options.witness is not None:
+        from satl0.checker.model import model_error
+
         literals, source = witness_and_source(options.witness)
         if error := model_error(formula, literals):
             raise InputError(f"the witness is no model of this formula: {error}")
@@ -33,7 +34,7 @@ def unconfirmed(request: Request, finding: Finding) -> Answer | None:
     """What an UNSAT is worth while it waits for a second solver. None for other findings."""
     if finding.status != Status.UNSAT or isinstance(finding.evidence, Certificate):
         return None
-    return Answer(**vars(verify(request.formula, finding, request.deadline, confirm=False)))
+    return Answer(**verify(request.formula, finding, request.deadline, confirm=False)._asdict())
 
 
 def missing_engines(options: Options) -> list[str]:

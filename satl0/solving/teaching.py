@@ -16,11 +16,12 @@ from satl0.curriculum.marks import Mark, mark
 from satl0.curriculum.tree import Curriculum
 from satl0.reduction.system import System, system_by
 from satl0.runtime.deadline import NEVER, Deadline
-from satl0.solving.answer import Answer, Detail, Level, RootProblem, Status, witness_and_source
+from satl0.solving.answer import Answer, Detail, Status, witness_and_source
 from satl0.solving.by_l1 import by_l1
 from satl0.solving.control import root_problem
 from satl0.solving.options import Options
 from satl0.solving.request import Request
+from satl0.solving.taught import Level, RootProblem
 from satl0.student.train import train
 from satl0.student.tree import TreeStudent
 

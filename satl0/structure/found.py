@@ -4,9 +4,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
+from satl0.base.arrays import Array
 from satl0.formula.formula import Formula
+from satl0.formula.rows import Rows
 from satl0.runtime.turns import Turns
 from satl0.structure.exactly_one import find_exactly_one, without_implied_clauses
+from satl0.structure.xors import find_xors
 
 T = TypeVar("T")
 
@@ -23,6 +26,11 @@ class Structure:
         found = find_exactly_one(self.formula)
         has_both = self.formula.exactly_one and found.clauses
         return without_implied_clauses(found) if has_both else found
+
+    @cached_property
+    def xors(self) -> tuple[Rows, Array]:
+        """Those that the clauses spell out, and a mask of the clauses that they stand for."""
+        return find_xors(self.formula.clauses)
 
     def find(self, finder: Callable[["Structure"], Turns[T]]) -> Turns[T]:
         """What the finder finds. A kind of structure is such a function, in a file of its own, and

@@ -9,9 +9,7 @@ from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.proof.steps import Step
-from satl0.runtime.turns import Turns
 from satl0.structure.found import Structure
-from satl0.structure.xors import find_xors
 
 _FEW_COUNTED_LITERALS = 10_000  # are eliminated in hundredths of a second, however they overlap
 
@@ -29,9 +27,9 @@ class Parities:
     rest: Formula
 
     @classmethod
-    def of(cls, formula: Formula, exactly_one: Rows) -> "Parities":
-        """`exactly_one` has rows that the formula implies."""
-        found, covered = find_xors(formula.clauses)
+    def of(cls, structure: Structure) -> "Parities":
+        formula, exactly_one = structure.formula, structure.with_exactly_one.exactly_one
+        found, covered = structure.xors
         xors = found + formula.xor
         others = [block for block in formula.blocks if block.kind not in (Kind.CLAUSE, Kind.XOR)]
         clauses = formula.clauses.select(~covered) if found else formula.clauses
@@ -61,12 +59,6 @@ class Parities:
             else:
                 counts.append((self.counted[at], self.counts[at]))
         return {"rule": "parity", "xors": xors, "counts": counts}
-
-
-def find_parities(structure: Structure) -> Turns[Parities]:
-    ones = structure.with_exactly_one.exactly_one
-    yield 0.0  # each of the two steps reads the whole formula
-    return Parities.of(structure.formula, ones)
 
 
 def _odd_ones(variables: list[int]) -> set[int]:

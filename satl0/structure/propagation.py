@@ -1,8 +1,7 @@
 """Unit propagation over clauses and exactly-one constraints, with a trail of reasons."""
 
 from collections import defaultdict
-
-from numpy.random import Generator
+from random import Random
 
 from satl0.formula.formula import Formula
 from satl0.runtime.deadline import NEVER, Deadline
@@ -66,10 +65,10 @@ class Propagation:
                     left = (other for other in self.rows[number] if -other not in self.true)
                     pending.append((next(left, 0), number))
 
-    def satisfy_greedily(self, rng: Generator) -> bool:
+    def satisfy_greedily(self, rng: Random) -> bool:
         """Decide a literal in each row that still needs one, with no backtracking."""
         for number in sorted(range(len(self.rows)), key=self._open.__getitem__):
             if not self.conflict and self.true.isdisjoint(self.rows[number]):
                 left = [literal for literal in self.rows[number] if -literal not in self.true]
-                self.assign(left[rng.integers(len(left))])
+                self.assign(rng.choice(left))
         return not self.conflict

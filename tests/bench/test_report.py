@@ -12,7 +12,7 @@ import pytest
 from satl0.bench.charts import cactus, scatter, telling_duels
 from satl0.bench.record import Outcome
 from satl0.bench.report import write_report
-from satl0.solving.answer import Level
+from satl0.solving.taught import Level
 from tests.bench.synthetic import record
 
 ODD = os.fsdecode(b'=1+1,</script><b>"it\'s"\n$\\frac$ \xff') + "数"

@@ -30,7 +30,7 @@ def pigeons(holes):
 def solver(request, monkeypatch):
     """With one core, the solver that suits the formula is the only one."""
     if request.param != "in this process":
-        monkeypatch.setattr(policy, "is_small", lambda _: False)
+        monkeypatch.setattr(policy, "TRY", 0)
         monkeypatch.setattr(Features, "looks_random", request.param == "Kissat")
     return request.param.replace("in this process", "CaDiCaL")
 

@@ -1,7 +1,6 @@
 """The race, with made-up engines where that shows a rule more plainly than real ones do."""
 
 import threading
-from dataclasses import replace
 from itertools import combinations, islice, repeat
 
 import numpy as np
@@ -151,7 +150,7 @@ def test_an_engine_can_be_cut_short():
 
 def giver(name, lemma):
     steps = [{"rule": "parity", "xors": list(TWO_XORS.xor)}]
-    failure = replace(gave_up("no luck"), lemmas=Lemmas(satl0.Formula([lemma]).blocks, steps))
+    failure = gave_up("no luck")._replace(lemmas=Lemmas(satl0.Formula([lemma]).blocks, steps))
     return working(name, FAVOURITE, [], 1, failure)
 
 

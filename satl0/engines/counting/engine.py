@@ -6,7 +6,7 @@ equations.
 """
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
@@ -134,7 +134,7 @@ def _solve(
     summed = dict(zip(rows.source[by_row > 0].tolist(), by_row[by_row > 0].tolist(), strict=True))
     if room < 0:
         certificate = Certificate(given.steps(summed))
-        return replace(refuted(certificate), seen=(_sentence(given, summed),))
+        return refuted(certificate)._replace(seen=(_sentence(given, summed),))
     tight = rows.source[(by_row > room) & (rows.opposite == NO_ROW)]
     fixed = (rows.variables * -np.sign(coefficients))[np.abs(coefficients) > room]
     return _Unrefuted(_NOTHING, tuple(summed.items()), tuple(tight.tolist()), tuple(fixed.tolist()))
@@ -193,7 +193,7 @@ def _with_equations(task: Task, given: _Given, rows: OpenRows, outcome: _Unrefut
     if outcome.fixed:
         seen += f"; counting fixes {counted(len(outcome.fixed), 'variables')}"
     lemmas = Lemmas(tuple(block for block in blocks if block.rows), steps)
-    return replace(gave_up(outcome.reason), lemmas=lemmas, seen=(seen,))
+    return gave_up(outcome.reason)._replace(lemmas=lemmas, seen=(seen,))
 
 
 def _sentence(given: _Given, weights: dict[int, int]) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import replace
 from math import inf
 from random import Random
 from typing import TypeVar
@@ -22,7 +21,8 @@ from satl0.proof.finding import Finding, found_model, gave_up, refuted
 from satl0.runtime.loading import load
 from satl0.runtime.turns import SLICE
 from satl0.schedule.task import Search, Task
-from satl0.structure.parities import Parities, find_parities
+from satl0.structure.found import Structure
+from satl0.structure.parities import Parities
 
 _T = TypeVar("_T")
 
@@ -38,7 +38,7 @@ _MOST_LITERALS_TO_SEARCH = 200_000  # for a model; in more, the preparations wou
 
 
 def parity(task: Task) -> Search:
-    parities = yield from task.structure.find(find_parities)
+    parities = Parities.of(task.structure)
     finding = yield from _solve(parities, task.seed)
     if finding.status != Status.UNKNOWN:
         return finding
@@ -70,12 +70,12 @@ def _solve_without_twins(task: Task, rest: Formula) -> Generator[float, None, Fi
         return None
     clauses = Block(Kind.CLAUSE, assumed(formula.clauses, spare))
     simpler = formula.with_blocks(clauses, instead_of=Kind.CLAUSE)
-    finding = yield from _solve(Parities.of(simpler, simpler.exactly_one), task.seed)
+    finding = yield from _solve(Parities.of(Structure(simpler)), task.seed)
     if finding.status != Status.SAT:
         return None
     twins = counted(len(spare), "variables that act", "variable that acts")
     fixed = f"{twins} only together with others {'was' if len(spare) == 1 else 'were'} fixed"
-    return replace(finding, seen=(fixed, *finding.seen))
+    return finding._replace(seen=(fixed, *finding.seen))
 
 
 def _solve(parities: Parities, seed: int) -> Generator[float, None, Finding]:
@@ -100,7 +100,7 @@ def _decide(parities: Parities, seed: int, kernel_work: float) -> Generator[int,
     seen = _describe(parities, len(variables))
     if system.contradiction is not None:
         seen += f"; the sum of {len(system.contradiction):,} of these equations is 0 = 1"
-        return replace(refuted(Certificate([parities.step(system.contradiction)])), seen=(seen,))
+        return refuted(Certificate([parities.step(system.contradiction)]))._replace(seen=(seen,))
 
     seen += f", with {len(variables) - system.rank:,} left free"
     rng = Random(seed)  # loads sooner than NumPy's
@@ -113,11 +113,11 @@ def _decide(parities: Parities, seed: int, kernel_work: float) -> Generator[int,
         if true is not None:
             return _model(true, seen)
     if steps := (yield from refute_clause(parities, system, values)):
-        return replace(refuted(Certificate(steps)), seen=(f"{seen}; that makes a clause false",))
+        return refuted(Certificate(steps))._replace(seen=(f"{seen}; that makes a clause false",))
     failure = gave_up("elimination modulo 2 found no solution that meets the other constraints")
     if lemmas := (yield from find_lemmas(parities, system, values)):
         seen += f"; units and equivalences that follow: {len(lemmas.steps):,}"
-        return replace(failure, lemmas=lemmas, seen=(seen,))
+        return failure._replace(lemmas=lemmas, seen=(seen,))
     return failure
 
 
@@ -148,7 +148,7 @@ def _in_slices(search: Generator[int, None, _T]) -> Generator[float, None, _T]:
 
 
 def _model(true: list[int], seen: str) -> Finding:
-    return replace(found_model(np.array(sorted(true), np.int32)), seen=(seen,))
+    return found_model(np.array(sorted(true), np.int32))._replace(seen=(seen,))
 
 
 def _describe(parities: Parities, variables: int) -> str:

@@ -135,7 +135,7 @@ class Listing:
             verdict = verify(request.formula, end, request.deadline, confirm=False)
             if verdict.status != Status.UNSAT:
                 return verdict
-            return replace(verdict, reason="unconfirmed: too many models for a second solver")
+            return verdict._replace(reason="unconfirmed: too many models for a second solver")
         searching = request.stopwatch.searching
         patience = _LEAST_SECONDS_TO_CONFIRM + _TIMES_THE_SEARCH_TO_CONFIRM * searching
         with request.stopwatch.timing("check"):
