@@ -37,7 +37,7 @@ def command(
     """
     from satl0.reduction.system import to_system
     from satl0.solving.request import Request
-    from satl0.solving.searching import search
+    from satl0.solving.searching import first_finding
     from satl0.solving.teaching import draw_curriculum
 
     options = Options(witness=shared.read_witness(witness), **flags)
@@ -45,7 +45,7 @@ def command(
     formula = shared.read_instance(file, mode, strict, relaxed, format=format)
     request = Request(formula, options, supervisor.deadline_for(time), shared.warn)
     try:
-        found = request.checked(search(request, "witness"))
+        found = request.checked(first_finding(request, "witness"))
     except OutOfTime:
         raise InputError("no witness was found in time; raise --time or give --witness") from None
     if found.status != Status.SAT:

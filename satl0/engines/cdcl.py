@@ -23,6 +23,7 @@ from satl0.schedule.task import Search, Task
 
 _TITLES = {CADICAL: "CaDiCaL", KISSAT: "Kissat"}
 _CONFLICTS_IN_A_SLICE = 500
+_SECONDS_TO_START_A_CHILD = 0.05
 _SECONDS_TO_LOAD_A_LITERAL = 4e-7
 _ENCODED_LITERALS = 40  # at the least, for each literal of an at-most row that has to count
 
@@ -39,15 +40,15 @@ def cdcl(task: Task) -> Search:
 
 
 def _short_try(cnf: Formula, task: Task) -> Turns[Finding | None]:
-    """It writes no DRAT. Where that is wanted, a refutation here is of no use."""
+    """For as long as a child would take to start. If DRAT is wanted, only a model serves."""
     seconds = SLICE + _SECONDS_TO_LOAD_A_LITERAL * cnf.size
-    if seconds > policy.TRY:
+    if seconds > _SECONDS_TO_START_A_CHILD:
         return None
     if task.features.looks_random:  # the walk's first turn is likelier to answer
         yield policy.LOOK * cnf.size
     with CdclSolver(CADICAL) as solver:
         solver.add_clauses(cnf.dense.clauses)
-        for _ in range(int(policy.TRY / seconds)):
+        for _ in range(int(_SECONDS_TO_START_A_CHILD / seconds)):
             if is_satisfiable := solver.solve(conflicts=_CONFLICTS_IN_A_SLICE):
                 return _model(CADICAL, [x for x in solver.model() if x > 0], cnf, task)
             if is_satisfiable is False and not task.wants_drat:

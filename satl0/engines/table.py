@@ -12,18 +12,27 @@ if TYPE_CHECKING:
     from satl0.schedule.features import Features
 
 
-def _on_random_clauses(formula: "Features") -> Promise | None:
+def _of_the_walk(formula: "Features") -> Promise | None:
     if formula.looks_random:
         return growing_lead(formula.literals)
-    return None if formula.is_pinned else LONG_SHOT
+    return None if formula.is_linear else LONG_SHOT
 
 
 def _on_covers(formula: "Features") -> Promise | None:
     return FAVOURITE if formula.is_cover else LONG_SHOT if formula.is_like_a_cover else None
 
 
-def _on_equations(formula: "Features") -> Promise:
-    return FAVOURITE if formula.is_pinned else LONG_SHOT
+def _of_elimination(formula: "Features") -> Promise:
+    """On a cover it finds the arguments by divisibility that no search would."""
+    if formula.is_linear:
+        return FAVOURITE
+    return BRIEF if formula.is_pinned or formula.is_cover else LONG_SHOT
+
+
+def _of_projection(formula: "Features") -> Promise | None:
+    if formula.is_linear:
+        return FAVOURITE
+    return BRIEF if formula.is_pinned else LONG_SHOT if formula.equations else None
 
 
 _ENGINES = (
@@ -46,7 +55,7 @@ _ENGINES = (
     Engine(
         "elimination",
         "satl0.engines.elimination:elimination",
-        promise=_on_equations,
+        promise=_of_elimination,
         proof="certificate",
         how_it_solves="It set forced variables, and solved exactly-one constraints as equations.",
         how_it_refutes="It got a contradiction from forced values or exactly-one equations.",
@@ -54,13 +63,13 @@ _ENGINES = (
     Engine(
         "projection",
         "satl0.engines.projection:projection",
-        promise=lambda formula: _on_equations(formula) if formula.equations else None,
+        promise=_of_projection,
         how_it_solves="It searched the exactly-one equations' solutions for one of 0s and 1s.",
     ),
     Engine(
         "walk",
         "satl0.engines.walk:walk",
-        promise=_on_random_clauses,
+        promise=_of_the_walk,
         kernels=("satl0.engines.walk_kernel",),
         how_it_solves="It flipped one variable at a time until every constraint held.",
     ),

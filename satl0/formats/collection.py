@@ -10,7 +10,7 @@ from pathlib import Path
 from satl0.base.errors import InputError
 from satl0.base.files import FilePath
 from satl0.formats import manifest
-from satl0.formats.search import search
+from satl0.formats.folders import search
 from satl0.formats.table import suffixes_in_words
 
 

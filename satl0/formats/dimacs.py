@@ -10,11 +10,11 @@ from satl0.base.errors import InputError
 from satl0.base.opening import DamagedArchive
 from satl0.formats.foreign import IF_DLX, MATRIX_GIVEN, WCNF, not_read
 from satl0.formats.lines import RowLines
-from satl0.formats.marks import marked_rows, refuse_misplaced_zeros, sort_into_blocks
 from satl0.formats.matrix import is_matrix
 from satl0.formats.modes import DEFAULT_MODE, MODES
 from satl0.formats.scan import Scan
 from satl0.formats.table import Reading
+from satl0.formats.tags import refuse_misplaced_zeros, sort_into_blocks, tagged_rows
 from satl0.formula.blocks import Kind
 from satl0.formula.count_comments import CountComments
 from satl0.formula.formula import Formula
@@ -27,12 +27,12 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
     oddities = _Oddities(scan, reading.relaxed)
     if scan.header is None:
         oddities.warn("no 'p cnf' header; the counts come from the clauses", line=1)
-    marks = np.concatenate(scan.marks)
-    rows, marked, added, is_counted = _rows(scan, marks, oddities)
-    lines = RowLines(scan.line_starts, rows.starts, added, marks, marked, kind)
-    if len(marks):
+    tags = np.concatenate(scan.tags)
+    rows, tagged, added, is_counted = _rows(scan, tags, oddities)
+    lines = RowLines(scan.line_starts, rows.starts, added, tags, tagged, kind)
+    if len(tags):
         declared = scan.header.clauses if scan.header else None
-        refuse_misplaced_zeros(marks, marked, rows, lines.of_zeros(), declared, scan.fail)
+        refuse_misplaced_zeros(tags, tagged, rows, lines.of_zeros(), declared, scan.fail)
     if not is_counted:
         _doubt_empty_clauses(rows, lines, oddities)
 
@@ -47,7 +47,7 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
     if reading.strict and warnings:
         raise InputError(f"{warnings[0]} (an error under --strict)")
     return Formula.of_blocks(
-        sort_into_blocks(rows, kind, marks, marked),
+        sort_into_blocks(rows, kind, tags, tagged),
         variables,
         warnings,
         shown=comments.shown,
@@ -115,31 +115,31 @@ def _mode(scan: Scan, asked: str | None) -> str:
     return mode
 
 
-def _rows(scan: Scan, marks: Array, oddities: _Oddities) -> tuple[Rows, Array, Array, bool]:
+def _rows(scan: Scan, tags: Array, oddities: _Oddities) -> tuple[Rows, Array, Array, bool]:
     """Decide where the rows end.
 
-    Also gives each mark's row, the places of the added zeros, and whether a header counts the rows.
+    Also gives each tag's row, the places of the added zeros, and whether a header counts the rows.
     """
     numbers = np.concatenate(scan.numbers)
     scan.numbers.clear()  # frees as much memory as the formula takes
-    if not len(marks) and is_matrix(scan, numbers):
+    if not len(tags) and is_matrix(scan, numbers):
         scan.fail(scan.last_line, MATRIX_GIVEN)
     declared = scan.header.clauses if scan.header else None
-    xors = int(np.count_nonzero(marks["sign"] == b"x"))
+    xors = int(np.count_nonzero(tags["sign"] == b"x"))
     numbers, added = _with_closing_zeros(numbers, scan, declared, xors, oddities)
-    marks["place"] += np.searchsorted(added, marks["place"], "right")
+    tags["place"] += np.searchsorted(added, tags["place"], "right")
     open_ends = np.concatenate(scan.open_ends)
     open_ends += np.searchsorted(added, open_ends, "right")
-    marked = marked_rows(marks, numbers, open_ends, scan.fail)
+    tagged = tagged_rows(tags, numbers, open_ends, scan.fail)
 
     rows = _split_at_zeros(numbers)
     if declared is not None:
         # The rows up to the last one that is more than a lone 0.
-        filled = int(max(np.searchsorted(rows.starts, rows.starts[-1]), marked.max(initial=-1) + 1))
+        filled = int(max(np.searchsorted(rows.starts, rows.starts[-1]), tagged.max(initial=-1) + 1))
         if filled - xors <= declared < filled and declared <= len(rows) - xors:
             declared += xors  # this header counts the clauses alone
         rows = _compare_with_header(rows, declared, filled, oddities)
-    return rows, marked, added, len(rows) == declared
+    return rows, tagged, added, len(rows) == declared
 
 
 def _doubt_empty_clauses(rows: Rows, lines: RowLines, oddities: _Oddities) -> None:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.formats.marks import is_bounded
+from satl0.formats.tags import is_bounded
 from satl0.formula.blocks import Kind
 
 
@@ -36,26 +36,26 @@ class LineStarts:
 class RowLines(NamedTuple):
     """The lines of a file's rows. `row_starts` are those of all the file's rows, of whatever kind.
 
-    `added` are the places where the reader put in a missing 0. `marked` has the row of each of the
-    `marks`, and the other rows are of the kind `plain`.
+    `added` are the places where the reader put in a missing 0. `tagged` has the row of each of the
+    `tags`, and the other rows are of the kind `plain`.
     """
 
     line_starts: LineStarts
     row_starts: Array
     added: Array
-    marks: Array
-    marked: Array
+    tags: Array
+    tagged: Array
     plain: Kind
 
     def of_kind(self, kind: Kind) -> Array:
         lines = self._lines_at(self.row_starts[:-1], "left")
         # An `x` or a `k` may stand on a line before the first literal.
-        lines[self.marked] = np.minimum(lines[self.marked], self.marks["line"])
+        lines[self.tagged] = np.minimum(lines[self.tagged], self.tags["line"])
         if kind is self.plain:
-            return np.delete(lines, self.marked)
-        signs, marked = self.marks["sign"], self.marked
-        bounded = np.append(marked[is_bounded(signs)], marked[signs == b"="])  # `=` makes two rows
-        return lines[{Kind.AT_MOST: bounded, Kind.XOR: marked[signs == b"x"]}.get(kind, marked[:0])]
+            return np.delete(lines, self.tagged)
+        signs, tagged = self.tags["sign"], self.tagged
+        bounded = np.append(tagged[is_bounded(signs)], tagged[signs == b"="])  # `=` makes two rows
+        return lines[{Kind.AT_MOST: bounded, Kind.XOR: tagged[signs == b"x"]}.get(kind, tagged[:0])]
 
     def of_zeros(self) -> Array:
         """The line on which each row ends."""

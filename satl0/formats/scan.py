@@ -2,7 +2,7 @@
 
 A piece that holds only numbers never meets a Python loop. Anything else in it (a comment, the
 header, the trailer, a fault) is found by one regular expression and dealt with in `_words`.
-The marks of XOR and cardinality lines are left to `marks.py`.
+The tags of XOR and cardinality lines are left to `tags.py`.
 """
 
 import re
@@ -16,8 +16,8 @@ from satl0.base.errors import InputError
 from satl0.formats.foreign import malformed_number, shortened, what_is_wrong
 from satl0.formats.integers import PADDING, parse_integers
 from satl0.formats.lines import LineStarts
-from satl0.formats.marks import MARK, lift_marks
 from satl0.formats.modes import EXTENDED_HEADERS, MODES
+from satl0.formats.tags import TAG, lift_tags
 from satl0.formula import limits
 from satl0.formula.count_comments import COUNT_COMMENT
 from satl0.runtime.deadline import Deadline
@@ -98,7 +98,7 @@ class Scan:
     open_ends: list[Array] = field(default_factory=list)  # where a line ended without its 0
     # Where every line ended; None once the numbers can't be those of a 0/1 matrix.
     bit_line_ends: list[Array] | None = field(default_factory=list)
-    marks: list[Array] = field(default_factory=lambda: [np.empty(0, MARK)])
+    tags: list[Array] = field(default_factory=lambda: [np.empty(0, TAG)])
     count_comments: list[tuple[int, str]] = field(default_factory=list)  # each with its line
     trailing_count_comments: list[int] = field(default_factory=list)  # lines with more on them
     line_starts: LineStarts = field(default_factory=LineStarts)
@@ -147,17 +147,17 @@ class Scan:
         return piece, rest
 
     def _take(self, piece: str) -> None:
-        data, marks = piece.encode(), None
+        data, tags = piece.encode(), None
         if data.translate(None, _NUMERIC):  # something is left once the numbers are deleted
             self._counted = 0, self._line
             data = _WORDS.sub(self._words, _ODD_SPACE.sub(" ", piece)).encode()
             if data.translate(None, _NUMERIC):
-                data, marks = lift_marks(data, self._line, self.fail)
+                data, tags = lift_tags(data, self._line, self.fail)
         tokens = _Tokens.of(data)
-        if marks is not None:
-            before = np.searchsorted(tokens.starts, marks["place"] + len(PADDING))
-            marks["place"] = self.count + before
-            self.marks.append(marks)
+        if tags is not None:
+            before = np.searchsorted(tokens.starts, tags["place"] + len(PADDING))
+            tags["place"] = self.count + before
+            self.tags.append(tags)
         self._numbers(tokens)
 
     def _words(self, found: re.Match[str]) -> str:

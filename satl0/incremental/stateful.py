@@ -18,6 +18,7 @@ _FIRST_CONFLICTS = 2000
 _FIRST_PROPAGATIONS = 1_000_000
 _FIRST_CADICAL_CONFLICTS = 300  # fewer, since it has no limit on propagations
 _LEAST_CONFLICTS_IN_A_TURN = 100  # with fewer, starting CaDiCaL again costs more than its search
+_GROWTH_OF_A_TURN = 1.1  # long turns suit CaDiCaL, and short ones the engines that join early
 _LONGEST_TURN = 0.5  # seconds that Ctrl-C may have to wait for CaDiCaL
 # Minicard reads an at-most row whenever one of its literals is set. If that comes to more than so
 # many literals for a propagation, the budgets of the first try shrink to match.
@@ -185,8 +186,8 @@ class CadicalCdcl(Cdcl):
             if (status := self.search(assumptions, conflicts, end)) is not None or self.is_spent:
                 return status
             per_second = conflicts / max(monotonic() - started, 1e-6)
-            seconds = min(2 * seconds, _LONGEST_TURN, end.remaining)
-            # One quick turn says little about the next, so they grow slowly.
+            seconds = min(_GROWTH_OF_A_TURN * seconds, _LONGEST_TURN, end.remaining)
+            # One quick turn says little about the next, so the conflicts at most triple.
             conflicts = max(least, min(int(seconds * per_second), 3 * conflicts))
 
     def search(self, assumptions: Row, conflicts: int, end: CallEnd) -> bool | None:

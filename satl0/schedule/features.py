@@ -19,9 +19,9 @@ class Features:
 
     @cached_property
     def looks_random(self) -> bool:
-        """Most constraints are clauses of one width, which is three or more."""
+        """Nearly all constraints are clauses of one width, which is three or more."""
         commonest = np.bincount(self._formula.clauses.widths)[3:].max(initial=0)
-        return bool(commonest > policy.MOST * self._formula.constraints)
+        return bool(commonest > policy.NEARLY_ALL * self._formula.constraints)
 
     @cached_property
     def is_mostly_pairs(self) -> bool:
@@ -49,11 +49,19 @@ class Features:
         return int((self._structure.with_exactly_one.exactly_one.widths > 2).sum())
 
     @cached_property
+    def _unknowns(self) -> int:
+        rows = self._structure.with_exactly_one.exactly_one
+        return len(distinct(np.abs(rows.select(rows.widths > 2).literals)))
+
+    @property
     def is_pinned(self) -> bool:
         """There are nearly as many equations as variables in them, so they leave few choices."""
-        rows = self._structure.with_exactly_one.exactly_one
-        unknowns = len(distinct(np.abs(rows.select(rows.widths > 2).literals)))
-        return self.equations > policy.PINNED * unknowns
+        return self.equations > policy.PINNED * self._unknowns
+
+    @property
+    def is_linear(self) -> bool:
+        """It is pinned, and most of its variables are in the equations."""
+        return self.is_pinned and self._unknowns > policy.MOST * len(self._formula.used)
 
     @cached_property
     def is_like_a_cover(self) -> bool:

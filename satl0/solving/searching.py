@@ -14,7 +14,7 @@ from satl0.solving.options import Options
 from satl0.solving.request import Request
 
 
-def search(request: Request, phase: str) -> Finding:
+def first_finding(request: Request, phase: str) -> Finding:
     """The engines' time counts under `phase`."""
     options, formula = request.options, request.formula
     if options.witness is not None:

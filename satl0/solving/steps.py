@@ -14,7 +14,7 @@ from satl0.proof.finding import Finding
 from satl0.solving.answer import Answer, Batch, Detail, Listed, PartlyWritten
 from satl0.solving.books import Books
 from satl0.solving.request import Request
-from satl0.solving.searching import missing_engines, search, unconfirmed
+from satl0.solving.searching import first_finding, missing_engines, unconfirmed
 
 _MOST_VARIABLES_TO_TEACH = 85_000  # in 1-in-3 form; about ten seconds
 _SLOWDOWN_WITHOUT_KERNEL = 3  # roughly, where the l1 loop runs in NumPy
@@ -97,7 +97,7 @@ def _first_answer(request: Request, books: Books) -> None:
 def _search(request: Request, books: Books, phase: str) -> Answer:
     """The checked answer of the engines, with its proof and its core if they are wanted."""
     books.story += missing_engines(request.options)
-    finding = search(request, phase)
+    finding = first_finding(request, phase)
     books.story += (f"seen: {line}" for line in finding.seen)
     if (early := unconfirmed(request, finding)) is not None:
         books.keep(_with_a_core(request, early))  # in case the second opinion is cut short

@@ -11,7 +11,6 @@ from satl0.checker.verify import verify
 from satl0.generate.ksat import ksat
 from satl0.reduction.cnf import to_cnf
 from satl0.runtime.deadline import NEVER
-from satl0.schedule import policy
 from satl0.schedule.features import Features
 from satl0.schedule.task import Task
 from satl0.structure.encoded_groups import KERNEL, find_encoded_groups
@@ -30,7 +29,7 @@ def pigeons(holes):
 def solver(request, monkeypatch):
     """With one core, the solver that suits the formula is the only one."""
     if request.param != "in this process":
-        monkeypatch.setattr(policy, "TRY", 0)
+        monkeypatch.setattr("satl0.engines.cdcl._SECONDS_TO_START_A_CHILD", 0)
         monkeypatch.setattr(Features, "looks_random", request.param == "Kissat")
     return request.param.replace("in this process", "CaDiCaL")
 

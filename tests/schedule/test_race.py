@@ -51,7 +51,7 @@ def test_a_new_engine_is_one_row_and_cannot_take_another_name(monkeypatch):
         yield
 
     monkeypatch.setitem(ENGINES, "new", Engine("new", impostor))
-    assert satl0.solve(ANY, fast=True).found_by == "new"
+    assert satl0.solve([[2], [1, 2]], fast=True, no_cdcl=True).found_by == "new"
     assert not race(Task(ANY), engines_for("new")).exhaustive
 
 

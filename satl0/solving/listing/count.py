@@ -17,7 +17,7 @@ from satl0.solving.listing.batches import Listing
 from satl0.solving.listing.listers import is_exact_cover
 from satl0.solving.options import Options
 from satl0.solving.request import Request
-from satl0.solving.searching import search
+from satl0.solving.searching import first_finding
 
 # A search that has seen no cover by then may never, where other engines find the few there are.
 _SECONDS_WITHOUT_A_COVER = 3.0
@@ -186,7 +186,7 @@ class Tally:
     def _by_listing(self, most: int | None = None) -> bool:
         """False if there are more models than that."""
         request, finders = self._request, Counter[str]()
-        first, listing = request.checked(search(request, "solve")), Listing(request)
+        first, listing = request.checked(first_finding(request, "solve")), Listing(request)
         with closing(listing.batches(first)) as batches:
             for models, finder in batches:
                 finders[finder] += len(models)

@@ -1,6 +1,6 @@
-"""The marks that make a DIMACS row something other than a clause: `x`, `k`, `<=`, `>=` and `=`.
+"""The tags that make a DIMACS row something other than a clause: `x`, `k`, `<=`, `>=` and `=`.
 
-A mark and its bound are lifted out of the text, which leaves an ordinary row with a closing 0. So
+A tag and its bound are lifted out of the text, which leaves an ordinary row with a closing 0. So
 such rows are scanned, counted and repaired like any other, and sorted into their kinds at the end.
 """
 
@@ -17,10 +17,10 @@ from satl0.formula.rows import Rows
 
 Fail = Callable[[int, str], NoReturn]  # given a line and a cause
 
-# `sign` is the mark's first character. `place` counts the numbers before it in the file.
-MARK = np.dtype([("sign", "S1"), ("bound", np.int64), ("place", np.int64), ("line", np.int64)])
+# `sign` is the tag's first character. `place` counts the numbers before it in the file.
+TAG = np.dtype([("sign", "S1"), ("bound", np.int64), ("place", np.int64), ("line", np.int64)])
 
-_MARK = re.compile(
+_TAG = re.compile(
     rb"x"
     rb"|k(?:[ \t]*(?P<before>[-+]?[0-9]+)(?!\S))?"
     rb"|[<>=]?=(?:[ \t]*(?P<after>[-+]?[0-9]+)(?:[ \t]+0)?[ \t]*$)?",
@@ -29,41 +29,41 @@ _MARK = re.compile(
 _HUGE_BOUND = 2 * MAX_LITERALS  # beyond any row's width, so a larger bound says the same
 
 
-def lift_marks(piece: bytes, first_line: int, fail: Fail) -> tuple[bytes, Array]:
-    """A piece of numbers and marks as numbers alone, and its marks. Their places are in bytes."""
+def lift_tags(piece: bytes, first_line: int, fail: Fail) -> tuple[bytes, Array]:
+    """A piece of numbers and tags as numbers alone, and its tags. Their places are in bytes."""
     found: list[tuple[bytes, float, int]] = []
 
-    def lift(mark: re.Match[bytes]) -> bytes:
-        text, bound = mark.group(), mark["before"] or mark["after"]
+    def lift(tag: re.Match[bytes]) -> bytes:
+        text, bound = tag.group(), tag["before"] or tag["after"]
         sign = text[:1]
         if bound is None and sign != b"x":
-            line = first_line + piece.count(b"\n", 0, mark.start())
+            line = first_line + piece.count(b"\n", 0, tag.start())
             if sign == b"k":
                 fail(line, "'k' needs a bound; expected 'k BOUND LITERALS 0'")
             fail(line, f"'{text.decode()}' must be followed by one integer, which ends the line")
-        found.append((sign, float(bound or 0), mark.start()))  # int() refuses very long numbers
-        return (b" 0" if mark["after"] else b"").ljust(len(text))
+        found.append((sign, float(bound or 0), tag.start()))  # int() refuses very long numbers
+        return (b" 0" if tag["after"] else b"").ljust(len(text))
 
-    numbers = _MARK.sub(lift, piece.lower())
-    marks = np.zeros(len(found), MARK)
+    numbers = _TAG.sub(lift, piece.lower())
+    tags = np.zeros(len(found), TAG)
     if found:
-        marks["sign"], bounds, marks["place"] = zip(*found, strict=True)
-        marks["bound"] = np.clip(bounds, -_HUGE_BOUND, _HUGE_BOUND)
+        tags["sign"], bounds, tags["place"] = zip(*found, strict=True)
+        tags["bound"] = np.clip(bounds, -_HUGE_BOUND, _HUGE_BOUND)
         newlines = np.flatnonzero(np.frombuffer(piece, np.uint8) == ord("\n"))
-        marks["line"] = first_line + np.searchsorted(newlines, marks["place"])
-    return numbers, marks
+        tags["line"] = first_line + np.searchsorted(newlines, tags["place"])
+    return numbers, tags
 
 
-def marked_rows(marks: Array, numbers: Array, open_ends: Array, fail: Fail) -> Array:
-    """The row of each mark. `open_ends` are the places where a line ends inside a row."""
-    if not len(marks):
+def tagged_rows(tags: Array, numbers: Array, open_ends: Array, fail: Fail) -> Array:
+    """The row of each tag. `open_ends` are the places where a line ends inside a row."""
+    if not len(tags):
         return np.empty(0, np.int64)
 
     def refuse(wrong: Array, cause: str) -> None:
         if wrong.any():
-            fail(int(marks["line"][wrong.argmax()]), cause)
+            fail(int(tags["line"][wrong.argmax()]), cause)
 
-    places, opens_row = marks["place"], np.isin(marks["sign"], (b"x", b"k"))
+    places, opens_row = tags["place"], np.isin(tags["sign"], (b"x", b"k"))
     zeros = np.flatnonzero(numbers == 0)
     rows = np.searchsorted(zeros, places)
     starts = np.append(0, zeros + 1)[rows]
@@ -76,45 +76,45 @@ def marked_rows(marks: Array, numbers: Array, open_ends: Array, fail: Fail) -> A
 
 
 def refuse_misplaced_zeros(
-    marks: Array, marked: Array, rows: Rows, zero_lines: Array, declared: int | None, fail: Fail
+    tags: Array, tagged: Array, rows: Rows, zero_lines: Array, declared: int | None, fail: Fail
 ) -> None:
-    """A 0 inside a marked constraint would split it into two that say something else.
+    """A 0 inside a tagged constraint would split it into two that say something else.
 
     `zero_lines` has the line of each row's closing 0. If the header's `declared` count fits, it
     vouches for the rows as they were split.
     """
-    lines, compares = marks["line"], ~np.isin(marks["sign"], (b"x", b"k"))
-    follows_zero = (marked > 0) & (zero_lines[marked - 1] == lines)
+    lines, compares = tags["line"], ~np.isin(tags["sign"], (b"x", b"k"))
+    follows_zero = (tagged > 0) & (zero_lines[tagged - 1] == lines)
     if (wrong := compares & follows_zero).any():
         cause = "a misplaced 0 stands before the comparison; write the line as in '1 2 3 >= 2'"
         fail(int(lines[wrong.argmax()]), cause)
     if len(rows) == declared:
         return
-    following = np.minimum(marked + 1, len(rows) - 1)
-    is_followed = ~np.isin(following, marked) & (zero_lines[following] == zero_lines[marked])
+    following = np.minimum(tagged + 1, len(rows) - 1)
+    is_followed = ~np.isin(following, tagged) & (zero_lines[following] == zero_lines[tagged])
     if (wrong := is_followed & (rows.widths[following] > 0)).any():
         fail(int(lines[wrong.argmax()]), "a misplaced 0 ends the constraint before its line does")
-    header_counts_all_but_xors = len(rows) - np.count_nonzero(marks["sign"] == b"x") == declared
-    if (wrong := rows.widths[marked] == 0).any() and not header_counts_all_but_xors:
+    header_counts_all_but_xors = len(rows) - np.count_nonzero(tags["sign"] == b"x") == declared
+    if (wrong := rows.widths[tagged] == 0).any() and not header_counts_all_but_xors:
         cause = "the constraint has no literals, and no header counts it; is a 0 misplaced?"
         fail(int(lines[wrong.argmax()]), cause)
 
 
 def is_bounded(signs: Array) -> Array:
-    """Which of these signs mark a cardinality constraint."""
+    """Which of these signs tag a cardinality constraint."""
     return np.isin(signs, (b"k", b"<", b">", b"="))
 
 
-def sort_into_blocks(rows: Rows, plain: Kind, marks: Array, marked: Array) -> list[Block]:
-    """`marked` has the row of each mark. The other rows are of the kind `plain`."""
-    if not len(marks):
+def sort_into_blocks(rows: Rows, plain: Kind, tags: Array, tagged: Array) -> list[Block]:
+    """`tagged` has the row of each tag. The other rows are of the kind `plain`."""
+    if not len(tags):
         return [Block(plain, rows)]
     signs = np.zeros(len(rows), "S1")
-    signs[marked] = marks["sign"]
+    signs[tagged] = tags["sign"]
     # "Exactly b" is "at most b" in its own place, and "at least b" after all the other rows.
     bounded = rows.select(is_bounded(signs)) + rows.select(signs == b"=")
-    in_place = marks[is_bounded(marks["sign"])]
-    limits = np.append(in_place, marks[marks["sign"] == b"="])
+    in_place = tags[is_bounded(tags["sign"])]
+    limits = np.append(in_place, tags[tags["sign"] == b"="])
     at_least = np.isin(limits["sign"], (b"k", b">"))
     at_least[len(in_place) :] = True
 

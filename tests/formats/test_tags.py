@@ -12,7 +12,7 @@ from pysat.formula import CNFPlus
 import satl0
 from satl0 import Formula, InputError
 from satl0.formats import scan
-from satl0.formats.search import search
+from satl0.formats.folders import search
 from satl0.formats.write import write_dimacs
 from satl0.formula import limits
 from tests.helpers import assignments, brute_force

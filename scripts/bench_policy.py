@@ -1,0 +1,72 @@
+"""What each tuned number of the schedule is worth: a solve with it, and with it taken away.
+
+Usage: python scripts/bench_policy.py HARD CORPUS [RUNS]
+"""
+
+import json
+import os
+import sys
+from pathlib import Path
+from statistics import median
+
+from script_support import generate, python, table
+
+from satl0.bench.scratch import scratch_folder
+
+LIMIT = 30
+PROGRAM = """
+from math import inf
+from satl0.cli import main
+from satl0.schedule import policy
+{change}
+main()
+"""
+
+
+def cases(hard: Path, corpus: Path, scratch: Path) -> list[tuple[str, Path, int]]:
+    """A change to the policy, a file that it matters to, and the number of cores."""
+
+    def made(name: str, arguments: str) -> Path:
+        [path] = generate(scratch / name, arguments, 1, 0).glob("*.cnf")
+        return path
+
+    wide = scratch / "at-least-half-of-200000.knf"
+    wide.write_text(f"p knf 200000 1\nk 100000 {' '.join(map(str, range(1, 200_001)))} 0\n")
+    return [
+        ("START = 0", corpus / "satcomp" / "cmu-bmc-barrel6.cnf", 2),
+        ("START = 0", corpus / "lran" / "f2000.cnf.xz", 2),
+        ("LOOK = 0", wide, 2),
+        ("SHARE = 1", hard / "competition" / "manol-pipe-c9.cnf.xz", 2),
+        ("SHARE = 1e-9", hard / "competition" / "battleship-14-26-sat.cnf.xz", 2),
+        ("SHARED_LEAD = inf", made("refutable", "ksat -n 490 --ratio 7"), 1),
+        ("MOST = inf", hard / "cover" / "qwh.order70.holes2940.cnf.xz", 2),
+        ("NEARLY_ALL = inf", corpus / "lran" / "f2000.cnf.xz", 2),
+        ("PINNED = inf", made("regular", "1in3 --planted --regular -n 2400 --ratio 0.92"), 2),
+        ("DOUBLING = inf", corpus / "lran" / "f2000.cnf.xz", 2),
+        ("DOUBLING = 1e-9", corpus / "uuf250" / "uuf250-01.cnf", 1),
+    ]
+
+
+def seconds(change: str, path: Path, cores: int) -> float:
+    """Of the whole process, or twice the limit if it has no answer."""
+    everywhere = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(everywhere)[:cores])  # the process inherits it
+    flags = "--fast", "--no-confirm", "--json", "-n", "--time", LIMIT
+    run = python("-c", PROGRAM.format(change=change), "solve", *flags, path)
+    os.sched_setaffinity(0, everywhere)
+    return run.seconds if json.loads(run.output)["found_by"] else 2.0 * LIMIT
+
+
+def row(change: str, path: Path, cores: int, runs: int) -> list[object]:
+    pairs = [[seconds(each, path, cores) for each in ("", f"policy.{change}")] for _ in range(runs)]
+    return [f"`{change}`", path.name, cores, *map(median, zip(*pairs, strict=True))]
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3:
+        sys.exit(__doc__)
+    hard, corpus = (Path(argument).resolve() for argument in sys.argv[1:3])
+    runs = int(sys.argv[3]) if sys.argv[3:] else 3
+    with scratch_folder() as scratch:
+        rows = (row(*case, runs) for case in cases(hard, corpus, scratch))
+        table(["Change", "File", "Cores", "As it is", "Changed"], rows)
