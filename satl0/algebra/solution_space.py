@@ -1,6 +1,7 @@
 """The real solutions of sparse equations, as a point and an orthonormal basis."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy import linalg
 
 from satl0.algebra.equations import Equations
 from satl0.base.arrays import Array
+from satl0.base.errors import NoChild
 from satl0.runtime.child import in_a_child
 from satl0.runtime.deadline import NEVER
 from satl0.runtime.turns import Turns
@@ -26,9 +28,10 @@ def solution_space(equations: Equations) -> Turns[Space | None]:
     killed. Raises ChildFailed if that dies.
     """
     yield (seconds := equations.unknowns * len(equations.peeling.free) ** 2 / _WORK_IN_A_SECOND)
-    if seconds <= 1:
-        return _solution_space(equations)
-    return (yield from in_a_child(_only_result, replace(equations, deadline=NEVER)))
+    if seconds > 1:
+        with suppress(NoChild):
+            return (yield from in_a_child(_only_result, replace(equations, deadline=NEVER)))
+    return _solution_space(equations)
 
 
 def _only_result(equations: Equations) -> Iterator[Space | None]:

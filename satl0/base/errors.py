@@ -25,3 +25,7 @@ class ChildFailed(Exception):
     def __init__(self, message: str, stopped: Stop = Stop.CRASH) -> None:
         super().__init__(message)
         self.stopped = stopped
+
+
+class NoChild(ChildFailed):
+    """The system lets no process start, or this Python has no program to start."""

@@ -10,21 +10,22 @@ from typing import cast
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.base.errors import ChildFailed
+from satl0.base.errors import ChildFailed, NoChild
 from satl0.base.status import Status, Stop
 from satl0.cdcl.adapter import CADICAL, KISSAT, CdclSolver
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.proof.finding import Drat, Finding, Lister, found_model, gave_up, refuted
 from satl0.runtime.loading import load, loading
-from satl0.runtime.turns import SLICE, Turns, Waiting
+from satl0.runtime.turns import SLICE, Turns, Waiting, limited
 from satl0.schedule import policy
 from satl0.schedule.task import Search, Task
 
 _TITLES = {CADICAL: "CaDiCaL", KISSAT: "Kissat"}
+_GOING_ON_HERE = "the CDCL process {}; CaDiCaL goes on in this one, and may overrun a time limit"
 _CONFLICTS_IN_A_SLICE = 500
 _SECONDS_TO_START_A_CHILD = 0.05
-_SECONDS_TO_LOAD_A_LITERAL = 4e-7
+_SECONDS_FOR_A_LITERAL = 4e-7  # in a slice
 _ENCODED_LITERALS = 40  # at the least, for each literal of an at-most row that has to count
 
 
@@ -36,25 +37,39 @@ def cdcl(task: Task) -> Search:
     cnf = source.cnf
     if not cnf.clauses.widths.all():  # loading refutes it, and CaDiCaL then writes no proof
         return refuted(Drat(lambda: iter([b"0\n"])))
-    return (yield from _short_try(cnf, task)) or (yield from _in_children(cnf, task))
+    try:
+        return (yield from _short_try(cnf, task)) or (yield from _in_children(cnf, task))
+    except NoChild as refusal:
+        task.warn(_GOING_ON_HERE.format(refusal))
+    return (yield from _in_this_process(cnf, task))
 
 
 def _short_try(cnf: Formula, task: Task) -> Turns[Finding | None]:
     """For as long as a child would take to start. If DRAT is wanted, only a model serves."""
-    seconds = SLICE + _SECONDS_TO_LOAD_A_LITERAL * cnf.size
-    if seconds > _SECONDS_TO_START_A_CHILD:
+    if _seconds_for_a_slice(cnf) > _SECONDS_TO_START_A_CHILD:
         return None
     if task.features.looks_random:  # the walk's first turn is likelier to answer
         yield policy.LOOK * cnf.size
+    seconds = _SECONDS_TO_START_A_CHILD - _seconds_for_a_slice(cnf)  # after the first slice
+    finding = yield from limited(_in_this_process(cnf, task), seconds)
+    if finding and finding.status == Status.UNSAT and task.wants_drat:
+        yield policy.START  # time for another engine's certificate, which is shorter
+        return None
+    return finding
+
+
+def _in_this_process(cnf: Formula, task: Task) -> Search:
     with CdclSolver(CADICAL) as solver:
-        solver.add_clauses(cnf.dense.clauses)
-        for _ in range(int(_SECONDS_TO_START_A_CHILD / seconds)):
-            if is_satisfiable := solver.solve(conflicts=_CONFLICTS_IN_A_SLICE):
-                return _model(CADICAL, [x for x in solver.model() if x > 0], cnf, task)
-            if is_satisfiable is False and not task.wants_drat:
-                return _by(CADICAL, refuted(None))
-            yield seconds
-    return None
+        solver.add_clauses(task.deadline.watching(cnf.dense.clauses))
+        while (is_satisfiable := solver.solve(conflicts=_CONFLICTS_IN_A_SLICE)) is None:
+            yield _seconds_for_a_slice(cnf)
+        if is_satisfiable:
+            return _model(CADICAL, [x for x in solver.model() if x > 0], cnf, task)
+    return _by(CADICAL, refuted(None))
+
+
+def _seconds_for_a_slice(cnf: Formula) -> float:
+    return SLICE + _SECONDS_FOR_A_LITERAL * cnf.size
 
 
 def _in_children(cnf: Formula, task: Task) -> Search:
@@ -99,6 +114,8 @@ def _in_a_child(name: str, cnf: Formula, task: Task) -> Search:
                 worker.search, name, cnf.dense.clauses.packed(), *shared, shared=shared
             ) as child:
                 true = yield from child.next_result()
+        except NoChild:
+            raise
         except ChildFailed as failure:
             return _failed(failure)
     if true is not None:
@@ -117,17 +134,22 @@ def each_model(task: Task, distinct_on: Array) -> Lister:
     # A bound that can't be passed leaves no clause, but its variables still tell models apart.
     cnf = cnf.with_clauses([v, -v] for v in used[~np.isin(used, cnf.used)].tolist())
     places = np.searchsorted(cnf.used, distinct_on).tolist()
+    arguments = cnf.dense.clauses.packed(), places, len(used), len(cnf.used)
     try:
-        with Child(
-            each_batch, cnf.dense.clauses.packed(), places, len(used), len(cnf.used)
-        ) as child:
+        with Child(each_batch, *arguments) as child:
             while batch := (yield from child.next_result()):
-                models, literals = batch
-                is_true = np.frombuffer(literals, np.int32).reshape(models, len(used)) > 0
-                yield Rows.from_widths(used[is_true.nonzero()[1]], is_true.sum(axis=1))
+                yield _true_variables(*batch, used)
+    except NoChild as refusal:
+        task.warn(_GOING_ON_HERE.format(refusal))
+        yield from (_true_variables(*batch, used) for batch in each_batch(*arguments) if batch)
     except ChildFailed as failure:
         return _failed(failure)
     return refuted(None)
+
+
+def _true_variables(models: int, literals: bytes, used: Array) -> Rows:
+    is_true = np.frombuffer(literals, np.int32).reshape(models, len(used)) > 0
+    return Rows.from_widths(used[is_true.nonzero()[1]], is_true.sum(axis=1))
 
 
 def _model(name: str, dense_true: list[int], cnf: Formula, task: Task) -> Finding:

@@ -15,7 +15,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self
 
-from satl0.base.errors import ChildFailed
+from satl0.base.errors import ChildFailed, NoChild
 from satl0.base.status import Stop
 from satl0.runtime.background import in_background
 from satl0.runtime.turns import Turns
@@ -57,7 +57,7 @@ class Child:
                 )
                 self._resources = stack.pop_all()
         except OSError as error:
-            raise ChildFailed(f"could not be started: {error.strerror or error}") from None
+            raise NoChild(f"could not be started: {error.strerror or error}") from None
 
     def next_result(self) -> Turns[Any]:
         """Asking past the last one is a failure."""

@@ -7,7 +7,7 @@ from satl0.base import kernels
 from satl0.proof.finding import gave_up
 from satl0.runtime.loading import load
 from satl0.runtime.turns import limited
-from satl0.schedule.policy import FAVOURITE, Promise
+from satl0.schedule.policy import BRIEF, FAVOURITE, Promise
 
 if TYPE_CHECKING:
     from satl0.schedule.features import Features
@@ -28,7 +28,7 @@ class Engine(NamedTuple):
 
     name: str
     home: "str | Callable[[Task], Search]"
-    promise: "Callable[[Features], Promise | None]" = lambda _: FAVOURITE
+    promise: "Callable[[Features], Promise | None]" = lambda _: BRIEF
     general: bool = False
     proof: str | None = None
     exhaustive: bool = False

@@ -71,17 +71,16 @@ def test_a_small_formula_needs_no_child(refused_starts, options):
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_without_children_a_long_search_says_why_it_ends_and_others_go_on(refused_starts, jobs):
-    answer = satl0.solve(pigeons(10), method="cdcl", jobs=jobs)
-    assert (answer.status, answer.stopped) == (Status.UNKNOWN, "crash")
-    assert "could not be started: Operation not permitted" in answer.reason
-    if is_built(KERNEL):
-        assert satl0.solve(pigeons(10), jobs=jobs).found_by == "counting"
+def test_without_children_the_search_goes_on_in_this_process(refused_starts, jobs):
+    answer = satl0.solve(pigeons(7), method="cdcl", jobs=jobs, no_confirm=True)
+    assert answer.status == Status.UNSAT and refused_starts
+    assert any("could not be started: Operation not permitted" in line for line in answer.story)
+    assert satl0.solve(pigeons(14), method="cdcl", jobs=jobs, time=0.2).status == Status.UNKNOWN
 
 
-def test_without_children_a_list_is_not_called_complete(refused_starts):
+def test_without_children_models_are_still_listed(refused_starts):
     answer = satl0.solve([[1, 2, 3]], models="all", method="cdcl")
-    assert not answer.complete and "could not be started" in answer.reason
+    assert len(answer.listed) == 7 and answer.complete and refused_starts
 
 
 @pytest.mark.skipif(not is_built(KERNEL), reason="no compiler")

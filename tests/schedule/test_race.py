@@ -50,7 +50,7 @@ def test_a_new_engine_is_one_row_and_cannot_take_another_name(monkeypatch):
         return Finding(Status.SAT, "cdcl", Model(np.array([2])), exhaustive=True)
         yield
 
-    monkeypatch.setitem(ENGINES, "new", Engine("new", impostor))
+    monkeypatch.setitem(ENGINES, "new", Engine("new", impostor, promise=lambda _: FAVOURITE))
     assert satl0.solve([[2], [1, 2]], fast=True, no_cdcl=True).found_by == "new"
     assert not race(Task(ANY), engines_for("new")).exhaustive
 
