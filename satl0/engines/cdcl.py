@@ -138,16 +138,17 @@ def each_model(task: Task, distinct_on: Array) -> Lister:
     try:
         with Child(each_batch, *arguments) as child:
             while batch := (yield from child.next_result()):
-                yield _true_variables(*batch, used)
+                yield _true_variables(batch, used)
     except NoChild as refusal:
         task.warn(_GOING_ON_HERE.format(refusal))
-        yield from (_true_variables(*batch, used) for batch in each_batch(*arguments) if batch)
+        yield from (_true_variables(batch, used) for batch in each_batch(*arguments) if batch)
     except ChildFailed as failure:
         return _failed(failure)
     return refuted(None)
 
 
-def _true_variables(models: int, literals: bytes, used: Array) -> Rows:
+def _true_variables(batch: tuple[int, bytes], used: Array) -> Rows:
+    models, literals = batch
     is_true = np.frombuffer(literals, np.int32).reshape(models, len(used)) > 0
     return Rows.from_widths(used[is_true.nonzero()[1]], is_true.sum(axis=1))
 

@@ -114,7 +114,7 @@ def test_the_winner_does_not_depend_on_how_long_a_background_call_takes():
         return found_model(np.array([1]))
 
     quick = working("quick", FAVOURITE, [], 5, found_model(np.array([2])))
-    assert race(Task(ANY), [Engine("patient", patient), quick]).found_by == "patient"
+    assert race(Task(ANY), [Engine("patient", patient).insisting(), quick]).found_by == "patient"
 
 
 def test_a_rival_gives_its_own_result_and_can_go_on_after_it_lost():
