@@ -104,15 +104,13 @@ def _in_a_child(name: str, cnf: Formula, task: Task) -> Search:
         from satl0.runtime.child import Child
 
     with ExitStack() as stack:
-        has_proof = task.wants_drat and name == CADICAL
-        pipe = (
-            stack.enter_context(load("satl0.cdcl.drat:ProofPipe")(cnf.used)) if has_proof else None
-        )
+        pipe = None
+        if task.wants_drat and name == CADICAL:
+            pipe = stack.enter_context(load("satl0.cdcl.drat:ProofPipe")(cnf.used))
         shared = (pipe.descriptor,) if pipe else ()
+        arguments = name, cnf.dense.clauses.packed(), *shared
         try:
-            with Child(
-                worker.search, name, cnf.dense.clauses.packed(), *shared, shared=shared
-            ) as child:
+            with Child(worker.search, *arguments, shared=shared) as child:
                 true = yield from child.next_result()
         except NoChild:
             raise

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from pysat.card import CardEnc
 
+import satl0
 from satl0.algebra.gf2 import Gf2System
 from satl0.base.status import Status
 from satl0.checker.certificate import certificate_error, lemma_error
@@ -223,3 +224,19 @@ def test_noisy_parity_is_decoded(seed):
     finding = checked(disguised(noisy_parity(32, 7, rng), rng))
     assert finding.status == Status.SAT
     assert "prefer" in finding.seen[0]
+
+
+def test_cdcl_refutes_with_an_equivalence_that_it_would_never_find():
+    """Two chains add up 200 variables in different orders. The clauses want the sums to differ."""
+    xors, sums, fresh = [], [], 200
+    for order in (range(1, 201), Random(0).sample(range(1, 201), 200)):
+        total, *others = order
+        for variable in others:
+            fresh += 1
+            xors.append([total, variable, -fresh])
+            total = fresh
+        sums.append(total)
+    (a, b), free = sums, range(fresh + 1, fresh + 3)
+    clauses = [[s * a, s * b, x * free[0], y * free[1]] for s, x, y in product((1, -1), repeat=3)]
+    answer = satl0.solve(Formula(clauses, xor=xors), no_confirm=True, time=60)
+    assert (answer.status, answer.found_by) == (Status.UNSAT, "cdcl")
