@@ -2,10 +2,12 @@
 
 import subprocess
 import sys
+import time
 from itertools import product
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from satl0.engines.table import ENGINES
 from satl0.formula.formula import Formula
@@ -129,3 +131,18 @@ def random_dlx(rng):
 def raced(task, *names):
     """The finding of these engines, whatever they expect of the formula."""
     return race(task, [ENGINES[name].insisting() for name in names])
+
+
+def eventually(condition):
+    for _ in range(1000):
+        if result := condition():
+            return result
+        time.sleep(0.02)
+    raise AssertionError("it never happened")
+
+
+def gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -25,7 +25,7 @@ def each_batch(
 ) -> Iterator[tuple[int, bytes] | None]:
     """A number of models and their literals, again and again, then None."""
     models, literals = 0, array("i")
-    for model in each_model(clauses, distinct_on, variables):
+    for model in distinct_models(clauses, distinct_on, variables):
         if model is not None:
             models += 1
             literals.extend(model[:own])
@@ -37,7 +37,7 @@ def each_batch(
     yield None
 
 
-def each_model(
+def distinct_models(
     clauses: Packed, distinct_on: list[int], variables: int
 ) -> Iterator[list[int] | None]:
     """All models that differ at these places, and None whenever the next may take a while.

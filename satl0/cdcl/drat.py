@@ -4,7 +4,6 @@ CaDiCaL ignores write errors, so a proof that it wrote to a full disk would be c
 writes to a pipe instead, and this process stores what arrives.
 """
 
-import os
 import shutil
 import tempfile
 import weakref
@@ -17,6 +16,7 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.base.errors import OutputError
 from satl0.runtime.background import running
+from satl0.runtime.pipes import private_pipe
 
 _BYTES_AT_ONCE = 1 << 20
 # In binary DRAT the literals v and -v have the codes 2 v and 2 v + 1, and 0 ends a line.
@@ -29,17 +29,19 @@ class ProofPipe:
     def __init__(self, names: Array) -> None:
         """The solver's variable v is the formula's `names[v - 1]`."""
         self._names = names
-        incoming, self.descriptor = os.pipe()
+        incoming, self._outgoing = private_pipe()
+        self.descriptor = self._outgoing.fileno()
         self._keeping = ExitStack()
         # Keeping needs no cancelling: it ends when the last writer has closed the pipe.
-        self._kept = self._keeping.enter_context(running(lambda: self._keep(incoming), bool))
+        keeper = running(lambda: self._keep(incoming), cancel=lambda: None)
+        self._kept = self._keeping.enter_context(keeper)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         with self._keeping:
-            os.close(self.descriptor)
+            self._outgoing.close()
             self._kept.exception()
 
     def text(self) -> Iterator[bytes]:
@@ -62,8 +64,8 @@ class ProofPipe:
             if empty_clause >= 0:
                 return
 
-    def _keep(self, incoming: int) -> IO[bytes]:
-        with open(incoming, "rb") as pipe:
+    def _keep(self, pipe: IO[bytes]) -> IO[bytes]:
+        with pipe:
             try:
                 stored = tempfile.TemporaryFile()  # noqa: SIM115
                 weakref.finalize(self, _close_quietly, stored)

@@ -6,7 +6,14 @@ The command line reads this for its help, so it must not import a numerical libr
 from typing import TYPE_CHECKING
 
 from satl0.schedule.engine import Engine
-from satl0.schedule.policy import BRIEF, FAVOURITE, LONG_SHOT, Promise, growing_lead
+from satl0.schedule.policy import (
+    BRIEF,
+    FAVOURITE,
+    LONG_SHOT,
+    Promise,
+    growing_lead,
+    quick_to_set_up,
+)
 
 if TYPE_CHECKING:
     from satl0.schedule.features import Features
@@ -15,7 +22,7 @@ if TYPE_CHECKING:
 def _of_the_walk(formula: "Features") -> Promise | None:
     if formula.looks_random:
         return growing_lead(formula.literals)
-    return None if formula.is_linear else LONG_SHOT
+    return None if formula.is_linear else quick_to_set_up(formula.literals)
 
 
 def _on_covers(formula: "Features") -> Promise | None:

@@ -18,6 +18,7 @@ from typing import Any, Self
 from satl0.base.errors import ChildFailed, NoChild
 from satl0.base.status import Stop
 from satl0.runtime.background import in_background
+from satl0.runtime.pipes import private_pipe
 from satl0.runtime.turns import Turns
 
 # Without `site`, a child starts in half the time. It gets this process's search path instead.
@@ -43,16 +44,15 @@ class Child:
         try:
             with ExitStack() as stack:
                 self._errors = stack.enter_context(tempfile.TemporaryFile())
-                lifeline = os.pipe()  # nothing is sent on it: see `serve`
-                for end in lifeline:
-                    stack.callback(os.close, end)
+                # Nothing is sent on it: see `serve`.
+                lifeline, _ = (stack.enter_context(end).fileno() for end in private_pipe())
                 self._process = subprocess.Popen(
-                    [sys.executable or "", *_COMMAND, str(lifeline[0])],
+                    [sys.executable or "", *_COMMAND, str(lifeline)],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=self._errors,
                     env=child_environment(),
-                    pass_fds=(lifeline[0], *shared) if os.name == "posix" else (),
+                    pass_fds=(lifeline, *shared) if os.name == "posix" else (),
                     start_new_session=True,  # Ctrl-C is the parent's to handle
                 )
                 self._resources = stack.pop_all()

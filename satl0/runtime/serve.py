@@ -28,6 +28,7 @@ def _die_with_parent(lifeline: int) -> None:
 
     c = ctypes.CDLL(None)
     c.signal(signal.SIGIO, c._exit)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGIO])  # the mask is inherited
     fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
     closed = select.poll()

@@ -9,7 +9,7 @@ from time import monotonic
 from typing import TypeVar
 
 from satl0.runtime.deadline import Deadline
-from satl0.runtime.turns import Turns, wait_for
+from satl0.runtime.turns import Turns, Waiting, wait_for
 from satl0.schedule import policy
 
 Own = TypeVar("Own")
@@ -17,29 +17,41 @@ Raced = TypeVar("Raced")
 
 
 class HeadStart:
-    """It doubles each time that the engines join in vain, and is gone once they win."""
+    """Each time that the engines join in vain, the search earns more time without them.
+
+    It can use that time over several questions. Once the engines win, they join at once.
+    """
 
     def __init__(self) -> None:
-        self._seconds = policy.START
+        self._least = self._reward = policy.START
+        self._earned = 0.0
 
     def run(
         self, search: Turns[Own], literals: int, deadline: Deadline, race: Callable[[], Raced]
     ) -> Own | Raced:
         """The search's result, or once its head start is over, that of the `race` against it."""
-        left = self._seconds + policy.LOOK * literals
-        while left > 0:
+        self._earned = max(self._earned, self._least + policy.LOOK * literals)
+        while self._earned > 0:
             try:
                 turn = next(search)
             except StopIteration as end:
                 return end.value
             deadline.check()
             if isinstance(turn, tuple):
-                started = monotonic()
-                wait_for(turn, deadline, left)
-                turn = monotonic() - started
-            left -= turn
-        self._seconds = max(2 * self._seconds, policy.START)
+                self._wait(turn, deadline)
+            else:
+                self._earned -= turn
+        # At the most, the engines are held to a long shot's share.
+        self._earned = self._reward = min(2 * self._reward, policy.START / policy.SHARE)
+        self._least = policy.START
         return race()
 
     def engines_won(self) -> None:
-        self._seconds = 0.0
+        self._least, self._earned, self._reward = 0.0, 0.0, policy.START
+
+    def _wait(self, calls: Waiting, deadline: Deadline) -> None:
+        started = monotonic()
+        try:
+            wait_for(calls, deadline, self._earned)
+        finally:
+            self._earned -= monotonic() - started

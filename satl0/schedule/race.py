@@ -34,23 +34,22 @@ def race(task: Task, engines: Sequence[Engine], rival: Turns[Any] | None = None)
     while True:
         with closing(endings(task, entrants, rival)) as ended:
             for engine, result in ended:
-                if engine is None or result.status != Status.UNKNOWN:
-                    break
+                if engine is None:
+                    return result
+                if result.status != Status.UNKNOWN:
+                    ended.close()  # the losers must not go on beside the try for a certificate
+                    finding = _proved(credited(result, engine), engine, task, engines)
+                    return _resting_on(list(givers.values()), finding)
                 failures.append(result)
                 others = [other for other in engines if other is not engine]
                 if others and result.stopped != Stop.GAVE_UP:
                     task.warn(f"{result.reason}; the other engines go on")
                 if others and engine.name not in givers and _has_lemmas(result, engine, task):
+                    givers[engine.name] = result
+                    task, entrants = task.with_lemmas(result.lemmas.blocks), others
                     break
             else:
                 return _all_failed(failures)
-        if engine is None:
-            return result
-        if result.status != Status.UNKNOWN:
-            finding = _proved(credited(result, engine), engine, task, engines)
-            return _resting_on(list(givers.values()), finding)
-        givers[engine.name] = result
-        task, entrants = task.with_lemmas(result.lemmas.blocks), others
 
 
 def credited(finding: Finding, engine: Engine) -> Finding:

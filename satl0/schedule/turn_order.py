@@ -82,9 +82,10 @@ def _in_turn(contenders: list[_Contender], task: Task) -> Iterator[_Contender]:
         task.deadline.check()
         yield from [each for each in contenders if each.waiting]  # to see if its call has ended
         calls = tuple(call for each in contenders for call in each.waiting)
-        # While one engine waits, so do the others. Or else the winner would depend on the machine.
-        is_held_up = any(each.waiting and not each.is_general for each in contenders)
-        ready = [c for c in contenders if not c.waiting and (c.is_general or not is_held_up)]
+        ready = [each for each in contenders if not each.waiting]
+        # Without CDCL a seed fixes the winner, so no engine may gain from another's waiting.
+        if calls and not any(each.is_general for each in contenders):
+            ready = []
         if ready:
             first = min(ready, key=lambda each: each.due)
             early_by = first.due - first.turn - clock

@@ -61,7 +61,8 @@ def _prove_again(request: Request, wanted: str) -> Finding:
         provers = [ENGINES[name].insisting() for name in request.options.provers(wanted)]
         finding = race(request.task, provers)
     if finding.status != Status.UNSAT or _format(finding.evidence) != wanted:
-        raise OutputError(f"no proof was written as {wanted}: {finding.reason}")
+        cause = finding.reason or "only a solver in a child process writes one"
+        raise OutputError(f"no proof was written as {wanted}: {cause}")
     # DRAT is for an outside checker, and the UNSAT itself has been through its check.
     if wanted == "certificate" and (checked := request.checked(finding)).status != Status.UNSAT:
         raise OutputError(f"no proof was written: {checked.reason}")

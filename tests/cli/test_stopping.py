@@ -3,13 +3,12 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 
 import satl0
-from tests.helpers import EXAMPLES, ROOT, run_cli
+from tests.helpers import EXAMPLES, ROOT, eventually, gone, run_cli
 
 PIGEONS = ROOT / "tests" / "formula" / "cases" / "hard-pigeons.cnf"
 posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
@@ -18,21 +17,6 @@ posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 def start(*arguments):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     return psutil.Popen([sys.executable, "-m", "satl0", *map(str, arguments)], text=True, **pipes)
-
-
-def eventually(condition):
-    for _ in range(1000):
-        if result := condition():
-            return result
-        time.sleep(0.02)
-    raise AssertionError("it never happened")
-
-
-def gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.fixture(scope="module")

@@ -1,14 +1,17 @@
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
+import psutil
 import pytest
 
 from satl0.base.errors import ChildFailed
 from satl0.runtime.child import Child, in_a_child
 from satl0.runtime.deadline import Deadline
 from satl0.runtime.turns import finish
+from tests.helpers import eventually, gone
 
 pytestmark = pytest.mark.usefixtures("nothing_is_left_running")
 
@@ -46,3 +49,37 @@ def test_python_can_exit_while_work_still_waits_for_a_child():
     )
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=30)
     assert (ended.returncode, ended.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="forks, and sends signals")
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGIO])", ""),
+        ("os.close(0), os.close(1)", ""),
+        ("", "os.fork() or (os.close(2), time.sleep(60), os._exit(0))"),
+    ],
+    ids=["the signal is blocked", "standard streams are closed", "a fork lives on"],
+)
+def test_a_child_dies_with_its_parent(before, after):
+    program = f"""
+import os, signal, sys, time
+from satl0.runtime.child import Child
+from satl0.runtime.deadline import NEVER
+from satl0.runtime.turns import finish
+{before}
+child = Child(map, time.sleep, [0, 60])
+finish(child.next_result(), NEVER)
+{after}
+print(child._process.pid, file=sys.stderr, flush=True)
+time.sleep(60)
+"""
+    with psutil.Popen([sys.executable, "-c", program], stderr=subprocess.PIPE) as parent:
+        child = psutil.Process(int(parent.stderr.readline()))
+        forks = [each for each in parent.children() if each != child]
+        parent.kill()
+    try:
+        assert eventually(lambda: gone(child))
+    finally:
+        for fork in forks:
+            fork.kill()

@@ -117,6 +117,13 @@ def test_the_winner_does_not_depend_on_how_long_a_background_call_takes():
     assert race(Task(ANY), [Engine("patient", patient).insisting(), quick]).found_by == "patient"
 
 
+def test_beside_cdcl_an_engine_that_waits_holds_up_nobody():
+    stuck, rival = Engine("stuck", lambda _: until_cancelled()).insisting(), until_cancelled()
+    quick = working("quick", FAVOURITE, [], 5, found_model(np.array([2])))
+    assert race(Task(ANY, deadline=Deadline.after(30)), [stuck, quick], rival).found_by == "quick"
+    rival.close()
+
+
 def test_a_rival_gives_its_own_result_and_can_go_on_after_it_lost():
     def rival():
         yield from [SLICE] * 10
@@ -207,16 +214,16 @@ def test_the_search_is_not_left_alone_with_a_matching_that_it_would_never_refute
     assert satl0.solve(satl0.Formula(exactly_one=rows), time=60).checked_by == ("certificate",)
 
 
-def test_engines_that_keep_losing_join_ever_more_rarely_until_they_win():
+def test_engines_that_keep_losing_join_more_rarely_but_never_stop_until_they_win():
     head_start, joined = HeadStart(), []
 
-    def ask(turns):
+    def ask(number, turns):
         search = (SLICE for _ in range(turns))
-        head_start.run(search, 0, NEVER, lambda: joined.append(turns))
+        head_start.run(search, 0, NEVER, lambda: joined.append(number))
 
-    for _ in range(100):
-        ask(100)
-    assert 0 < len(joined) < 10
+    for number in range(100):
+        ask(number, turns=30)
+    assert len(joined) < 30 and joined[0] == 0 and joined[-1] > 80
     head_start.engines_won()
-    ask(1)
-    assert joined[-1] == 1
+    ask("easy", turns=1)
+    assert joined[-1] == "easy"

@@ -60,7 +60,7 @@ def test_regions_neither_lose_nor_repeat_a_model(seed, monkeypatch):
     clauses = [(rng.permutation(9)[:3] + 1) * rng.choice([-1, 1], 3) for _ in range(12)]
     formula = satl0.Formula([*clauses, range(1, 10)])
     places = list(range(9 - seed % 3))
-    found = filter(None, all_models.each_model(formula.clauses.packed(), places, 9))
+    found = filter(None, all_models.distinct_models(formula.clauses.packed(), places, 9))
     listed = [tuple(model[: len(places)]) for model in found]
     expected = {tuple(model[: len(places)]) for model in brute_force(formula)}
     assert sorted(listed) == sorted(expected)

@@ -36,6 +36,7 @@ _MOST_OTHER_ENTRIES = 100_000
 _OTHER_WORK = 25_000_000  # iterations times entries: about a third of a second
 _ITERATIONS_FOR_A_ROW = 10  # refutations take 1 to 3
 _LEAST_ITERATIONS = 1000
+_SECONDS_FOR_AN_ENTRY = 1e-5  # of a linear program, roughly
 _SECONDS = 10.0  # a backstop, since an iteration's cost varies a hundredfold
 _LEAST_SHARE_IN_EQUATIONS = 1 / 3  # of the literals; fewer don't repay starting engines again
 _MOST_KINDS_TOLD = 3  # of row, in the sentence
@@ -111,6 +112,7 @@ def _solve(
         return _Unrefuted()
     if not (iterations := _iterations_for(rows)):
         return _Unrefuted("the formula is too large for counting")
+    yield _SECONDS_FOR_AN_ENTRY * _literals(rows)
     system = rows.inequalities()
     try:
         program = ViolationProgram(system, iterations, _SECONDS)
