@@ -30,7 +30,7 @@ PEERS = {
 }
 NAMES = {OURS: OURS, ON_ONE_CORE: ON_ONE_CORE, **PEERS}
 HARD_KINDS = ("counting", "parity", "cover", "dlx", "beyond")
-# "Never far behind": so many times the time of the peer in question, plus so many seconds.
+# A loss: more than so many times the time of the peer in question, plus so many seconds.
 FACTOR, ALLOWANCE = 1.25, 0.3
 
 Runs = dict[str, Record]  # of one file, by solver
@@ -96,12 +96,6 @@ def far_behind(runs: Runs, ours: str, peers: tuple[str, ...]) -> bool:
 
 
 def print_losses(rows: dict[str, list[Runs]]) -> None:
-    ordinary = [*rows.get("structured", []), *rows.get("random, unsatisfiable", [])]
-    for ours in (OURS, ON_ONE_CORE):
-        late = sum(far_behind(runs, ours, ("kissat404", "cadical300")) for runs in ordinary)
-        print(f"{ours}: near the faster of Kissat and CaDiCaL on", end=" ")
-        print(f"{len(ordinary) - late} of {len(ordinary)} structured or unsatisfiable files")
-
     def seconds(record: Record) -> str:
         return f"{record.seconds:.2f}" if record.answered else "-"
 

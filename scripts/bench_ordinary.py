@@ -1,10 +1,10 @@
 """Never far behind: ordinary public files, beside Kissat and CaDiCaL in a bare PySAT script.
 
-Usage: python scripts/bench_ordinary.py HARD CORPUS [RUNS]
+Usage: python scripts/bench_ordinary.py HARD CORPUS
 
 The files are HARD's folder `competition`, and those of CORPUS that are structured or unsatisfiable.
 satl0 reads each as it is, and the peers get it as clean, unpacked CNF. All sides take turns, and
-each time is the median of the RUNS, so that a busy moment on the machine hits them alike.
+each time is the median of its runs, so that a busy moment on the machine hits them alike.
 """
 
 import subprocess
@@ -20,6 +20,7 @@ from satl0.formats.write import write_dimacs
 from satl0.reduction.cnf import to_cnf
 
 FACTOR, LIMIT = 1.25, 20
+RUNS, RUNS_IF_QUICK, QUICK = 3, 7, 5.0  # a file is quick if all sides together take so many seconds
 BARE = Path(__file__).with_name("bare_pysat.py")
 PEERS = ("Kissat", "CaDiCaL")
 
@@ -35,7 +36,11 @@ def seconds(*arguments: object) -> tuple[float, int | None]:
     return perf_counter() - started, code
 
 
-def times(path: Path, mode: str | None, runs: int) -> dict[str, float]:
+def one_round(sides: dict[str, list]) -> dict[str, tuple[float, int | None]]:
+    return {side: seconds(*words) for side, words in sides.items()}
+
+
+def times(path: Path, mode: str | None) -> dict[str, float]:
     with tempfile.NamedTemporaryFile() as clean:
         write_dimacs(to_cnf(satl0.read(path, mode)), clean)
         clean.flush()
@@ -46,7 +51,9 @@ def times(path: Path, mode: str | None, runs: int) -> dict[str, float]:
             "CaDiCaL": [BARE, "cadical300", clean.name],
             "imports": ["-c", "import numpy, click"],
         }
-        rounds = [{side: seconds(*words) for side, words in sides.items()} for _ in range(runs)]
+        rounds = [one_round(sides)]
+        is_quick = sum(took for took, _ in rounds[0].values()) < QUICK
+        rounds += [one_round(sides) for _ in range(1, RUNS_IF_QUICK if is_quick else RUNS)]
     answers = {each[side][1] for each in rounds for side in ("satl0", *PEERS)} - {None}
     assert answers in ({10}, {20}, set()), f"{path} gave the exit codes {answers}"
     return {side: median(each[side][0] for each in rounds) for side in sides}
@@ -75,7 +82,7 @@ if __name__ == "__main__":
     hard, corpus = (Path(argument).resolve() for argument in sys.argv[1:3])
     kinds: dict[str, list[dict[str, float]]] = {}
     for path, (kind, mode) in files(hard, corpus).items():
-        row = times(path, mode, runs=int(sys.argv[3]) if sys.argv[3:] else 5)
+        row = times(path, mode)
         kinds.setdefault(kind, []).append(row)
         cells = ", ".join(f"{side} {value:.3f}" for side, value in row.items())
         verdict = f"late by {late:.3f}" if (late := row["satl0"] - allowed(row)) > 0 else "in time"

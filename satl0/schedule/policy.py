@@ -7,14 +7,14 @@ line reads this module, so it must not import a numerical library.
 import math
 from typing import NamedTuple
 
-START = 0.1  # seconds that CDCL and the favourites have to themselves; easy formulas end by then
+START = 0.2  # seconds that CDCL and the favourites have to themselves; easy formulas end by then
 LOOK = 2e-6  # seconds for each literal, that a first look at a formula or its encoding takes
 SHARE = 0.05  # of the time, for an engine that has used up its lead
 SHARED_LEAD = 5.0  # seconds: the longest lead where the engines and CDCL have only one core
 MOST = 0.7  # of a formula: the share that makes it one of XORs, of pairs, of equations or a cover
 NEARLY_ALL = 0.9  # of the constraints have one width in a random formula, and fewer in a circuit
 PINNED = 0.8  # equations for each of their variables, from which algebra beats search
-DOUBLING = 1400  # literals of a random formula that double the walk's lead
+DOUBLING = 2000  # literals of a random formula that double the walk's lead
 
 
 class Promise(NamedTuple):
