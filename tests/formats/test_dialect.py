@@ -118,7 +118,7 @@ def test_a_huge_comment_or_line_takes_little_memory(read):
         (b"p cnf 3 1\na 1 0\n1 2 0\n", "QDIMACS"),
         (b"p cnf+ 3 1\nw 2*1 3*2 >= 2\n", "line 2: this is a weighted constraint"),
         (CLEAN.decode().encode("utf-16"), "UTF-16"),
-        (gzip.compress(CLEAN)[:-6], "damaged"),
+        (gzip.compress(CLEAN, mtime=0)[:-6], "damaged"),
         (lzma.compress(CLEAN)[:40] + b"junk" * 9, "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -55,7 +55,7 @@ def test_option_i_is_variable_i_and_is_named_by_its_text():
         TEXT.replace("z x\n", "z x // the items\n").replace("\nr\n", "\nr // alone\n"),
         TEXT.replace("z x\n", "z x // the items\n//\n").replace("\nr\n", "\nr //\n"),
         TEXT.replace("z x\n", "z x // items, then options\n// options\n"),
-        gzip.compress(TEXT.encode()),
+        gzip.compress(TEXT.encode(), mtime=0),
     ],
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(saved):
