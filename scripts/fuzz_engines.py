@@ -8,6 +8,7 @@ Usage: python -m scripts.fuzz_engines [FORMULAS [SEED [ENGINE...]]]
 import sys
 from collections import Counter
 from itertools import combinations
+from unittest.mock import patch
 
 import numpy as np
 from pysat.solvers import Solver
@@ -30,6 +31,7 @@ _MOST_WORK = {"walk": 0.01, "projection": 0.3, "decimation": 0.02}
 _MOST_EXTENDED = 64  # models that are extended to an encoding's variables, to try lemmas on
 
 
+@patch("satl0.engines.parity.lemmas._EASY_LITERALS", 0)  # or no small formula would have lemmas
 def fuzz(formulas: int, seed: int, engines: tuple[str, ...] = tuple(ENGINES)) -> Counter[str]:
     rng, outcomes = np.random.default_rng(seed), Counter()
     for number in range(formulas):

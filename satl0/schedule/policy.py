@@ -42,7 +42,7 @@ LONG_SHOT = Promise(0.0)
 
 def growing_lead(literals: int) -> Promise:
     """A favourite for a while. CDCL's time on random formulas grows exponentially, so this may."""
-    return Promise(START * 2 ** min(literals / DOUBLING, 100), is_favourite=True)
+    return Promise(START * (2 ** min(literals / DOUBLING, 100) - 1), is_favourite=True)
 
 
 def quick_to_set_up(literals: int) -> Promise:

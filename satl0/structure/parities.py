@@ -8,7 +8,7 @@ import numpy as np
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
-from satl0.proof.steps import Step
+from satl0.proof.steps import ParityStep
 from satl0.structure.found import Structure
 
 _FEW_COUNTED_LITERALS = 10_000  # are eliminated in hundredths of a second, however they overlap
@@ -50,7 +50,7 @@ class Parities:
         sums = (true + rows.count(rows.literals < 0)) % 2
         return list(map(_odd_ones, Rows(np.abs(rows.literals), rows.starts))), sums.tolist()
 
-    def step(self, numbers: Iterable[int]) -> Step:
+    def step(self, numbers: Iterable[int]) -> ParityStep:
         """The step of a certificate that adds up these equations."""
         xors, counts = [], []
         for number in numbers:

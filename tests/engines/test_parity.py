@@ -153,10 +153,12 @@ def test_a_small_kernel_is_searched_for_the_other_constraints():
     assert checked(Formula(clauses, xor=rows)).status == Status.SAT
 
 
-def test_only_lemmas_that_propagation_misses_are_handed_on():
+def test_only_lemmas_that_cdcl_would_miss_are_handed_on(monkeypatch):
     pigeons = [[10 + i, 50 + i] for i in range(30)]
     unmet = {"at_most": [([x for row in pigeons for x in row], 29)]}
     hidden = [[1, 2, 3], [1, 2, 4], [5, 6, 7], [5, 6, 7, 8]]
+    assert checked(Formula(pigeons, xor=hidden, **unmet)).lemmas is None
+    monkeypatch.setattr("satl0.engines.parity.lemmas._EASY_LITERALS", 0)
     lemmas = checked(Formula(pigeons, xor=hidden, **unmet)).lemmas
     assert sorted(map(sorted, lemmas.blocks[0].rows)) == [[-8], [-4, 3], [-3, 4]]
     assert checked(Formula(pigeons, xor=[[1], [1, 2, 3], [3, 4]], **unmet)).lemmas is None

@@ -9,11 +9,12 @@ from satl0.algebra.gf2 import Gf2System, set_bits
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.rows import Rows
 from satl0.proof.finding import Lemmas
-from satl0.proof.steps import Step
+from satl0.proof.steps import ParityStep, Step
 from satl0.structure.parities import Parities
 
 _MOST_LEMMAS = 2000
 _MOST_CITED = 100_000  # equations in all steps together: about half a second for the checker
+_EASY_LITERALS = 32  # CDCL soon finds a sum of so few itself, and lemmas make it start again
 _CLAUSES_FOR_A_LEMMA = 1000  # the checker reads all clauses, which a few lemmas don't repay
 
 
@@ -61,7 +62,13 @@ def find_lemmas(
         same = -variable if values[variable] ^ values.get(partner, 0) else variable
         clauses += [[-same, partner], [same, -partner]] if partner else [[-same]]
         yield 15 * used.bit_count()
-    return Lemmas((Block(Kind.CLAUSE, Rows.of(clauses)),), steps) if steps else None
+    if all(_literals_in(step) <= _EASY_LITERALS for step in steps):
+        return None
+    return Lemmas((Block(Kind.CLAUSE, Rows.of(clauses)),), [*steps])
+
+
+def _literals_in(step: ParityStep) -> int:
+    return sum(map(len, step["xors"])) + sum(len(row) for row, _ in step["counts"])
 
 
 def _evident_classes(rows: list[set[int]]) -> dict[int, int]:
