@@ -39,7 +39,7 @@ def _of_elimination(formula: "Features") -> Promise:
 def _of_projection(formula: "Features") -> Promise | None:
     if formula.is_linear:
         return FAVOURITE
-    return BRIEF if formula.is_pinned else LONG_SHOT if formula.equations else None
+    return LONG_SHOT if formula.equations else None
 
 
 _ENGINES = (
