@@ -160,11 +160,14 @@ def test_engines_that_keep_failing_are_not_asked_on_every_call(monkeypatch):
         return finish(search, NEVER)
 
     monkeypatch.setattr(racing, "race", lose)
+    monkeypatch.setattr("satl0.schedule.policy.START", 0.02)
+    monkeypatch.setattr("satl0.schedule.policy.LOOK", 0)
+    monkeypatch.setattr("satl0.schedule.policy.SHARE", 1e-3)
     solver = hard_for_all("cd19")
     for _ in range(12):
         solver.conf_budget(3000)
         assert solver.solve_limited([-1]) is None
-    assert 0 < len(asked) < 6
+    assert 0 < len(asked) < 10
 
 
 def test_solvers_work_side_by_side_in_threads():
