@@ -60,8 +60,7 @@ def model_error(formula: Formula, model: Iterable[int]) -> str | None:
         return f"variable {both[0]} is both true and false"
     highest = int(np.abs(literals).max(initial=0))
     # A solver that was given an encoding of the other kinds also reports that encoding's variables.
-    is_cnf = all(block.kind is Kind.CLAUSE for block in formula.blocks)
-    if highest > formula.variables and is_cnf:
+    if highest > formula.variables and formula.is_cnf:
         return f"it sets variable {highest}, but the formula has only {formula.variables}"
     values = np.isin(formula.used, true).astype(np.int8) - np.isin(formula.used, false)
     if _pysat_accepts(formula.dense, values, NEVER):

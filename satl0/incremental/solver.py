@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 from satl0.base.errors import InputError, OptionError
 from satl0.base.limits import MAX_SEED, is_whole, require_count
 from satl0.base.status import REASONS, Stop
+from satl0.cdcl.adapter import ENDLESS
 from satl0.formula.growing import copied
 from satl0.incremental.adding import add_at_most, add_formula, add_xor
 from satl0.incremental.call_end import NO_END, CallEnd
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 Literals = Iterable[int]
 _HARMLESS_KEYWORDS = ("incr", "native_card")  # a hint for Glucose, and what is always on
 _REFUSED_KEYWORDS = ("with_proof", "warm_start", "sync_with")
-_LARGEST_BUDGET = 2**60
 _INTERRUPTED = unknown(Stop.INTERRUPT, REASONS[Stop.INTERRUPT])
 
 
@@ -224,7 +224,7 @@ class Solver:
     def _limit(self, count: str, budget: int) -> None:
         if not is_whole(budget):
             raise OptionError(f"a budget must be a whole number, not {budget!r}")
-        (self._calls or self._deleted()).cdcl.set_budget(count, min(int(budget), _LARGEST_BUDGET))
+        (self._calls or self._deleted()).cdcl.set_budget(count, min(int(budget), ENDLESS))
 
     def interrupt(self) -> None:
         """From any thread: `solve_limited` returns None, until `clear_interrupt`."""

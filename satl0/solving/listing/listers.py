@@ -69,10 +69,8 @@ def _is_mostly_exactly_one(task: Task) -> bool:
 
     Only those clauses count against it that could make the search hard.
     """
-    rows, clauses = (
-        task.structure.with_exactly_one.exactly_one,
-        _clauses(task.structure.with_exactly_one),
-    )
+    formula = task.structure.with_exactly_one
+    rows, clauses = formula.exactly_one, _clauses(formula)
 
     def outweigh(clauses: Rows) -> bool:
         variables = np.abs(clauses.literals)
@@ -84,9 +82,7 @@ def _is_mostly_exactly_one(task: Task) -> bool:
     forced = _forced_literals(task)
     clauses = clauses.select(clauses.count(np.isin(clauses.literals, forced)) == 0)
     clauses = clauses.filter(~np.isin(clauses.literals, -forced))
-    return outweigh(
-        _in_large_parts(clauses.select(clauses.widths > 1), task.structure.with_exactly_one)
-    )
+    return outweigh(_in_large_parts(clauses.select(clauses.widths > 1), formula))
 
 
 def _clauses(formula: Formula) -> Rows:
