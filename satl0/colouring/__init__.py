@@ -1,0 +1,1 @@
+"""Graph colouring by l1 over learnt pieces, and by tabu search."""

@@ -1,0 +1,1 @@
+"""Colour a graph: with so many colours, or with the fewest."""
