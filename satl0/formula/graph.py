@@ -44,5 +44,5 @@ class Graph(NamedTuple):
 
 
 def colour_variables(vertices: int, colours: int) -> Array:
-    """The variable that says "vertex v has colour c", by v and c, when a graph is written as CNF."""
+    """The variable that says "vertex v has colour c", by v and c, in a graph's CNF."""
     return np.arange(1, vertices * colours + 1, dtype=np.int32).reshape(vertices, colours)

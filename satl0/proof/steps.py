@@ -47,5 +47,22 @@ class EncodedXorStep(TypedDict):
     clauses: list[list[int]]
 
 
+class Split(TypedDict):
+    split: list[int]  # two vertices, which first share a colour and then don't
+
+
+class Weighing(TypedDict):
+    vertices: list[int]  # the heaviest first
+    weights: list[int]
+    tree: list[int]
+
+
+class ColouringStep(TypedDict):
+    rule: Literal["colouring"]
+    vertices: list[list[int]]  # for each, a literal for each colour
+    cases: list[Split | Weighing]
+
+
 _Version1Step = ClauseStep | ExactlyOneStep | SumStep
-Step = _Version1Step | CountingStep | ParityStep | EncodedAtMostStep | EncodedXorStep
+_Version2Step = CountingStep | ParityStep | EncodedAtMostStep | EncodedXorStep
+Step = _Version1Step | _Version2Step | ColouringStep
