@@ -1,0 +1,44 @@
+"""Have PySAT confirm a colouring of a graph."""
+
+import numpy as np
+
+from satl0.base.arrays import Array
+from satl0.base.wording import counted
+from satl0.checker.model import confirms
+from satl0.formula.formula import Formula
+from satl0.formula.graph import Graph
+from satl0.formula.rows import Rows
+
+
+def colouring_error(graph: Graph, colouring: Array) -> str | None:
+    """Why these colours, an integer for each vertex, are no colouring; None if PySAT confirms them.
+
+    Messages number the vertices from 1.
+    """
+    colouring = np.asarray(colouring)
+    if colouring.ndim != 1 or (colouring.size and colouring.dtype.kind not in "iu"):
+        return "it is not a list of integers"
+    if len(colouring) != graph.vertices:
+        given = counted(len(colouring), "vertices", "vertex")
+        return f"it colours {given}, but the graph has {graph.vertices:,}"
+    if confirms(*_clauses_at_risk(graph, colouring)):
+        return None
+    ends = colouring[graph.edges]
+    for first, second in graph.edges[ends[:, 0] == ends[:, 1]][:1] + 1:
+        return f"both ends of the edge {first} {second} have the same colour"
+    return "PySAT rejects it"
+
+
+def _clauses_at_risk(graph: Graph, colouring: Array) -> tuple[Formula, Array]:
+    """The clauses of the graph's CNF that could be false, and the variables that are true.
+
+    An edge has a clause for each colour: "the first end lacks it, or the second does". All but the
+    one for the first end's own colour hold already.
+    """
+    colour = np.unique(colouring, return_inverse=True)[1].astype(np.int64)
+    # A statement "this vertex has this colour" is one integer, with the colour in its high half.
+    true = (colour << 32) + np.arange(graph.vertices)
+    at_risk = (colour[graph.edges[:, :1]] << 32) + graph.edges
+    variables = np.unique(np.append(true, at_risk), return_inverse=True)[1] + 1
+    clauses = Rows.from_table(-variables[graph.vertices :].reshape(-1, 2))
+    return Formula(clauses), variables[: graph.vertices]
