@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from satl0.checker.facts import MOST_BITS, DoesNotFollow, Facts
+from satl0.checker.facts import MOST_BITS, AboveLimit, DoesNotFollow, Facts
 from satl0.checker.rules import RULES
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
@@ -12,13 +12,15 @@ from satl0.runtime.deadline import NEVER, Deadline
 
 _MOST_SUMS = 1000  # keeps a check quick; elimination writes 32 at most
 
+STEP_FAULTS = (DoesNotFollow, OverflowError, LookupError, TypeError, ValueError)
+
 
 def certificate_error(
     formula: Formula, certificate: Certificate, deadline: Deadline = NEVER
 ) -> str | None:
     """Why the certificate doesn't refute the formula, or None if it does."""
-    facts = Facts(formula)
-    if error := follow(facts, certificate.steps, deadline):
+    facts = Facts(formula, deadline)
+    if error := follow(facts, certificate.steps):
         return error
     return None if facts.is_proven(0) else "it ends without a contradiction"
 
@@ -45,19 +47,27 @@ def lemma_error(formula: Formula, steps: list[Step], lemmas: Iterable[Block]) ->
     return None
 
 
-def follow(facts: Facts, steps: list[Step], deadline: Deadline = NEVER) -> str | None:
+def follow(facts: Facts, steps: list[Step]) -> str | None:
     """Add what the steps prove to the facts. Gives the fault of the first step that has one."""
     if sum(rule_of(step) == "sum" for step in steps) > _MOST_SUMS:
         return f"it has more steps with a sum than the limit of {_MOST_SUMS:,}"
-    for number, step in deadline.watching(enumerate(steps, 1)):
+    for number, step in facts.deadline.watching(enumerate(steps, 1)):
         try:
             RULES[rule_of(step)](facts, step)
-        except DoesNotFollow:
-            return f"step {number} does not follow from the formula"
-        except OverflowError:
-            return f"step {number} has a number above the limit of {MOST_BITS} bits"
-        except (LookupError, TypeError, ValueError):
-            return f"step {number} is malformed"
+        except STEP_FAULTS as fault:
+            return f"step {number} {fault_in_words(fault, premise='formula')}"
         if facts.is_proven(0):
             break
     return None
+
+
+def fault_in_words(fault: Exception, premise: str) -> str:
+    """The rest of a sentence about the step that raised it."""
+    match fault:
+        case DoesNotFollow():
+            return f"does not follow from the {premise}"
+        case OverflowError():
+            return f"has a number above the limit of {MOST_BITS} bits"
+        case AboveLimit():
+            return f"has {fault}"
+    return "is malformed"

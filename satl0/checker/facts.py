@@ -2,19 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import combinations, filterfalse
 from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from satl0.base.stored_fields import items
+from satl0.base.arrays import Array, distinct
+from satl0.base.stored_fields import items, require
+from satl0.checker.short_clauses import KeySet, key_of, keys_of, short_clauses
 from satl0.formula.formula import Formula
 from satl0.formula.limits import MAX_VARIABLES
+from satl0.runtime.deadline import NEVER, Deadline
 
 MOST_BITS = 64  # in a certificate's numbers, which keeps a check quick
 _MOST_IMPLIED_CLAUSES = 10_000  # in one constraint, beside those stated; keeps a check quick
 _MEAN_IMPLIED_WIDTH = 64  # the most, in those clauses
+_PAIRS_AT_ONCE = 2**18  # in a search for clauses, which keeps its arrays small
 
 Row = tuple[int, ...]  # literals, sorted
 Parity = tuple[frozenset[int], int]  # variables, and their sum modulo 2
@@ -25,23 +30,29 @@ class DoesNotFollow(Exception):
     """A well-formed step claims more than the facts give."""
 
 
+class AboveLimit(ValueError):
+    """Its text says what a step has too much of."""
+
+
 class Notes(NamedTuple):
     read: set[Fact]  # the facts that answers rested on
     added: set[Fact]  # those that were new
+    read_in_bulk: list[Array]  # more that were read: the keys of the formula's short clauses
 
 
 class Facts:
     """The literal 0 is proven once the formula is refuted. `notes` are kept only if they are set.
 
     A formula's other constraints can't spoil a refutation, so a step looks only at those it names.
+    A step that may take long watches the `deadline`.
     """
 
-    def __init__(self, formula: Formula) -> None:
+    def __init__(self, formula: Formula, deadline: Deadline = NEVER) -> None:
+        self.deadline = deadline
         self.notes: Notes | None = None
         self._proven: set[int] = set()
         self._clauses, self._stated_literals = _clause_set(formula), formula.size
-        # Binary clauses may be millions, and as integers they are several times quicker.
-        self._pairs = set(_pair_key(*np.sort(formula.clauses.table(2)).T.astype(np.int64)).tolist())
+        self._stated_clauses = formula.clauses
         self._bounds: dict[Row, int] = {}
         self._parities = {parity_of(row, 1) for row in formula.xor}
         for literals, bound in formula.at_most:
@@ -93,7 +104,7 @@ class Facts:
         against = sorted(negated(literals))
         if bound < 0 or not self._could_have(len(against), bound + 1):
             return False
-        all_pairs_stated = bound == 1 and self._pairs.issuperset(_pair_keys(against))
+        all_pairs_stated = bound == 1 and self._short.has_each(_pair_keys(against)).all()
         if not (all_pairs_stated or self._has_clauses(combinations(against, bound + 1))):
             return False
         # Remembered, so that naming it again costs nothing; but notes need the clauses each time.
@@ -131,6 +142,44 @@ class Facts:
             self.add_parity(parity)
         return self._resting_on(map(clause_of, against))
 
+    def clauses_in_every_column(self, table: Array) -> Array:
+        """For each two different rows of literals, whether the formula itself has a clause of
+        their two literals in every column."""
+        columns = np.ascontiguousarray(table.T)
+        have_all = np.zeros((len(table), len(table)), bool)
+        order = np.argsort(columns[0])  # then the first and largest search needs no sorting
+        rows_at_once = _PAIRS_AT_ONCE // (len(table) + 1) + 1
+        for start in range(0, len(table), rows_at_once):
+            later = order[start:]
+            u, v = np.nonzero(~np.tri(min(rows_at_once, len(later)), len(later), dtype=bool))
+            u, v = later[u], later[v]
+            for column in columns:
+                self.deadline.check()
+                is_stated = self._short.has_each(keys_of(column[u], column[v]))
+                if not is_stated.all():
+                    u, v = u[is_stated], v[is_stated]
+            have_all[u, v] = have_all[v, u] = True
+            if self.notes:
+                keys = (distinct(keys_of(column[u], column[v])) for column in columns)
+                self.notes.read_in_bulk.extend(keys)
+        return have_all
+
+    def are_units(self, literals: Array) -> Array:
+        """Which of these are proven, or unit clauses of the formula itself. It takes no notes, so
+        give `rest_on_units` those that matter."""
+        is_stated = self._short.has_each(keys_of(literals, literals).ravel())
+        return is_stated.reshape(literals.shape) | np.isin(literals, list(self._proven))
+
+    def rest_on_units(self, literals: Array) -> None:
+        units = map(int, literals)
+        self._resting_on((x,) if key_of(x, x) in self._short else x for x in units)
+
+    @cached_property
+    def _short(self) -> KeySet:
+        """The formula's own clauses of one or two literals."""
+        _, keys = short_clauses(self._stated_clauses)
+        return KeySet(keys)
+
     def _resting_on(self, facts: Iterable[Fact]) -> bool:
         """The answer yes, with a note of its grounds."""
         if self.notes:
@@ -139,7 +188,7 @@ class Facts:
 
     def _is_clause(self, row: Row) -> bool:
         return row in self._clauses or (
-            0 < len(row) <= 2 and _pair_key(row[0], row[-1]) in self._pairs
+            0 < len(row) <= 2 and key_of(row[0], row[-1]) in self._short
         )
 
     def _has_bound(self, literals: list[int], bound: int) -> bool:
@@ -148,7 +197,7 @@ class Facts:
 
     @property
     def _most_clauses(self) -> int:
-        return len(self._clauses) + len(self._pairs) + _MOST_IMPLIED_CLAUSES
+        return len(self._clauses) + len(self._short) + _MOST_IMPLIED_CLAUSES
 
     def _could_have(self, literals: int, width: int) -> bool:
         """Whether there are enough clauses, and long enough, for every choice of `width` of these
@@ -163,15 +212,10 @@ class Facts:
         return all(map(self.has_clause, filterfalse(self._clauses.__contains__, rows)))
 
 
-def _pair_key(lower: Any, higher: Any) -> Any:
-    """One integer for two literals, or for two arrays of them."""
-    return (lower << 32) + higher
-
-
-def _pair_keys(ordered: list[int]) -> list[int]:
+def _pair_keys(ordered: list[int]) -> Array:
     literals = np.array(ordered, np.int64)
     lower, higher = np.triu_indices(len(literals), 1)
-    return _pair_key(literals[lower], literals[higher]).tolist()
+    return key_of(literals[lower], literals[higher])
 
 
 def _clause_set(formula: Formula) -> set[Row]:
@@ -227,6 +271,12 @@ def integer(value: Any) -> int:
     if value.bit_length() > MOST_BITS:
         raise OverflowError
     return value
+
+
+def integers_in(row: Any) -> list[int]:
+    """A list that is not empty, judged in bulk. The caller must bound its integers."""
+    require(type(row) is list and set(map(type, row)) == {int}, "this is no list of integers")
+    return row
 
 
 def literals_in(row: Any) -> list[int]:

@@ -10,6 +10,7 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.checker.certificate import certificate_error, follow
 from satl0.checker.facts import Fact, Facts, Notes, clause_of, negated, parity_of, row_of
+from satl0.checker.short_clauses import KeySet, key_of, short_clauses
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.proof.certificate import Certificate
@@ -22,22 +23,20 @@ def used_constraints(formula: Formula, certificate: Certificate) -> Array:
     """
     facts, followed = Facts(formula), []
     for step in certificate.steps:
-        facts.notes = Notes(set(), set())
+        facts.notes = Notes(set(), set(), [])
         if facts.is_proven(0) or follow(facts, [step]):
             break
         followed.append((step, facts.notes))
 
     needed: set[Fact] = {0}
-    steps = []
-    for step, (read, added) in reversed(followed):
+    steps, needed_in_bulk = [], []
+    for step, (read, added, read_in_bulk) in reversed(followed):
         if not needed.isdisjoint(added):
             needed |= read
             needed -= added
+            needed_in_bulk += read_in_bulk
             steps.append(step)
-    used = np.zeros(formula.constraints, bool)
-    for number, stated in enumerate(_stated_facts(formula)):
-        used[number] = not needed.isdisjoint(stated)
-        needed.difference_update(stated)
+    used = _first_to_state(formula, needed, needed_in_bulk)
     is_refuted = certificate_error(formula.select(used), Certificate(steps[::-1])) is None
     return used if is_refuted else np.ones_like(used)
 
@@ -49,6 +48,28 @@ def used_literals(
     clauses = used_constraints(formula, certificate)[formula.span(Kind.CLAUSE)]
     is_used = clauses[len(clauses) - len(assumptions) :]
     return [literal for literal, used in zip(assumptions, is_used, strict=True) if used]
+
+
+def _first_to_state(formula: Formula, facts: set[Fact], keys: list[Array]) -> Array:
+    """A mask of the first constraint to state each of these facts, and each key's short clause."""
+    used, is_short = np.zeros((2, formula.constraints), bool)
+    # Short clauses may be millions, so they are matched in bulk.
+    is_short[formula.span(Kind.CLAUSE)], stated_keys = short_clauses(formula.clauses)
+    wanted = KeySet(np.concatenate([_keys_of_short_clauses(facts), *keys]))
+    matches = np.flatnonzero(wanted.has_each(stated_keys))
+    _, first_matches = np.unique(stated_keys[matches], return_index=True)
+    used[np.flatnonzero(is_short)[matches[first_matches]]] = True
+
+    missing, others = set(facts), np.flatnonzero(~is_short).tolist()
+    for number, stated in zip(others, _stated_facts(formula.select(~is_short)), strict=True):
+        used[number] = not missing.isdisjoint(stated)
+        missing.difference_update(stated)
+    return used
+
+
+def _keys_of_short_clauses(facts: set[Fact]) -> Array:
+    rows = (fact for fact in facts if isinstance(fact, tuple) and 0 < len(fact) <= 2)
+    return np.array([key_of(row[0], row[-1]) for row in rows if type(row[0]) is int], np.int64)
 
 
 def _stated_facts(formula: Formula) -> Iterator[list[Fact]]:

@@ -8,8 +8,13 @@ from satl0.base.stored_fields import items, require_known_version
 from satl0.base.strict_json import parse_json
 from satl0.proof.steps import Step
 
-FORMAT, FORMAT_VERSION = "satl0 certificate", 2
+FORMAT, FORMAT_VERSION = "satl0 certificate", 3
 _VERSION_1_RULES = ("clause", "exactly_one", "sum")
+_FIRST_VERSION_WITH = {
+    **dict.fromkeys(_VERSION_1_RULES, 1),
+    **dict.fromkeys(("counting", "parity", "encoded_at_most", "encoded_xor"), 2),
+    "colouring": 3,
+}
 
 
 class Certificate(NamedTuple):
@@ -19,8 +24,8 @@ class Certificate(NamedTuple):
 
     def to_bytes(self) -> bytes:
         """In the oldest version that has its rules, so that older checkers can read it too."""
-        is_old = all(rule_of(step) in _VERSION_1_RULES for step in self.steps)
-        version = 1 if is_old else FORMAT_VERSION
+        rules = map(rule_of, self.steps)
+        version = max((_FIRST_VERSION_WITH.get(rule, FORMAT_VERSION) for rule in rules), default=1)
         stored = {"format": FORMAT, "format_version": version, "steps": self.steps}
         return json.dumps(stored).encode() + b"\n"
 

@@ -20,6 +20,8 @@ from tests.helpers import ROOT, assignments
 
 VARIABLES = 6
 EVERY_ASSIGNMENT = [set(literals) for literals in assignments(VARIABLES)]
+# A colouring proves only the contradiction, and is attacked in test_colouring_rule.py.
+DERIVING_RULES = [rule for rule in RULES if rule != "colouring"]
 
 
 def true_in(model, row):
@@ -75,7 +77,7 @@ class Scene:
         return [-x if self.rng.random() < 0.05 else x for x in row]
 
     def step(self):
-        rng, rule = self.rng, str(self.rng.choice(list(RULES)))
+        rng, rule = self.rng, str(self.rng.choice(DERIVING_RULES))
         bounded = [[self.flipped(row), self.nudged(k)] for row, k in self.pick(self.bounded, 4)]
         bound = int(rng.integers(3))
         return {
@@ -109,7 +111,7 @@ def test_no_step_proves_what_a_model_denies():
             assert all(true_in(model, clause) for clause in facts._clauses)
             assert all(true_in(model, row) <= bound for row, bound in facts._bounds.items())
             assert all(true_in(model, row) % 2 == odd for row, odd in facts._parities)
-    assert min(accepted[rule] for rule in RULES) >= 5, accepted
+    assert min(accepted[rule] for rule in DERIVING_RULES) >= 5, accepted
 
 
 def pigeons(count):
