@@ -89,7 +89,8 @@ def _with_palette(step: ColourCases, edges: Array, closed: Array | None) -> Arra
     rows, colours = step.rows.shape
     named, palette = step.named_rows, rows + step.named_colours
     adjacent = np.zeros((rows + colours, rows + colours), bool)
-    adjacent[np.ix_(named, named)] = edges
+    for vertex, is_neighbour in zip(named, edges, strict=True):  # quicker than all at once
+        adjacent[vertex, named[is_neighbour]] = True
     adjacent[np.ix_(palette, palette)] = True
     adjacent[palette, palette] = False
     if closed is not None:

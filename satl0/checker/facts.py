@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from satl0.base.arrays import Array, distinct
+from satl0.base.arrays import Array
 from satl0.base.stored_fields import items, require
 from satl0.checker.short_clauses import KeySet, key_of, keys_of, short_clauses
 from satl0.formula.formula import Formula
@@ -19,7 +19,7 @@ from satl0.runtime.deadline import NEVER, Deadline
 MOST_BITS = 64  # in a certificate's numbers, which keeps a check quick
 _MOST_IMPLIED_CLAUSES = 10_000  # in one constraint, beside those stated; keeps a check quick
 _MEAN_IMPLIED_WIDTH = 64  # the most, in those clauses
-_PAIRS_AT_ONCE = 2**18  # in a search for clauses, which keeps its arrays small
+_FEW_LITERALS = 6  # whose pairs are quicker to look up one by one
 
 Row = tuple[int, ...]  # literals, sorted
 Parity = tuple[frozenset[int], int]  # variables, and their sum modulo 2
@@ -104,7 +104,8 @@ class Facts:
         against = sorted(negated(literals))
         if bound < 0 or not self._could_have(len(against), bound + 1):
             return False
-        all_pairs_stated = bound == 1 and self._short.has_each(_pair_keys(against)).all()
+        is_large_group = bound == 1 and len(against) > _FEW_LITERALS
+        all_pairs_stated = is_large_group and self._short.has_each(_pair_keys(against)).all()
         if not (all_pairs_stated or self._has_clauses(combinations(against, bound + 1))):
             return False
         # Remembered, so that naming it again costs nothing; but notes need the clauses each time.
@@ -145,23 +146,17 @@ class Facts:
     def clauses_in_every_column(self, table: Array) -> Array:
         """For each two different rows of literals, whether the formula itself has a clause of
         their two literals in every column."""
-        columns = np.ascontiguousarray(table.T)
+        is_clause, place = self._short.table_of(table[:, 0])
+        u, v = np.triu(is_clause.take(place, axis=0).take(place, axis=1), 1).nonzero()
+        for column in table.T[1:]:
+            self.deadline.check()
+            is_clause, place = self._short.table_of(column)
+            is_stated = is_clause[place[u], place[v]]
+            u, v = u[is_stated], v[is_stated]
+        if self.notes:
+            self.notes.read_in_bulk.extend(keys_of(column[u], column[v]) for column in table.T)
         have_all = np.zeros((len(table), len(table)), bool)
-        order = np.argsort(columns[0])  # then the first and largest search needs no sorting
-        rows_at_once = _PAIRS_AT_ONCE // (len(table) + 1) + 1
-        for start in range(0, len(table), rows_at_once):
-            later = order[start:]
-            u, v = np.nonzero(~np.tri(min(rows_at_once, len(later)), len(later), dtype=bool))
-            u, v = later[u], later[v]
-            for column in columns:
-                self.deadline.check()
-                is_stated = self._short.has_each(keys_of(column[u], column[v]))
-                if not is_stated.all():
-                    u, v = u[is_stated], v[is_stated]
-            have_all[u, v] = have_all[v, u] = True
-            if self.notes:
-                keys = (distinct(keys_of(column[u], column[v])) for column in columns)
-                self.notes.read_in_bulk.extend(keys)
+        have_all[u, v] = have_all[v, u] = True
         return have_all
 
     def are_units(self, literals: Array) -> Array:

@@ -34,11 +34,29 @@ class KeySet:
         # Searches in rising order stay in the processor's cache, and are several times quicker.
         rising = np.sort(keys)
         is_found = self._search(rising)
-        if is_found.all() or np.array_equal(rising, keys):
+        if is_found.all():
             return is_found
         found = np.empty_like(is_found)
         found[np.argsort(keys)] = is_found
         return found
+
+    def table_of(self, literals: Array) -> tuple[Array, Array]:
+        """For each two different values among these literals, and each with itself, whether they
+        make a clause. Also gives the row of that table for each literal."""
+        values, place = np.unique(literals.astype(np.int64), return_inverse=True)
+        table = np.zeros((len(values), len(values)), bool)
+        # Clauses with the same lower literal lie side by side, so only those runs are read.
+        starts = self._sorted.searchsorted(key_of(values, values))
+        lengths = self._sorted.searchsorted(key_of(values, values[-1:]), side="right") - starts
+        lower = np.repeat(np.arange(len(values)), lengths)
+        starts_in_lower = lengths.cumsum() - lengths
+        keys = self._sorted[np.arange(len(lower)) + (starts - starts_in_lower)[lower]]
+        higher_literal = keys - key_of(values, 0)[lower]
+        higher = values.searchsorted(higher_literal)
+        is_among = values[higher] == higher_literal
+        lower, higher = lower[is_among], higher[is_among]
+        table[lower, higher] = table[higher, lower] = True
+        return table, place
 
     def _search(self, keys: Array) -> Array:
         return self._sorted[self._sorted.searchsorted(keys)] == keys
