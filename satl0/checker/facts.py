@@ -146,17 +146,24 @@ class Facts:
     def clauses_in_every_column(self, table: Array) -> Array:
         """For each two different rows of literals, whether the formula itself has a clause of
         their two literals in every column."""
-        is_clause, place = self._short.table_of(table[:, 0])
-        u, v = np.triu(is_clause.take(place, axis=0).take(place, axis=1), 1).nonzero()
-        for column in table.T[1:]:
+        have_all = ~np.eye(len(table), dtype=bool)
+        survivors = None
+        for column in table.T:
             self.deadline.check()
             is_clause, place = self._short.table_of(column)
-            is_stated = is_clause[place[u], place[v]]
-            u, v = u[is_stated], v[is_stated]
+            if survivors is None:
+                have_all &= is_clause.take(place, axis=0).take(place, axis=1)
+                # A list is quicker, but rows that share literals could make it outgrow the formula.
+                if np.count_nonzero(have_all) <= 2 * len(self._short):
+                    survivors = np.triu(have_all).nonzero()
+                continue
+            u, v = survivors
+            if (fails := ~is_clause[place[u], place[v]]).any():
+                have_all[u[fails], v[fails]] = have_all[v[fails], u[fails]] = False
+                survivors = u[~fails], v[~fails]
         if self.notes:
+            u, v = np.triu(have_all).nonzero()
             self.notes.read_in_bulk.extend(keys_of(column[u], column[v]) for column in table.T)
-        have_all = np.zeros((len(table), len(table)), bool)
-        have_all[u, v] = have_all[v, u] = True
         return have_all
 
     def are_units(self, literals: Array) -> Array:
