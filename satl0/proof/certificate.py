@@ -27,7 +27,7 @@ class Certificate(NamedTuple):
         rules = map(rule_of, self.steps)
         version = max((_FIRST_VERSION_WITH.get(rule, FORMAT_VERSION) for rule in rules), default=1)
         stored = {"format": FORMAT, "format_version": version, "steps": self.steps}
-        return json.dumps(stored).encode() + b"\n"
+        return json.dumps(stored, separators=(",", ":")).encode() + b"\n"
 
     @classmethod
     def parse(cls, text: str, name: str) -> "Certificate":
