@@ -74,6 +74,18 @@ def test_a_certificate_with_named_rules_still_refutes_only_its_formula(stored, n
     assert certificate_error(satisfiable, certificate)
 
 
+@each_version_of("colouring.json")
+def test_a_certificate_of_a_colouring_still_refutes_only_its_formula(stored):
+    result = run_cli("check", stored / "colouring.cnf", stored / "colouring.json")
+    assert (result.returncode, result.stdout) == (0, "valid: the certificate refutes the formula\n")
+    certificate = Certificate.parse((stored / "colouring.json").read_text(), "colouring")
+    clauses = list(satl0.read(stored / "colouring.cnf").clauses)
+    for missing in range(len(clauses)):
+        assert certificate_error(
+            satl0.Formula(clauses[:missing] + clauses[missing + 1 :]), certificate
+        )
+
+
 @each_version_of("fitted.npz")
 def test_a_fitted_student_still_solves_a_problem_of_its_class(stored):
     student, x = satl0.Student.load(stored / "fitted.npz"), np.loadtxt(stored / "fitted-x.txt")

@@ -76,9 +76,11 @@ def weighing(graph, weight, colours, rng):
 
 def refuting_cases(graph, colours, rng):
     """None if the graph can be coloured."""
-    for _ in range(4):
-        chosen = rng.permutation(len(graph))[: rng.integers(colours + 1, len(graph) + 1)].tolist()
-        weight = {v: int(rng.integers(3, 6)) for v in chosen}
+    for _ in range(rng.choice([0, 6])):  # none, so that there are more splits
+        size = len(graph) - colours * rng.integers(2)  # with the palette or without
+        chosen = [v for v in range(size) if graph[v] and rng.random() < 0.9]
+        lightest = rng.integers(1, 12)
+        weight = {v: int(lightest + rng.integers(2)) for v in chosen}
         if leaf := weighing(graph, weight, colours, rng):
             return [leaf]
     for chosen in combinations(range(len(graph)), colours + 1):
@@ -99,3 +101,41 @@ def refuting_cases(graph, colours, rng):
 def refuting_step(clauses, rows, rng):
     cases = refuting_cases(graph_in(clauses, rows), len(rows[0]), rng)
     return cases and {"rule": "colouring", "vertices": rows, "cases": cases}
+
+
+def follows(clauses, step):
+    """Whether a step is well formed and refutes the clauses."""
+    rows, cases = step["vertices"], iter(step["cases"])
+    stated = set(map(frozenset, clauses))
+    if len(set(map(len, rows))) != 1 or not all(row and set(row) in stated for row in rows):
+        return False
+
+    def is_refuted(graph):
+        match next(cases, None):
+            case {"split": [u, v]} if u != v and {u, v} <= set(range(len(graph))):
+                return v not in graph[u] and all(map(is_refuted, sides_of_split(graph, u, v)))
+            case {"vertices": listed, "weights": weights, "tree": tree}:
+                return is_too_heavy(graph, listed, weights, tree, len(rows[0]))
+        return False
+
+    return is_refuted(graph_in(clauses, rows)) and next(cases, None) is None
+
+
+def is_too_heavy(graph, listed, weights, tree, colours):
+    if not len(set(listed) & set(range(len(graph)))) == len(listed) == len(weights) > 0:
+        return False
+    if weights != sorted(weights, reverse=True) or min(weights) < 1:
+        return False
+    weight, entries = dict(zip(listed, weights, strict=True)), iter(tree)
+
+    def fits(candidates, room):
+        entry = next(entries, -1)
+        if entry == 0:
+            return cost_of_cliques(graph, candidates, weight) <= room
+        if not 1 <= entry <= len(listed) or (v := listed[entry - 1]) not in candidates:
+            return False
+        others = [u for u in candidates if u != v]
+        strangers = [u for u in others if u not in graph[v]]
+        return weight[v] <= room and fits(strangers, room - weight[v]) and fits(others, room)
+
+    return fits(listed, (sum(weights) - 1) // colours) and next(entries, None) is None
