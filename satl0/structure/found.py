@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from satl0.base.arrays import Array
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.runtime.loading import load
 from satl0.runtime.turns import Turns
 from satl0.structure.exactly_one import find_exactly_one, without_implied_clauses
 from satl0.structure.xors import find_xors
+
+if TYPE_CHECKING:
+    from satl0.structure.colouring import ColouringForm
 
 T = TypeVar("T")
 
@@ -31,6 +35,11 @@ class Structure:
     def xors(self) -> tuple[Rows, Array]:
         """Those that the clauses spell out, and a mask of the clauses that they stand for."""
         return find_xors(self.formula.clauses)
+
+    @cached_property
+    def colouring(self) -> "ColouringForm | None":
+        """The graph colouring that the formula states, perhaps among other constraints."""
+        return load("satl0.structure.colouring:find_colouring")(self.formula)
 
     def find(self, finder: Callable[["Structure"], Turns[T]]) -> Turns[T]:
         """What the finder finds. A kind of structure is such a function, in a file of its own, and
