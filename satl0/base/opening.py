@@ -14,6 +14,9 @@ from satl0.base.files import FilePath
 
 Source = FilePath | IO[str] | IO[bytes]
 
+_ENCODING = "utf-8-sig"
+_BYTES_AHEAD = 1 << 20  # far more than the comments before a header
+
 
 class DamagedArchive(InputError):
     """`cause` is the message without the file's name, for a reader that can add a line number."""
@@ -72,7 +75,16 @@ def open_binary(source: Source) -> Iterator[BinaryIO]:
 def open_text(source: Source, errors: str = "replace") -> Iterator[TextIO]:
     """As `open_binary`, decoded as UTF-8, with every line ending read as a newline."""
     with open_binary(source) as file:
-        yield io.TextIOWrapper(file, encoding="utf-8-sig", errors=errors)
+        yield io.TextIOWrapper(file, encoding=_ENCODING, errors=errors)
+
+
+@contextmanager
+def open_text_with_start(source: Source) -> Iterator[tuple[TextIO, str]]:
+    """As `open_text`, with a look at how the text starts, since a pipe can't be opened twice."""
+    with open_binary(source) as file:
+        ahead = io.BufferedReader(cast(io.RawIOBase, file), _BYTES_AHEAD)
+        start = ahead.peek().decode(_ENCODING, "replace")
+        yield io.TextIOWrapper(ahead, encoding=_ENCODING, errors="replace"), start
 
 
 class _Reader(io.RawIOBase):

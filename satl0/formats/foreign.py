@@ -16,6 +16,11 @@ MINIEXACT_NUMBERS = (
     "write the problem in Knuth's DLX format"
 )
 WCNF = "WCNF (weighted MaxSAT)"
+GRAPH_HEADER = r"p\s+(?:edges?|col)\b"
+GRAPH_GIVEN = (
+    "this is a DIMACS graph, not a formula; use 'satl0 colour', "
+    "or make a formula with 'satl0 convert --colours K --to cnf'"
+)
 
 _LONGEST_QUOTE = 30  # characters of the file in a message
 _BIT = r"[01](?:\.0*(?:e\+0+)?)?"
@@ -35,7 +40,6 @@ _FORMATS = {
     r"p\s+gcnf\b|\{\d+\}": "GCNF (grouped clauses)",
     r"p\s+dnf\b": "DNF (a disjunction of terms)",
     r"p\s+sat[ex]*\b": "DIMACS's format for formulas that are not in CNF ('p sat')",
-    r"p\s+(edge|col)\b": "a DIMACS graph",
     r"\*\s*#variable|min:": "OPB (pseudo-Boolean)",
 }
 
@@ -48,6 +52,8 @@ def other_format(line: str, mode: str | None = None) -> str | None:
     """The error for a line that begins like one of a related format. `mode` is the header's."""
     if re.match(r"p\s+xcc?\s+\d", line, re.IGNORECASE):
         return MINIEXACT_NUMBERS
+    if re.match(GRAPH_HEADER, line, re.IGNORECASE):
+        return GRAPH_GIVEN
     if mode == "knf" and re.match(r"e\s+-?\d", line, re.IGNORECASE):
         return not_read("an 'e' line (an extension of KNF)")
     for pattern, name in _FORMATS.items():
@@ -80,6 +86,20 @@ def what_is_wrong(before: str, words: str, mode: str | None) -> str:
     word = leading_digits + words.split()[0]
     cause = f"{shortened(word)!r} is not an integer; comment lines start with 'c'"
     return f"{cause}; {IF_DLX}" if mode is None else cause
+
+
+def not_a_graph(line: str) -> str:
+    """The error for a line that has no place in a DIMACS graph."""
+    quote = repr(shortened(line))
+    if "\0" in line:
+        return "binary data or UTF-16; save the graph as plain UTF-8 text"
+    if re.match(r"p\s*(cnf|1in3|knf|xnf)\b|-?\d[-\d\s]*\s-?\d+\s+0$", line, re.IGNORECASE):
+        return "this is a formula, not a graph; use 'satl0 solve'"
+    if re.match(r"[pP]\s", line):
+        return f"bad header {quote}; expected 'p edge VERTICES EDGES'"
+    if re.match(r"[fF]\s+\d", line):
+        return not_read("an 'f' line (the colours that a vertex may have)")
+    return f"cannot read {quote}; an edge is 'e VERTEX VERTEX', and comment lines start with 'c'"
 
 
 def malformed_number(word: str) -> str:

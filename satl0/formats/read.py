@@ -4,7 +4,14 @@ from satl0.base.errors import OptionError
 from satl0.base.limits import require_truth_value
 from satl0.base.opening import Source, name_of, open_text
 from satl0.formats.modes import MODES
-from satl0.formats.table import DEFAULT_FORMAT, FORMATS, Reading, format_by_suffix, require_format
+from satl0.formats.table import (
+    DEFAULT_FORMAT,
+    FORMATS,
+    Reader,
+    Reading,
+    format_by_suffix,
+    require_format,
+)
 from satl0.formula.formula import Formula
 from satl0.runtime.deadline import NEVER, Deadline
 
@@ -26,6 +33,20 @@ def read(
     Oddities are listed in the formula's `warnings`; `strict` makes them errors. `relaxed` accepts
     a file that looks truncated.
     """
+    reader, reading = reader_for(path, mode, format, strict, relaxed, deadline)
+    with open_text(path) as text:
+        return reader(text, reading)
+
+
+def reader_for(
+    path: Source,
+    mode: str | None,
+    format: str | None,
+    strict: bool,
+    relaxed: bool,
+    deadline: Deadline,
+) -> tuple[Reader, Reading]:
+    """The format's reader, and what to tell it. Bad options are refused."""
     if mode not in (None, *MODES):
         raise OptionError(f"mode must be {' or '.join(map(repr, MODES))}, not {mode!r}")
     require_format(format)
@@ -35,5 +56,4 @@ def read(
         raise OptionError("--strict and --relaxed contradict each other; choose one")
     name = name_of(path)
     reader = FORMATS[format or format_by_suffix(name) or DEFAULT_FORMAT].reader()
-    with open_text(path) as text:
-        return reader(text, Reading(name, mode, strict, relaxed, deadline))
+    return reader, Reading(name, mode, strict, relaxed, deadline)

@@ -34,7 +34,7 @@ def test_graphs_without_edges_vertices_or_colours():
 
 def test_a_formula_beyond_memory_is_refused_before_it_is_built():
     complete = Graph.of_pairs(100, np.array(list(combinations(range(100), 2))))
-    with pytest.raises(satl0.InputError, match="1,000,000 colours.*above the limit"):
+    with pytest.raises(satl0.InputError, match=r"1,000,000 colours.*above the limit"):
         colouring_cnf(complete, 1_000_000)
     with pytest.raises(satl0.InputError, match="above the limit"):
         colouring_cnf(PATH, 100_000, at_most_one=True)
