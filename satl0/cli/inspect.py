@@ -26,12 +26,12 @@ def command(path: str, plot: str | None, **reading: Any) -> None:
     """
     from satl0.base import archive
     from satl0.base.stored_kinds import ALL_KINDS, readers
-    from satl0.inspection import figures
+    from satl0.inspection import pictures
     from satl0.inspection.views import VIEWS
     from satl0.reduction.system import to_system
 
     if plot is not None:
-        figures.picture_format(plot)
+        pictures.picture_format(plot)
         require_writable(plot, path)
     if _is_archive(path):
         subject = archive.load(path, readers(ALL_KINDS), "curriculum or student")
@@ -42,7 +42,7 @@ def command(path: str, plot: str | None, **reading: Any) -> None:
         click.echo(line)
     if plot is not None:
         name = "standard input" if path == "-" else click.format_filename(path, shorten=True)
-        figures.save(view.draw(subject, name), plot)
+        pictures.save(view.draw(subject, name), plot)
 
 
 def _is_archive(path: str) -> bool:

@@ -1,16 +1,11 @@
 """The pictures of `satl0 inspect`: one for each kind of object."""
 
-from io import BytesIO
-from pathlib import Path
-
 import numpy as np
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from scipy import sparse
 
 from satl0.base.arrays import Array
-from satl0.base.errors import InputError
-from satl0.base.files import COMPRESSED_SUFFIXES, FilePath, whole_file
 from satl0.curriculum.tree import Curriculum
 from satl0.inspection.style import COLOURS, GREY, entitle
 from satl0.inspection.tree_figure import draw_tree
@@ -19,28 +14,10 @@ from satl0.reduction.system import System
 from satl0.sparse.signed import clause_blocks
 from satl0.student.tree import TreeStudent
 
-_FORMATS = ("png", "pdf", "svg", "eps", "jpg", "jpeg", "tif", "tiff", "webp")
 # What one picture can show legibly.
 _CELLS = 450  # along each side of a matrix
 _PANELS = 12  # of a family's blocks
 _PANELS_IN_ROW = 4
-
-
-def picture_format(path: FilePath) -> str:
-    name = Path(path)
-    if name.suffix.lower() in COMPRESSED_SUFFIXES:
-        name = name.with_suffix("")
-    suffix = name.suffix[1:].lower() or "png"
-    if suffix not in _FORMATS:
-        raise InputError(f"cannot draw a .{suffix} file; use one of {', '.join(_FORMATS)}")
-    return suffix
-
-
-def save(figure: Figure, path: FilePath) -> None:
-    picture = BytesIO()  # some formats seek, which a stream or a compressed file can't
-    figure.savefig(picture, format=picture_format(path), dpi=130, bbox_inches="tight")
-    with whole_file(path) as file:
-        file.write(picture.getbuffer())
 
 
 def draw_instance(system: System, title: str) -> Figure:

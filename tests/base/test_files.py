@@ -133,8 +133,8 @@ def test_a_file_is_compressed_as_its_name_says(suffix, tmp_path):
 
 @pytest.mark.parametrize("suffix, start", [("svg", b"<?xml"), ("tif", b"II*")])
 def test_a_picture_can_be_compressed(suffix, start, tmp_path):
-    from satl0.inspection import figures
+    from satl0.inspection import figures, pictures
 
     path = tmp_path / f"a.{suffix}.gz"
-    figures.save(figures.draw_instance(satl0.to_system([[1, 2]]), "title"), path)
+    pictures.save(figures.draw_instance(satl0.to_system([[1, 2]]), "title"), path)
     assert gzip.decompress(path.read_bytes()).startswith(start)

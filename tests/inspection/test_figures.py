@@ -7,7 +7,7 @@ from scipy import sparse
 import satl0
 from satl0.curriculum.tree import Curriculum, Node
 from satl0.engines.familiar.patterns import Patterns
-from satl0.inspection import figures
+from satl0.inspection import figures, pictures
 from satl0.inspection.describe import describe_curriculum, describe_student
 from satl0.inspection.tree_figure import witness_columns
 from satl0.learning.student import FamilyStudent, Fit
@@ -35,7 +35,7 @@ def test_a_deep_tree_says_what_it_leaves_out():
 def test_a_student_that_learnt_nothing(tmp_path):
     student = TreeStudent(Knowledge(sparse.csc_array((6, 0), dtype=np.float32), 5, 0, "l1"))
     assert "rank 0" in "".join(describe_student(student))
-    figures.save(figures.draw_student(student, "empty"), tmp_path / "empty.svg")
+    pictures.save(figures.draw_student(student, "empty"), tmp_path / "empty.svg")
     assert "<svg" in (tmp_path / "empty.svg").read_text()
 
 
