@@ -16,6 +16,7 @@ MAX_JOBS = 1024  # each is a process, and few machines have more cores
 MAX_REPEAT = 10_000  # a median settles within tens of seeds
 MAX_RUNS = 10_000_000  # a benchmark's whole plan is held in memory
 MAX_MEMORY_MB = 100_000_000  # 100 TB, more than one machine has
+MAX_COLOURS = 10_000_000  # one for each vertex of the largest graph
 
 MAX_DEPTH = 20  # a million leaves, each of them a lesson to learn
 MAX_SAMPLES = 1_000_000  # for each node; the paper's largest run has 90,000

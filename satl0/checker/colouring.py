@@ -29,6 +29,19 @@ def colouring_error(graph: Graph, colouring: Array) -> str | None:
     return "PySAT rejects it"
 
 
+def in_order_of_vertices(graph: Graph, vertices: Array, colours: Array) -> Array | str:
+    """The colouring that gives these vertices, from 1, these colours; or why there is none."""
+    for vertex in vertices[(vertices < 1) | (vertices > graph.vertices)][:1]:
+        return f"it colours vertex {vertex}, but the graph's are numbered 1 to {graph.vertices}"
+    for place in np.flatnonzero(np.bincount(vertices - 1, minlength=graph.vertices) == 0)[:1]:
+        return f"vertex {place + 1} has no colour"
+    colouring = np.empty(graph.vertices, colours.dtype)
+    colouring[vertices - 1] = colours
+    for vertex in vertices[colouring[vertices - 1] != colours][:1]:
+        return f"vertex {vertex} has two colours"
+    return colouring
+
+
 def _clauses_at_risk(graph: Graph, colouring: Array) -> tuple[Formula, Array]:
     """The clauses of the graph's CNF that could be false, and the variables that are true.
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import click
 
 from satl0.base.errors import OptionError
-from satl0.base.limits import MAX_JOBS, MAX_SEED
+from satl0.base.limits import MAX_COLOURS, MAX_JOBS, MAX_SEED
 from satl0.base.progress import Progress, no_progress
 from satl0.cli.supervisor import clean_ups
 from satl0.formats.modes import MODES
@@ -21,6 +21,7 @@ from satl0.solving.options import FLAGS, Options, spelt
 
 if TYPE_CHECKING:
     from satl0.formula.formula import Formula
+    from satl0.formula.graph import Graph
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -66,6 +67,10 @@ def time_flag(help: str, default: float | None = None) -> Decorator:
 
 def jobs_flag(help: str) -> Decorator:
     return click.option("--jobs", type=Count(MAX_JOBS), default=1, metavar="N", help=help)
+
+
+def colours_flag(help: str) -> Decorator:
+    return click.option("--colours", "--colors", type=Count(MAX_COLOURS), metavar="K", help=help)
 
 
 def _seconds(_context: click.Context, _flag: click.Parameter, seconds: float | None) -> Any:
@@ -147,6 +152,16 @@ def read_instance(
     for warning in formula.warnings:
         warn(warning)
     return formula
+
+
+def read_formula_or_graph(path: str, **reading: Any) -> "Formula | Graph":
+    """Read whichever the file holds, and pass its warnings on."""
+    from satl0.formats import formula_or_graph
+
+    found = formula_or_graph.read_formula_or_graph(path, **reading)
+    for warning in found.warnings:
+        warn(warning)
+    return found
 
 
 def read_witness(path: str | None) -> list[int] | None:

@@ -16,12 +16,15 @@ from satl0.reduction.one_in_three import to_one_in_three
 from satl0.reduction.system import to_system
 
 
-def export(formula: Formula, stage: str, file: BinaryIO) -> None:
-    """The source's variables keep their numbers. For "npz" and "mtx" the matrix is A, and b = 1."""
+def export(formula: Formula, stage: str, file: BinaryIO, remarks: Sequence[str] = ()) -> None:
+    """The source's variables keep their numbers. For "npz" and "mtx" the matrix is A, and b = 1.
+
+    The `remarks` open a DIMACS file, as comments.
+    """
     if stage == "cnf":
-        _write_with_the_count_of(formula, to_cnf(formula), file)
+        _write_with_the_count_of(formula, to_cnf(formula), file, remarks)
     elif stage == "1in3":
-        _write_with_the_count_of(formula, to_one_in_three(formula).formula, file)
+        _write_with_the_count_of(formula, to_one_in_three(formula).formula, file, remarks)
     elif stage in FORMATS:
         FORMATS[stage].writer()(formula, file)
     elif stage == "mtx":
@@ -36,7 +39,9 @@ def export(formula: Formula, stage: str, file: BinaryIO) -> None:
         np.savez_compressed(file, format="csr", **matrix, b=system.b, variables=system.variables)
 
 
-def _write_with_the_count_of(source: Formula, encoded: Formula, file: BinaryIO) -> None:
+def _write_with_the_count_of(
+    source: Formula, encoded: Formula, file: BinaryIO, remarks: Sequence[str]
+) -> None:
     """New variables may extend a model in several ways, so only the source's are shown."""
     source.count_terms.require_clear_projection()
     shown: Sequence[int] | None = source.shown
@@ -45,4 +50,4 @@ def _write_with_the_count_of(source: Formula, encoded: Formula, file: BinaryIO) 
     comments = source.count_terms.comments
     if shown is not None:
         comments = tuple(re.sub(r"^c t wmc\b", "c t pwmc", line) for line in comments)
-    write_dimacs(encoded, file, shown=shown, count_comments=comments)
+    write_dimacs(encoded, file, remarks, shown=shown, count_comments=comments)
