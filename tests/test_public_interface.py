@@ -26,6 +26,7 @@ PARAMETERS = {
     "Solver": "name bootstrap_with use_timer kwargs * time seed",
     "build_curriculum": "system witness kind * fill depth samples seed columns",
     "check": "formula model",
+    "colour": "graph colours * time jobs seed proof",
     "count": "formula * project assume time jobs",
     "covers": "options * secondary primary time seed no_confirm jobs",
     "models": "formula * project assume time seed method no_cdcl no_confirm jobs",
@@ -64,6 +65,9 @@ METHODS = {
 RESULTS = {
     "mark": "depth samples validated recovered solved_by columns kernel kernel_exact child_kernel "
     "child_kernel_exact",
+    "colour": "status colouring lower upper optimal lower_found_by lower_checked_by "
+    "upper_found_by upper_checked_by l1 pieces reason stopped seconds colours found_by checked_by "
+    "seen warnings proof",
     "count": "count complete found_by seconds projected reason stopped status digits multiplier",
     "models": "complete answer close __next__ __enter__",
     "fit": "A X noise samples validated solve save",
@@ -96,8 +100,10 @@ FLAGS = {
     "": "--version",
     "bench": f"{SUITE} --repeat --scheduler -o --out",
     "check": f"--assume {READING}",
+    "colour": "--colours --colors --time --jobs --seed --json --proof --plot -q --quiet "
+    "-n --no-model",
     "compare": SUITE,
-    "convert": f"--assume --to -o --out {READING}",
+    "convert": f"--assume --to -o --out --colours --colors {READING}",
     "count": f"--time --jobs --project --assume --json {READING}",
     "curriculum": f"-o --out --time --seed {TEACHER} {READING}",
     "generate": "",
@@ -167,6 +173,7 @@ def results():
     with satl0.models(formula) as models:
         yield {
             "mark": satl0.mark(curriculum, satl0.train(curriculum.lessons()))[0],
+            "colour": satl0.colour([(1, 2)]),
             "count": satl0.count(formula),
             "models": models,
             "fit": fitted,

@@ -14,6 +14,7 @@ from satl0.runtime.loading import load
 _HOMES = {
     "bench": "bench:bench",
     "check": "check:command",
+    "colour": "colour:command",
     "compare": "bench:compare",
     "convert": "convert:command",
     "count": "count:command",
@@ -25,6 +26,7 @@ _HOMES = {
     "reproduce": "reproduce:command",
     "solve": "solve:command",
 }
+_OTHER_SPELLINGS = {"color": "colour"}  # accepted, but not listed
 # Python looks for cycles after every 700 new objects, which is a twentieth of a small solve.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -33,7 +35,7 @@ class _Commands(Mapping[str, click.Command]):
     """Imports a command when it is asked for, so that none pays for the others."""
 
     def __getitem__(self, name: str) -> Any:
-        return load(f"satl0.cli.{_HOMES[name]}")
+        return load(f"satl0.cli.{_HOMES[_OTHER_SPELLINGS.get(name, name)]}")
 
     def __iter__(self) -> Iterator[str]:
         return iter(_HOMES)

@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from satl0.base.errors import InputError, OutputError
 from satl0.base.status import Status, Stop
@@ -109,13 +109,13 @@ class Answer:
 
 
 class PartlyWritten(OutputError, OSError):
-    """A solve has its `answer`, but a proof or a student could not be written."""
+    """A solve or a colouring has its `answer`, but a proof or a student could not be written."""
 
-    def __init__(self, message: str, answer: Answer) -> None:
+    def __init__(self, message: str, answer: Any) -> None:
         super().__init__(message)
         self.answer = answer
 
-    def __reduce__(self) -> tuple[type, tuple[str, Answer]]:
+    def __reduce__(self) -> tuple[type, tuple[str, Any]]:
         """So that it can come back from another process."""
         return type(self), (str(self), self.answer)
 

@@ -215,6 +215,14 @@ class Options:
             if path is not None:
                 require_writable(path, *inputs)
 
+    def require_name_of_a_certificate(self) -> None:
+        """For a run whose only kind of proof is a certificate."""
+        if (suffix := self._proof_suffix) in (".drat", *_FOREIGN_PROOF_SUFFIXES):
+            raise OptionError(
+                f"the proof of a bound is a certificate, and not {suffix[1:].upper()}; "
+                "name the file *.json"
+            )
+
     def _check_values(self) -> None:
         require_seconds(self.time)
         for name, flag in FLAGS.items():
