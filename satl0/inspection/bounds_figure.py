@@ -20,10 +20,11 @@ def draw_bounds(moments: Sequence[Moment], colours: int | None, title: str, outc
     figure = Figure((7, 4.2))
     axes = figure.add_subplot(xlabel="seconds", ylabel="colours")
     axes.fill_between(seconds, lower, upper, step="post", color=GREY, alpha=0.12, linewidth=0)
-    _draw_bound(axes, seconds, upper, "upper bound", COLOURS["witness's column"])
+    # The upper bound is wider, so that it still shows where the lower one meets it.
+    _draw_bound(axes, seconds, upper, "upper bound", COLOURS["witness's column"], 3.0)
     if np.isfinite(l1).any():
         axes.step(seconds, l1, where="post", label="l1 value", color=COLOURS["negative"])
-    _draw_bound(axes, seconds, lower, "lower bound", COLOURS["positive"])
+    _draw_bound(axes, seconds, lower, "lower bound", COLOURS["positive"], 1.5)
     if colours is not None:
         axes.axhline(colours, color=GREY, linestyle="--", linewidth=1, label="colours allowed")
     bottom, top = axes.get_ylim()
@@ -36,7 +37,19 @@ def draw_bounds(moments: Sequence[Moment], colours: int | None, title: str, outc
     return figure
 
 
-def _draw_bound(axes: Axes, seconds: Array, values: Array, label: str, colour: str) -> None:
+def _draw_bound(
+    axes: Axes, seconds: Array, values: Array, label: str, colour: str, width: float
+) -> None:
     """A dot at each change shows even a bound that was found only at the very end."""
     changes = np.diff(values, prepend=np.nan) != 0
-    axes.step(seconds, values, ".-", where="post", label=label, color=colour, markevery=changes)
+    axes.step(
+        seconds,
+        values,
+        ".-",
+        where="post",
+        label=label,
+        color=colour,
+        markevery=changes,
+        linewidth=width,
+        markersize=4 * width,
+    )
