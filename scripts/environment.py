@@ -18,7 +18,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 _STAMP = VENV / "satl0-installed"  # the fingerprint, then the extras
 _OLDEST_PYTHON = (3, 11)
-_BUILD_INPUTS = ("pyproject.toml", "setup.py", "satl0/**/*.pyx", "satl0/**/*.h")
+_BUILD_INPUTS = ("pyproject.toml", "setup.py", "satl0/**/*.p[yx][xd]", "satl0/**/*.h")
 
 
 def prepare(extras: Iterable[str] = ()) -> None:

@@ -1,4 +1,6 @@
-"""Have PySAT confirm a colouring of a graph."""
+"""Have PySAT confirm a colouring of a graph, or that there is none."""
+
+from math import comb
 
 import numpy as np
 
@@ -6,7 +8,7 @@ from satl0.base.arrays import Array
 from satl0.base.wording import counted
 from satl0.checker.model import confirms
 from satl0.formula.formula import Formula
-from satl0.formula.graph import Graph
+from satl0.formula.graph import Graph, colour_variables
 from satl0.formula.rows import Rows
 
 
@@ -27,6 +29,21 @@ def colouring_error(graph: Graph, colouring: Array) -> str | None:
     for first, second in graph.edges[ends[:, 0] == ends[:, 1]][:1] + 1:
         return f"both ends of the edge {first} {second} have the same colour"
     return "PySAT rejects it"
+
+
+def precoloured_cnf(graph: Graph, colours: int, clique: Array) -> Formula:
+    """The checker's own CNF of the question, for a second opinion on "too few colours".
+
+    If the `clique` is one, its vertices get the first colours, as they can in any colouring.
+    """
+    has = colour_variables(graph.vertices, colours)
+    clauses = Rows.from_table(has) + Rows.from_table(
+        -has[graph.edges].transpose(0, 2, 1).reshape(-1, 2)
+    )
+    edges_within = np.isin(graph.edges, clique).all(axis=1).sum()
+    if len(clique) <= colours and edges_within == comb(len(clique), 2):
+        clauses += Rows.from_table(has[clique, np.arange(len(clique))][:, None])
+    return Formula(clauses)
 
 
 def in_order_of_vertices(graph: Graph, vertices: Array, colours: Array) -> Array | str:

@@ -42,11 +42,28 @@ def _of_projection(formula: "Features") -> Promise | None:
     return LONG_SHOT if formula.equations else None
 
 
+def _on_colourings(formula: "Features") -> Promise | None:
+    """CDCL is good at small ones. A colouring may also be just a part of the formula."""
+    if formula.is_a_colouring:
+        return growing_lead(formula.literals)
+    return quick_to_set_up(formula.literals) if formula.pairs else None
+
+
+def _of_parity(formula: "Features") -> Promise:
+    return LONG_SHOT if formula.is_a_colouring else FAVOURITE if formula.is_mostly_xors else BRIEF
+
+
+def _of_counting(formula: "Features") -> Promise:
+    return LONG_SHOT if formula.is_a_colouring else FAVOURITE if formula.is_mostly_pairs else BRIEF
+
+
+_PEELING = "satl0.colouring.peeling_kernel"
+
 _ENGINES = (
     Engine(
         "parity",
         "satl0.engines.parity.engine:parity",
-        promise=lambda formula: FAVOURITE if formula.is_mostly_xors else BRIEF,
+        promise=_of_parity,
         proof="certificate",
         how_it_solves="It read constraints as equations modulo 2 (XORs), and solved those.",
         how_it_refutes="It added up equations modulo 2 (XORs) until they gave a contradiction.",
@@ -54,7 +71,7 @@ _ENGINES = (
     Engine(
         "counting",
         "satl0.engines.counting.engine:counting",
-        promise=lambda formula: FAVOURITE if formula.is_mostly_pairs else BRIEF,
+        promise=_of_counting,
         proof="certificate",
         how_it_solves="It solved the constraints in fractions, and got only 0s and 1s.",
         how_it_refutes="It added up constraints, and they need more true literals than they allow.",
@@ -96,6 +113,22 @@ _ENGINES = (
         promise=_on_covers,
         kernels=("satl0.engines.decimation_kernel",),
         how_it_solves="It estimated each choice's odds, and favoured the best until all fitted.",
+    ),
+    Engine(
+        "pieces",
+        "satl0.engines.colouring.pieces:pieces",
+        promise=_on_colourings,
+        proof="certificate",
+        kernels=(_PEELING, "satl0.colouring.guessing_kernel", "satl0.colouring.weighing_kernel"),
+        how_it_solves="It learnt colour classes with no teacher, and l1 assembled the colouring.",
+        how_it_refutes="It weighed the vertices, and so many colour classes can't hold the weight.",
+    ),
+    Engine(
+        "tabu",
+        "satl0.engines.colouring.tabu:tabu",
+        promise=_on_colourings,
+        kernels=(_PEELING, "satl0.colouring.tabu_kernel"),
+        how_it_solves="It recoloured one vertex at a time until all neighbours differed.",
     ),
     Engine(
         "cdcl",

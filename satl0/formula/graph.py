@@ -23,6 +23,17 @@ class Graph(NamedTuple):
         edges = np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1).astype(np.int32)
         return cls(vertices, edges, warnings)
 
+    @property
+    def is_cliques(self) -> bool:
+        """In each connected part, all vertices are neighbours."""
+        lower, higher = self.edges.T
+        lowest = np.arange(self.vertices)
+        np.minimum.at(lowest, higher, lower)
+        sizes = np.bincount(lowest)
+        return bool(
+            (lowest[lower] == lowest[higher]).all() and sizes @ (sizes - 1) == 2 * len(lower)
+        )
+
     def neighbours(self) -> tuple[Array, Array]:
         """Vertex v has the neighbours `listed[starts[v] : starts[v + 1]]`. Gives both arrays."""
         ends = self.edges.ravel()

@@ -4,8 +4,9 @@ Such work is cancelled by closing the generator. That also ends its threads and 
 """
 
 import math
-from collections.abc import Generator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable
+from contextlib import ExitStack, closing
+from heapq import heappop, heappush
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from satl0.runtime.deadline import Deadline
@@ -50,6 +51,38 @@ def limited(work: Turns[T], seconds: float) -> Turns[T | None]:
             if not isinstance(turn, tuple) and (seconds := seconds - turn) < 0:
                 return None
             yield turn
+
+
+def watched(work: Turns[T], after_a_turn: Callable[[], object]) -> Turns[T]:
+    with closing(work):
+        while True:
+            try:
+                turn = next(work)
+            except StopIteration as end:
+                return end.value
+            after_a_turn()
+            yield turn
+
+
+def side_by_side(works: Iterable[Turns[T]], is_final: Callable[[T], object]) -> Turns[list[T]]:
+    """Each gets an equal share, until one's result is final. Gives the results as they came."""
+    results: list[T] = []
+    with ExitStack() as stack:
+        done = [(0.0, n, stack.enter_context(closing(work))) for n, work in enumerate(works)]
+        while done:
+            seconds, number, work = heappop(done)
+            try:
+                # A slice at least, so that of many short works only one holds memory at a time.
+                until = seconds + SLICE
+                while seconds < until:
+                    yield (turn := next(work))
+                    seconds += 0 if isinstance(turn, tuple) else turn
+                heappush(done, (seconds, number, work))
+            except StopIteration as end:
+                results.append(end.value)
+                if is_final(end.value):
+                    break
+    return results
 
 
 def wait_for(calls: Waiting, deadline: Deadline, seconds: float = math.inf) -> bool:

@@ -24,9 +24,21 @@ class Features:
         return bool(commonest > policy.NEARLY_ALL * self._formula.constraints)
 
     @cached_property
+    def pairs(self) -> int:
+        """The clauses of two literals."""
+        return int((self._formula.clauses.widths == 2).sum())
+
+    @property
     def is_mostly_pairs(self) -> bool:
         """Most literals are in clauses of two, as where large at-most groups are spelt out."""
-        return bool(2 * (self._formula.clauses.widths == 2).sum() > policy.MOST * self.literals)
+        return 2 * self.pairs > policy.MOST * self.literals
+
+    @cached_property
+    def is_a_colouring(self) -> bool:
+        """Most constraints spell one out. A pigeonhole is one too, but it is left to counting."""
+        most = policy.MOST * self._formula.constraints
+        form = self._structure.colouring if self.pairs > most else None
+        return form is not None and form.covered > most and not form.graph.is_cliques
 
     @cached_property
     def is_mostly_xors(self) -> bool:

@@ -10,7 +10,7 @@ import pytest
 from tests.helpers import run_cli
 from tests.small_graphs import GROETZSCH, KNOWN, PETERSEN, complete, cycle, too_hard
 
-FINDER = "(pieces|tabu|cdcl)"
+FINDER = "(greedy|pieces|tabu|cdcl)"
 
 
 def colouring_in(text):

@@ -1,0 +1,47 @@
+"""Set aside the vertices that can always be coloured last.
+
+With k colours, a vertex with fewer than k neighbours always has a colour left. Removing it may
+leave more such vertices. What remains is the *heart* of the graph, and only that needs a search.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from satl0.base.arrays import Array, grouped
+from satl0.colouring.peeling_kernel import colour_greedily, label_parts, peel
+from satl0.formula.graph import Graph
+
+NO_COLOUR = -1
+
+
+class Peeling:
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self._neighbours = graph, graph.neighbours()
+        removed, self._depth = peel(*self._neighbours)
+        self._innermost_first = removed[::-1].copy()
+
+    def heart(self, colours: int) -> Array:
+        """Its vertices, the most tightly knit first."""
+        return self._innermost_first[: np.count_nonzero(self._depth >= colours)]
+
+    def completed(self, vertices: Array, colouring: Array) -> Array:
+        """A colouring of the whole graph, from one of these vertices. Those of a heart with its
+        number of colours leave the rest needing no more."""
+        whole = np.full(self.graph.vertices, NO_COLOUR, np.int32)
+        whole[vertices] = colouring
+        colour_greedily(*self._neighbours, self._innermost_first, whole)
+        return whole
+
+    def greedy_colouring(self) -> Array:
+        return self.completed(none := np.zeros(0, int), none)
+
+
+def connected_parts(graph: Graph) -> Iterator[tuple[Array, Graph]]:
+    """Each part's vertices, in rising order, and the graph among them."""
+    part = label_parts(*graph.neighbours())
+    count, number = int(part.max(initial=-1)) + 1, np.zeros(graph.vertices, np.int32)
+    edges_by_part = grouped(part[graph.edges[:, 0]], count)
+    for vertices, edges in zip(grouped(part, count), edges_by_part, strict=True):
+        number[vertices] = np.arange(len(vertices))
+        yield vertices, Graph(len(vertices), number[graph.edges[edges]])

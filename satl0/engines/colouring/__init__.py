@@ -1,0 +1,1 @@
+"""The two engines for formulas that spell out a graph colouring."""

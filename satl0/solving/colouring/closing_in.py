@@ -1,0 +1,169 @@
+"""Race the engines again and again, and check each new bound, until the two bounds meet."""
+
+import math
+from collections.abc import Callable
+from time import monotonic
+from typing import Any
+
+import numpy as np
+
+from satl0.base.arrays import Array
+from satl0.base.errors import OutOfTime
+from satl0.base.status import REASONS, Status, Stop
+from satl0.checker.colouring import colouring_error, precoloured_cnf
+from satl0.checker.graph_bound import certified_colours
+from satl0.checker.model import CHECKER
+from satl0.checker.verify import verify
+from satl0.engines.table import ENGINES
+from satl0.formula.formula import Formula
+from satl0.formula.graph import Graph
+from satl0.proof.certificate import Certificate
+from satl0.proof.finding import Finding, Model
+from satl0.runtime.deadline import Deadline
+from satl0.schedule.race import race
+from satl0.schedule.task import Task
+from satl0.solving.colouring.bounds import Bounds, Lower, Upper
+from satl0.solving.colouring.contenders import NAMES, Contenders
+
+_SECONDS_BETWEEN_REPORTS = 0.05  # of the l1 value
+_SECONDS_FOR_A_CERTIFICATE = 2.0  # of what CDCL has refuted, if nobody asked for one
+_NO_CERTIFICATE = "CDCL found {} colours too few, but there is no certificate of that"
+
+
+def close_in(
+    graph: Graph,
+    colours: int | None,
+    *,
+    seed: int,
+    deadline: Deadline,
+    cores: int,
+    wants_certificate: bool,
+    warn: Callable[[str], None],
+    report: Callable[[Bounds], None],
+) -> Bounds:
+    """Decide whether so many `colours` will do, or else find the fewest. `report` gets all news."""
+    for name in NAMES:
+        if missing := ENGINES[name].missing:
+            warn(missing)
+    task = Task(Formula(), seed, deadline, warn=warn, cores=cores)
+    search = _Search(graph, colours, task, wants_certificate, report)
+    try:
+        search.run()
+    except OutOfTime:
+        search.stop(REASONS[Stop.TIME_LIMIT], Stop.TIME_LIMIT)
+    except MemoryError:
+        search.stop(REASONS[Stop.MEMORY_LIMIT], Stop.MEMORY_LIMIT)
+    return search.bounds
+
+
+class _Search:
+    def __init__(
+        self,
+        graph: Graph,
+        colours: int | None,
+        task: Task,
+        wants_certificate: bool,
+        report: Callable[[Bounds], None],
+    ) -> None:
+        self._graph, self._colours, self._task = graph, colours, task
+        self._wants_certificate, self._report = wants_certificate, report
+        self._contenders = Contenders(graph, self._note_the_lessons)
+        self._reported = 0.0
+        self.bounds = Bounds(Lower(min(graph.vertices, 1)))
+
+    def run(self) -> None:
+        self._report(self.bounds)
+        self._take_colouring(self._contenders.greedy_colouring(), "greedy")
+        while not (self._is_settled or self.bounds.stopped):
+            self._ask()
+            started = monotonic()
+            finding = race(self._task, self._contenders.engines(*NAMES))
+            if finding.status == Status.UNSAT and finding.evidence is None:
+                return self._take_the_word_of_cdcl(finding, monotonic() - started)
+            self._take(finding)
+
+    def stop(self, reason: str | None, stopped: Stop | None) -> None:
+        if not self._is_settled:
+            self.bounds = self.bounds._replace(reason=reason, stopped=stopped)
+
+    @property
+    def _is_settled(self) -> bool:
+        lower, upper = self.bounds.lower, self.bounds.upper
+        if self._colours is None:
+            return upper is not None and lower.colours == upper.colours
+        return upper is not None or lower.colours > self._colours
+
+    def _ask(self) -> None:
+        contenders, upper = self._contenders, self.bounds.upper
+        if self._colours is not None:
+            contenders.least = contenders.most = self._colours
+        elif upper is not None:
+            contenders.least, contenders.most = self.bounds.lower.colours, upper.colours - 1
+
+    def _take(self, finding: Finding) -> None:
+        finder = str(finding.found_by)
+        match finding.evidence:
+            case Model(true):
+                self._take_colouring(self._contenders.colouring_in(true), finder, finding.seen)
+            case Certificate() as certificate:
+                needed = certified_colours(self._graph, certificate, self._task.deadline)
+                if isinstance(needed, str):
+                    self.stop(f"{finder}'s certificate was rejected: {needed}", Stop.FAILED_CHECK)
+                else:
+                    lower = Lower(needed, finder, ("certificate",), certificate)
+                    self._change(lower=lower, seen=finding.seen)
+            case _:
+                self.stop(finding.reason, finding.stopped)
+
+    def _take_colouring(self, colouring: Array, finder: str, seen: tuple[str, ...] = ()) -> None:
+        used, colouring = np.unique(colouring, return_inverse=True)
+        self._contenders.start = colouring
+        if self._colours is not None and len(used) > self._colours:
+            return
+        if error := colouring_error(self._graph, colouring):
+            self.stop(f"{finder}'s colouring was rejected: {error}", Stop.FAILED_CHECK)
+        else:
+            self._change(upper=Upper(len(used), colouring, finder, (CHECKER,)), seen=seen)
+
+    def _take_the_word_of_cdcl(self, finding: Finding, seconds: float) -> None:
+        """It counts as in a solve, if a second solver doesn't object."""
+        most = self._contenders.most
+        formula = precoloured_cnf(self._graph, most, self._contenders.clique)
+        verdict = verify(formula, finding, self._task.deadline, search_seconds=seconds)
+        if verdict.status != Status.UNSAT:
+            return self.stop(verdict.reason, verdict.stopped)
+        by_cdcl = Lower(most + 1, verdict.found_by, verdict.checked_by)
+        if self._colours is not None:  # the answer is safe, whatever becomes of its proof
+            self._change(lower=by_cdcl, seen=finding.seen)
+            if self._wants_certificate:
+                self._certify(math.inf)
+            return
+        is_enough = verdict.checked_by and not self._wants_certificate
+        try:
+            self._certify(_SECONDS_FOR_A_CERTIFICATE if is_enough else math.inf)
+        finally:
+            if is_enough and not self._is_settled:
+                self._change(lower=by_cdcl, seen=finding.seen)
+        self.stop(_NO_CERTIFICATE.format(most), Stop.GAVE_UP)
+
+    def _certify(self, seconds: float) -> None:
+        """Have `pieces` raise the certified bound, for so many seconds of work on each step."""
+        [pieces] = self._contenders.engines("pieces")
+        while self._contenders.least <= self._contenders.most:
+            finding = race(self._task, [pieces.cut_short(seconds)])
+            if finding.status != Status.UNSAT:
+                return
+            self._take(finding)
+            if self.bounds.lower.certificate is None or self.bounds.stopped:
+                return
+            self._contenders.least = self.bounds.lower.colours
+
+    def _note_the_lessons(self) -> None:
+        if monotonic() > self._reported + _SECONDS_BETWEEN_REPORTS:
+            self._change()
+
+    def _change(self, **fields: Any) -> None:
+        if student := self._contenders.student:
+            fields |= {"l1": student.l1, "pieces": student.learnt}
+        self.bounds, self._reported = self.bounds._replace(**fields), monotonic()
+        self._report(self.bounds)

@@ -1,0 +1,115 @@
+"""The engines for colourings, as they race on a graph with no formula in between.
+
+Their findings are about the graph's CNF, which only CDCL has to build. They keep what they have
+learnt from one race to the next.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from satl0.base.arrays import Array
+from satl0.engines.table import ENGINES
+from satl0.formula.graph import Graph
+from satl0.proof.finding import Finding, found_model, gave_up, refuted
+from satl0.reduction.colouring import colouring_cnf
+from satl0.runtime.loading import load
+from satl0.runtime.turns import watched
+from satl0.schedule import policy
+from satl0.schedule.engine import Engine
+from satl0.schedule.task import Search, Task
+
+if TYPE_CHECKING:  # these need the compiled kernels
+    from satl0.colouring.peeling import Peeling
+    from satl0.colouring.pieces import Pieces
+    from satl0.colouring.tabu import Tabu
+
+NAMES = ("pieces", "tabu", "cdcl")
+_MOST_LITERALS = 10_000_000  # for CDCL, which then takes about 1 GB
+
+
+class Contenders:
+    """A race asks for a colouring with `most` colours, or a refutation of `least` to `most`.
+
+    `start` is a colouring with more. `clique` has the colours 0, 1, ... in CDCL's latest formula.
+    """
+
+    def __init__(self, graph: Graph, after_a_turn: Callable[[], None]) -> None:
+        self._graph, self._after_a_turn = graph, after_a_turn
+        self.student: Pieces | None = None
+        self._search: Tabu | None = None
+        self.least = self.most = 0
+        self.start: Array | None = None
+        self.clique = np.zeros(0, int)
+
+    def engines(self, *names: str) -> list[Engine]:
+        homes = {"pieces": self._pieces, "tabu": self._tabu, "cdcl": self._cdcl}
+        return [ENGINES[name].insisting()._replace(home=homes[name]) for name in names]
+
+    def greedy_colouring(self) -> Array:
+        """Without the kernels, the poorest of all: a colour for each vertex."""
+        if ENGINES["tabu"].missing:
+            return np.arange(self._graph.vertices)
+        return self._peeling.greedy_colouring()
+
+    def colouring_in(self, true_variables: Array) -> Array:
+        """A model may give a vertex several colours, and any of them will do."""
+        vertices, colours = np.divmod(true_variables[::-1] - 1, self.most)
+        colouring = np.zeros(self._graph.vertices, int)
+        colouring[vertices] = colours
+        return colouring
+
+    @cached_property
+    def _peeling(self) -> "Peeling":
+        return load("satl0.colouring.peeling:Peeling")(self._graph)
+
+    def _pieces(self, task: Task) -> Search:
+        from satl0.colouring.pieces import Pieces
+        from satl0.colouring.refutation import Refutation
+
+        student = self.student = self.student or Pieces(self._peeling, self.least, task.rng())
+        search = student.search(self.least, self.most)
+        result, sentences = yield from watched(search, self._after_a_turn)
+        if result is None:
+            return gave_up(sentences[0])
+        if not isinstance(result, Refutation):
+            return self._model(result, sentences)
+        colours = result.colours
+        certificate = result.certificate(
+            self._graph.vertices,
+            lambda named: _variables(named[:, None], np.arange(colours), colours),
+        )
+        return refuted(certificate)._replace(seen=sentences)
+
+    def _tabu(self, task: Task) -> Search:
+        from satl0.colouring.tabu import Tabu
+
+        if self._search is None or self._search.colours != self.most:
+            self._search = Tabu(self._peeling, self.most, task.rng(), self.start)
+        if found := (yield from self._search.search(lambda: task.free_cores)):
+            return self._model(found.colouring, (found.sentence,))
+        return gave_up("tabu search found no colouring")
+
+    def _cdcl(self, task: Task) -> Search:
+        literals = self.most * (self._graph.vertices + 2 * len(self._graph.edges))
+        if literals > _MOST_LITERALS:
+            return gave_up("the graph's CNF is too large for CDCL")
+        # Most races are over by then, and a clique has been found.
+        yield policy.START + policy.LOOK * literals
+        # Its vertices need different colours anyway, so CDCL needn't try all orders of those.
+        self.clique = self.student.clique[: self.most] if self.student else self.clique
+        given = _variables(self.clique, np.arange(len(self.clique)), self.most)
+        formula = colouring_cnf(self._graph, self.most).assuming(given.tolist())
+        return (yield from ENGINES["cdcl"].start(replace(task, formula=formula)))
+
+    def _model(self, colouring: Array, sentences: tuple[str, ...]) -> Finding:
+        true = _variables(np.arange(self._graph.vertices), colouring, self.most)
+        return found_model(true)._replace(seen=sentences)
+
+
+def _variables(vertices: Array, colours: Array, count: int) -> Array:
+    """As in `colour_variables`, whose whole table might not fit in memory."""
+    return vertices.astype(np.int64) * count + colours + 1
