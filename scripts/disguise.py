@@ -13,14 +13,18 @@ from satl0.formats import manifest
 from satl0.formats.collection import collect
 from satl0.formats.write import write_dimacs
 from satl0.formula.blocks import Kind
+from satl0.formula.rows import Rows
 
 
 def disguised(formula: satl0.Formula, rng: np.random.Generator) -> satl0.Formula:
     n = formula.variables
     names = np.append(0, (rng.permutation(n) + 1) * rng.choice([-1, 1], n))
     (clauses,) = formula.only(Kind.CLAUSE)
-    rows = [rng.permutation(np.sign(row) * names[np.abs(row)]) if row else [] for row in clauses]
-    return satl0.Formula([rows[i] for i in rng.permutation(len(rows))], variables=n)
+    new_place = rng.permutation(len(clauses))
+    order = np.argsort(new_place[clauses.row_of_literal] + rng.random(len(clauses.literals)))
+    literals = (np.sign(clauses.literals) * names[np.abs(clauses.literals)])[order]
+    rows = Rows.from_widths(literals, clauses.widths[np.argsort(new_place)])
+    return satl0.Formula(rows, variables=n)
 
 
 if __name__ == "__main__":

@@ -203,8 +203,8 @@ def test_flags():
     }
     assert found == {name: set(flags.split()) for name, flags in FLAGS.items()}
     assert {name: " ".join(values) for name, values in CHOICES.items()} == {
-        "method": "curriculum student counting decimation elimination l1 parity projection search "
-        "walk cdcl",
+        "method": "curriculum student counting decimation elimination l1 parity pieces projection "
+        "search tabu walk cdcl",
         "curriculum": "I II III",
         "fill": "signs assignments",
         "factor": "l4 hebbian unbiased group",

@@ -3,6 +3,7 @@
 The command line reads this for its help, so it must not import a numerical library.
 """
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from satl0.schedule.engine import Engine
@@ -17,6 +18,8 @@ from satl0.schedule.policy import (
 
 if TYPE_CHECKING:
     from satl0.schedule.features import Features
+
+_Judge = Callable[["Features"], Promise | None]
 
 
 def _of_the_walk(formula: "Features") -> Promise | None:
@@ -49,12 +52,9 @@ def _on_colourings(formula: "Features") -> Promise | None:
     return quick_to_set_up(formula.literals) if formula.pairs else None
 
 
-def _of_parity(formula: "Features") -> Promise:
-    return LONG_SHOT if formula.is_a_colouring else FAVOURITE if formula.is_mostly_xors else BRIEF
-
-
-def _of_counting(formula: "Features") -> Promise:
-    return LONG_SHOT if formula.is_a_colouring else FAVOURITE if formula.is_mostly_pairs else BRIEF
+def _elsewhere(promise: _Judge) -> _Judge:
+    """A colouring has its own engines, and the features that others ask for are slow on it."""
+    return lambda formula: LONG_SHOT if formula.is_a_colouring else promise(formula)
 
 
 _PEELING = "satl0.colouring.peeling_kernel"
@@ -63,7 +63,7 @@ _ENGINES = (
     Engine(
         "parity",
         "satl0.engines.parity.engine:parity",
-        promise=_of_parity,
+        promise=_elsewhere(lambda formula: FAVOURITE if formula.is_mostly_xors else BRIEF),
         proof="certificate",
         how_it_solves="It read constraints as equations modulo 2 (XORs), and solved those.",
         how_it_refutes="It added up equations modulo 2 (XORs) until they gave a contradiction.",
@@ -71,7 +71,7 @@ _ENGINES = (
     Engine(
         "counting",
         "satl0.engines.counting.engine:counting",
-        promise=_of_counting,
+        promise=_elsewhere(lambda formula: FAVOURITE if formula.is_mostly_pairs else BRIEF),
         proof="certificate",
         how_it_solves="It solved the constraints in fractions, and got only 0s and 1s.",
         how_it_refutes="It added up constraints, and they need more true literals than they allow.",
@@ -79,7 +79,7 @@ _ENGINES = (
     Engine(
         "elimination",
         "satl0.engines.elimination:elimination",
-        promise=_of_elimination,
+        promise=_elsewhere(_of_elimination),
         proof="certificate",
         how_it_solves="It set forced variables, and solved exactly-one constraints as equations.",
         how_it_refutes="It got a contradiction from forced values or exactly-one equations.",
@@ -87,20 +87,20 @@ _ENGINES = (
     Engine(
         "projection",
         "satl0.engines.projection:projection",
-        promise=_of_projection,
+        promise=_elsewhere(_of_projection),
         how_it_solves="It searched the exactly-one equations' solutions for one of 0s and 1s.",
     ),
     Engine(
         "walk",
         "satl0.engines.walk:walk",
-        promise=_of_the_walk,
+        promise=_elsewhere(_of_the_walk),
         kernels=("satl0.engines.walk_kernel",),
         how_it_solves="It flipped one variable at a time until every constraint held.",
     ),
     Engine(
         "search",
         "satl0.engines.search:search",
-        promise=_on_covers,
+        promise=_elsewhere(_on_covers),
         exhaustive=True,
         lister="satl0.engines.search:each_cover",
         kernels=("satl0.cover.tree_kernel", "satl0.cover.order_kernel"),
@@ -110,7 +110,7 @@ _ENGINES = (
     Engine(
         "decimation",
         "satl0.engines.decimation:decimation",
-        promise=_on_covers,
+        promise=_elsewhere(_on_covers),
         kernels=("satl0.engines.decimation_kernel",),
         how_it_solves="It estimated each choice's odds, and favoured the best until all fitted.",
     ),

@@ -20,7 +20,10 @@ def find_exactly_one(formula: Formula) -> Formula:
     known = np.sort(binary_keys)
 
     def place(keys: Array) -> Array:
-        return np.minimum(np.searchsorted(known, keys), len(known) - 1)
+        # Looked up in order, the keys of a large, shuffled file miss the cache far less often.
+        order, places = np.argsort(keys, axis=None), np.empty(keys.size, np.int64)
+        places[order] = np.searchsorted(known, keys.ravel()[order])
+        return np.minimum(places, len(known) - 1).reshape(keys.shape)
 
     found, covered = np.zeros(len(clauses), bool), np.zeros(len(known), bool)
     for width in (np.flatnonzero(np.bincount(widths)[2:]) + 2).tolist():
@@ -36,9 +39,10 @@ def find_exactly_one(formula: Formula) -> Formula:
         if likely.any():
             first, second = np.triu_indices(width, 1)
             pairs = pair_keys(-table[likely][:, first], -table[likely][:, second])
-            complete = (known[place(pairs)] == pairs).all(axis=1)
+            places = place(pairs)
+            complete = (known[places] == pairs).all(axis=1)
             found[rows[likely][complete]] = True
-            covered[place(pairs[complete])] = True
+            covered[places[complete]] = True
     if not found.any():
         return formula
     kept = ~found
