@@ -49,7 +49,10 @@ class Lessons:
     is the latest l1 value. It `is_learnt` when no piece is found that would lower that.
     """
 
-    def __init__(self, adjacent: Array, student: Student, guessing: Guessing, known: Knowledge):
+    def __init__(
+        self, adjacent: Array, student: Student, guessing: Guessing, known: Knowledge, is_new: bool
+    ):
+        self._is_new = is_new
         self.adjacent, self.student, self._guessing = adjacent, student, guessing
         self._first_pieces, self.weights = known
         self.value: float | None = None
@@ -64,20 +67,29 @@ class Lessons:
     ) -> Turns["Lessons"]:
         """With nothing `known` the weights start equal, which often gives the bound at once."""
         guessing = Guessing(adjacent, student.rng)
+        is_new = known is None
         known = known or Knowledge(adjacent[:0], np.ones(len(adjacent)))
         weights = known.weights if known.weights.any() else np.ones(len(adjacent))
         found = yield from guessing.heavy_pieces(weights)
         student.pieces_learnt += len(found)
         pieces = guessing.filled(np.concatenate([known.pieces, found]))
         scaled = weights / (pieces @ weights).max()
-        return cls(adjacent, student, guessing, Knowledge(pieces, scaled))
+        return cls(adjacent, student, guessing, Knowledge(pieces, scaled), is_new)
 
     @property
     def pieces(self) -> Array:
         return self._program.columns if self._program else self._first_pieces
 
+    @property
+    def largest(self) -> int:
+        """The most vertices in one of the pieces."""
+        return int(self.pieces.sum(axis=1).max())
+
     def solution(self) -> Turns[Solution]:
         if self._program is None:
+            if self._is_new:
+                self._add((yield from self._guessing.varied_pieces()))
+                self._is_new = False
             alone = np.eye(len(self.adjacent), dtype=bool)[~self.pieces.any(axis=0)]
             self._add(self._guessing.filled(alone))  # so that each vertex is in some piece
             self._program = Covering(self.pieces)

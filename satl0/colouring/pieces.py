@@ -16,6 +16,7 @@ from satl0.colouring.guessing import large_clique
 from satl0.colouring.lessons import Lessons, Student
 from satl0.colouring.peeling import Peeling, connected_parts
 from satl0.colouring.refutation import Refutation
+from satl0.colouring.tiling import tile
 from satl0.colouring.weighing import Bound
 from satl0.formula.graph import Graph
 from satl0.runtime.turns import Turns, side_by_side
@@ -71,8 +72,11 @@ class Pieces:
         vertices = np.concatenate([self._heart[:0], *(part.vertices for part in self._parts)])
         colours = np.concatenate([self._heart[:0], *(part.colouring for part in self._parts)])
         used = sum(len(set(part.colouring.tolist())) for part in self._parts)
+        remarks = (remark for outcome in outcomes for remark in outcome.sentences)
         sentence = f"{learnt}; the l1 value is {self.l1 or 0:.2f}; the colouring uses {used:,}"
-        return Outcome(self._peeling.completed(vertices, colours), (sentence,))
+        return Outcome(
+            self._peeling.completed(vertices, colours), (sentence, *dict.fromkeys(remarks))
+        )
 
 
 class _Part:
@@ -119,17 +123,35 @@ class _Part:
         if self._lessons is None and vertices <= _MOST_VERTICES:
             self._lessons = yield from Lessons.begin(self._graph.matrix(), self._student)
         lessons = self._lessons
-        if not lessons or vertices * lessons.pieces.sum(axis=1).max() > _MOST_ENTRIES:
+        if not lessons or vertices * lessons.largest > _MOST_ENTRIES:
             return Outcome(None, ("the graph or its pieces are too large for l1",))
         if bound := (yield from lessons.refute(least, most)):
             return Outcome(Refutation(bound.colours, [bound]), _about_weights(bound, lessons))
-        searches: list[Turns[Array | Refutation | None]] = [dive(lessons, most)]
-        if vertices <= splitting.MOST_VERTICES:
-            searches.append(splitting.split(lessons, least))
-        *_, result = yield from side_by_side(searches, lambda result: result is not None)
-        if isinstance(result, Refutation):
-            return Outcome(result, _about_cases(result, lessons))
-        return Outcome(result, ("l1 found no colouring, and no bound with a short enough proof",))
+        searches = [_diving(lessons, most)]
+        if splitting.is_worth_trying(lessons, least):
+            searches.append(_splitting(lessons, least))
+        if vertices == most * lessons.largest:
+            searches.append(_tiling(lessons, lessons.largest))
+        *_, outcome = yield from side_by_side(searches, lambda it: it.result is not None)
+        if outcome.result is None:
+            return Outcome(None, ("l1 found no colouring, and no bound with a short enough proof",))
+        return outcome
+
+
+def _diving(lessons: Lessons, colours: int) -> Turns[Outcome]:
+    return Outcome((yield from dive(lessons, colours)), ())
+
+
+def _splitting(lessons: Lessons, colours: int) -> Turns[Outcome]:
+    result = yield from splitting.split(lessons, colours)
+    return Outcome(result, _about_cases(result, lessons) if isinstance(result, Refutation) else ())
+
+
+def _tiling(lessons: Lessons, size: int) -> Turns[Outcome]:
+    sentence = (
+        f"all classes need {size} vertices, and an exact-cover search chose among such pieces"
+    )
+    return Outcome((yield from tile(lessons.adjacent, size)), (sentence,))
 
 
 def _about_weights(bound: Bound, lessons: Lessons) -> tuple[str, ...]:

@@ -14,7 +14,8 @@ from satl0.colouring.refutation import Case, Refutation
 from satl0.colouring.weighing import MOST_ENTRIES
 from satl0.runtime.turns import Turns
 
-MOST_VERTICES = 500  # each case that waits holds matrices, and larger graphs have too many cases
+_MOST_VERTICES = 500  # each case that waits holds matrices
+_MOST_SHORTFALL = 100  # of the l1 value, times the vertices; the cases grow exponentially with it
 _POWER_OF_THE_DEGREES = 4  # a split between vertices with many neighbours settles more
 
 
@@ -26,6 +27,13 @@ class _Open(NamedTuple):
     known: Knowledge
     stands_for: Array
     names: Array
+
+
+def is_worth_trying(root: Lessons, colours: int) -> bool:
+    vertices = len(root.adjacent)
+    return (
+        vertices <= _MOST_VERTICES and (colours - (root.value or 0)) * vertices <= _MOST_SHORTFALL
+    )
 
 
 def split(root: Lessons, colours: int) -> Turns[Refutation | Array | None]:

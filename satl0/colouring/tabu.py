@@ -37,6 +37,10 @@ class Recoloured(NamedTuple):
     colouring: Array
     sentence: str
 
+    @property
+    def colours(self) -> int:
+        return int(self.colouring.max(initial=-1)) + 1
+
 
 class Tabu:
     """A search that can be left and taken up again. It may `start` from a colouring with more."""

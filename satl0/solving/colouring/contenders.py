@@ -17,7 +17,7 @@ from satl0.formula.graph import Graph
 from satl0.proof.finding import Finding, found_model, gave_up, refuted
 from satl0.reduction.colouring import colouring_cnf
 from satl0.runtime.loading import load
-from satl0.runtime.turns import watched
+from satl0.runtime.turns import Turns, limited, watched
 from satl0.schedule import policy
 from satl0.schedule.engine import Engine
 from satl0.schedule.task import Search, Task
@@ -25,7 +25,7 @@ from satl0.schedule.task import Search, Task
 if TYPE_CHECKING:  # these need the compiled kernels
     from satl0.colouring.peeling import Peeling
     from satl0.colouring.pieces import Pieces
-    from satl0.colouring.tabu import Tabu
+    from satl0.colouring.tabu import Recoloured, Tabu
 
 NAMES = ("pieces", "tabu", "cdcl")
 _MOST_LITERALS = 10_000_000  # for CDCL, which then takes about 1 GB
@@ -41,6 +41,7 @@ class Contenders:
         self._graph, self._after_a_turn = graph, after_a_turn
         self.student: Pieces | None = None
         self._search: Tabu | None = None
+        self._recoloured: Recoloured | None = None  # its best, which may not be reported yet
         self.least = self.most = 0
         self.start: Array | None = None
         self.clique = np.zeros(0, int)
@@ -85,13 +86,28 @@ class Contenders:
         return refuted(certificate)._replace(seen=sentences)
 
     def _tabu(self, task: Task) -> Search:
+        if not (self._recoloured and self._recoloured.colours <= self.most):
+            if not (yield from self._recolour(self.most, self.start, task)):
+                return gave_up("tabu search found no colouring")
+            # Each colouring has to be checked, so for as long as that takes it looks for better.
+            yield from limited(self._descend(task), policy.LOOK * self._graph.edges.size)
+        assert self._recoloured
+        return self._model(self._recoloured.colouring, (self._recoloured.sentence,))
+
+    def _descend(self, task: Task) -> Turns[None]:
+        while self._recoloured and self._recoloured.colours > self.least:
+            colours, start = self._recoloured.colours - 1, self._recoloured.colouring
+            if not (yield from self._recolour(colours, start, task)):
+                return
+
+    def _recolour(self, colours: int, start: Array | None, task: Task) -> Turns[bool]:
         from satl0.colouring.tabu import Tabu
 
-        if self._search is None or self._search.colours != self.most:
-            self._search = Tabu(self._peeling, self.most, task.rng(), self.start)
-        if found := (yield from self._search.search(lambda: task.free_cores)):
-            return self._model(found.colouring, (found.sentence,))
-        return gave_up("tabu search found no colouring")
+        if self._search is None or self._search.colours != colours:
+            self._search = Tabu(self._peeling, colours, task.rng(), start)
+        found = yield from self._search.search(lambda: task.free_cores)
+        self._recoloured = found or self._recoloured
+        return found is not None
 
     def _cdcl(self, task: Task) -> Search:
         literals = self.most * (self._graph.vertices + 2 * len(self._graph.edges))
