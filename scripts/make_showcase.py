@@ -1,4 +1,4 @@
-"""Make instances/showcase again: three formulas whose statuses follow from how they are built."""
+"""Make instances/showcase again: four formulas, and the graph of one of them."""
 
 import subprocess
 import sys
@@ -10,8 +10,11 @@ import numpy as np
 import satl0
 from satl0.formats import manifest
 from satl0.formats.write import write_dimacs
+from satl0.formula.graph import Graph
+from satl0.reduction.colouring import colouring_cnf
 
 FOLDER = Path(__file__).parents[1] / "instances" / "showcase"
+EXAMS = FOLDER.parent / "graphs" / "exams.col"
 
 
 def pigeons(holes: int) -> list[list[int]]:
@@ -38,9 +41,25 @@ def tseitin(vertices: int) -> list[list[int]]:
     ]
 
 
+def exams(count: int, students: int) -> Graph:
+    """Each student sits four random exams, and any two of those are neighbours."""
+    rng = np.random.default_rng(0)
+    sat = [rng.choice(count, 4, replace=False) for _ in range(students)]
+    return Graph.of_pairs(count, np.array([[*combinations(four, 2)] for four in sat]))
+
+
+def write_graph(graph: Graph, path: Path) -> None:
+    lines = [f"p edge {graph.vertices} {len(graph.edges)}"]
+    lines += [f"e {u} {v}" for u, v in (graph.edges + 1).tolist()]
+    path.write_text("\n".join(lines) + "\n")
+
+
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
-    for name, clauses in {"pigeons.cnf": pigeons(20), "tseitin.cnf": tseitin(100)}.items():
+    write_graph(clashes := exams(45, 300), EXAMS)
+    one_slot_short = colouring_cnf(clashes, satl0.colour(EXAMS).lower - 1).clauses
+    refuted = {"pigeons.cnf": pigeons(20), "tseitin.cnf": tseitin(100), "exams.cnf": one_slot_short}
+    for name, clauses in refuted.items():
         with open(FOLDER / name, "wb") as file:
             write_dimacs(satl0.Formula(clauses), file)
         manifest.update(FOLDER, {name: manifest.Entry(expected="UNSAT")})

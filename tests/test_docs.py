@@ -49,14 +49,14 @@ def shell_examples(page):
 
 
 def expecting_results(script):
-    """Each `satl0 solve` or `satl0 count` must end in a comment that begins with its status."""
+    """Each `solve`, `count` or `colour` must end in a comment that begins with its status."""
 
     def expect(example):
         status = re.search(r"# ([A-Z]+)", example[0])
         assert status and status[1] in EXIT_CODES, f"no status in a comment: {example[0]}"
         return f"expected={EXIT_CODES[status[1]]} {example[0]}"
 
-    return re.sub(r"satl0 (solve|count)\b.*", expect, script)
+    return re.sub(r"satl0 (solve|count|colour)\b.*", expect, script)
 
 
 def measured_runs(folder):

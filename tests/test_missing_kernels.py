@@ -43,6 +43,7 @@ print(json.dumps({
         len(list(satl0.covers(matchings))),
     ],
     "calls": calls,
+    "fewest": satl0.colour([(v, (v + 1) % 7) for v in range(7)]).lower,
     "refusals": {
         name: satl0.solve(rooks, method=name).reason
         for name, engine in ENGINES.items() if engine.missing
@@ -60,7 +61,7 @@ def test_counting_says_that_it_could_not_look_for_groups(monkeypatch):
 @pytest.mark.parametrize(
     ("missing", "aside"),
     [
-        (KERNELS, {"walk", "decimation", "search"}),
+        (KERNELS, {"walk", "decimation", "search", "pieces", "tabu"}),
         (["satl0.cover.order_kernel"], {"search"}),
     ],
     ids=["all", "one of the two of the search"],
@@ -74,6 +75,7 @@ def test_engines_step_aside_and_the_others_answer(missing, aside):
     assert done["fast"] == ["SATISFIABLE", "UNSATISFIABLE"] * 2
     assert done["ways"] == [24] * 3
     assert done["calls"] == [True, False, [-2]]
+    assert done["fewest"] == 3
     assert aside <= set(done["refusals"])
     for name, reason in done["refusals"].items():
         assert reason.startswith(f"the {name} was not built")

@@ -70,6 +70,11 @@ class Covering:
         self._highs.deleteCols(len(numbers), numbers)
         self.columns = self.columns[~is_dropped]
 
+    def excuse(self, rows: Array) -> None:
+        """These rows need no longer be covered. The last solution still serves as a start."""
+        for row in rows.tolist():
+            self._highs.changeRowBounds(row, -np.inf, np.inf)
+
     def solve(self) -> Turns[Solution]:
         growth = max(1, self.columns.shape[1] / _ROWS_OF_A_CHEAP_BASIS)
         seconds = _SECONDS_FOR_AN_ENTRY * self._highs.getNumNz() * growth

@@ -1,6 +1,11 @@
-"""Assemble a colouring: take the piece that l1 favours most, and solve the rest in the same way."""
+"""Assemble a colouring: take the piece that l1 favours most, and solve the rest in the same way.
+
+That is a dive. It fails when the l1 value of the rest is above the colours that are left. The next
+dive then starts from some of the classes of one that went deep.
+"""
 
 import numpy as np
+from numpy.random import Generator
 
 from satl0.algebra.covering import Solution
 from satl0.base.arrays import Array
@@ -9,41 +14,59 @@ from satl0.colouring.peeling import NO_COLOUR
 from satl0.runtime.turns import Turns
 
 _NEARLY_WHOLE = 0.95  # all pieces with so large a z are taken at once
-_CLOSE_ENOUGH = 0.1  # of the l1 value to its lower bound; the last lessons are slow and gain little
+_CLOSE_ENOUGH = 0.3  # of the l1 value to its lower bound; the last lessons are slow and gain little
+_SHARE_LEFT = 0.8  # of the vertices, below which a new and smaller linear program is quicker
+_SHARE_KEPT = 0.4  # of a deep dive's classes
 _NOISE = 0.2  # relative to z, so that one dive differs from the last
 _DIVES_FOR_A_VERTEX = 10
 
 
 def dive(root: Lessons, colours: int) -> Turns[Array | None]:
     """A colour for each vertex. It dives again and again, but not for ever."""
-    for number in range(_DIVES_FOR_A_VERTEX * len(root.adjacent)):
+    deep, rng = np.full(len(root.adjacent), NO_COLOUR), root.student.rng
+    for number in range(_DIVES_FOR_A_VERTEX * len(deep)):
         if (yield from _learnt(root, colours)).value > colours + TOLERANCE:
             break
-        if (colouring := (yield from _one_dive(root, colours, _NOISE * bool(number)))) is not None:
+        colouring = _some_classes(deep, rng)
+        yield from _one_dive(root, colouring, colours, _NOISE if number else 0)
+        if NO_COLOUR not in colouring:
             return colouring
+        if colouring.max() >= deep.max() - 1:  # a little less will do, or one lucky dive would stay
+            deep = colouring
     return None
 
 
-def _one_dive(root: Lessons, colours: int, noise: float) -> Turns[Array | None]:
-    lessons, colouring, used = root, np.full(len(root.adjacent), NO_COLOUR), 0
-    while (solution := (yield from _learnt(lessons, colours - used))).value < (
-        colours - used + TOLERANCE
-    ):
-        z = solution.z
-        taken = lessons.pieces[z > TOLERANCE]
-        if len(taken) > colours - used:
-            favourite = np.argmax(z * np.exp(root.student.rng.normal(0, noise, len(z))))
-            taken = lessons.pieces[z > _NEARLY_WHOLE if z.max() > _NEARLY_WHOLE else [favourite]]
-        left, is_taken = np.flatnonzero(colouring == NO_COLOUR), taken.sum(axis=0) > 0
-        colouring[left[is_taken]] = used + taken[:, is_taken].argmax(axis=0)
-        if (used := used + len(taken)) > colours:
-            return None
-        if is_taken.all():
-            return colouring
-        rest = lessons.adjacent[np.ix_(~is_taken, ~is_taken)]
-        known = lessons.knowledge(solution).among(~is_taken)
-        lessons = yield from Lessons.begin(rest, root.student, known)
-    return None
+def _some_classes(colouring: Array, rng: Generator) -> Array:
+    kept = np.flatnonzero(rng.random(colouring.max() + 1) < _SHARE_KEPT)
+    return np.where(np.isin(colouring, kept), np.searchsorted(kept, colouring), NO_COLOUR)
+
+
+def _one_dive(root: Lessons, colouring: Array, colours: int, noise: float) -> Turns[None]:
+    """Add classes to the `colouring` for as long as the rest could fit."""
+    lessons, solution = root, (yield from root.solution())
+    names = np.arange(len(colouring))  # of the lessons' vertices
+    while (is_left := colouring[names] == NO_COLOUR).any():
+        if lessons is not root and is_left.mean() > _SHARE_LEFT:
+            lessons.leave_out(~is_left)
+        elif not is_left.all():
+            names, rest = names[is_left], lessons.adjacent[np.ix_(is_left, is_left)]
+            known = lessons.knowledge(solution).among(is_left)
+            lessons = yield from Lessons.begin(rest, root.student, known)
+        used = colouring.max() + 1
+        solution = yield from _learnt(lessons, colours - used)
+        taken = lessons.pieces[_favourites(solution.z, colours - used, noise, root.student.rng)]
+        if solution.value > colours - used + TOLERANCE or len(taken) > colours - used:
+            return
+        is_taken = taken.any(axis=0) & (colouring[names] == NO_COLOUR)
+        colouring[names[is_taken]] = used + taken[:, is_taken].argmax(axis=0)
+
+
+def _favourites(z: Array, spare_colours: int, noise: float, rng: Generator) -> Array:
+    if len(in_use := np.flatnonzero(z > TOLERANCE)) <= spare_colours:
+        return in_use
+    if z.max() > _NEARLY_WHOLE:
+        return np.flatnonzero(z > _NEARLY_WHOLE)
+    return np.argmax(z * np.exp(rng.normal(0, noise, len(z))), keepdims=True)
 
 
 def _learnt(lessons: Lessons, colours: int) -> Turns[Solution]:
@@ -51,8 +74,8 @@ def _learnt(lessons: Lessons, colours: int) -> Turns[Solution]:
     while True:
         solution, bound = (yield from lessons.solution()), lessons.weights.sum()
         is_enough = np.count_nonzero(solution.z > TOLERANCE) <= colours
-        is_close = solution.value < min(bound + _CLOSE_ENOUGH, colours + TOLERANCE)
-        is_hopeless = bound > colours + TOLERANCE and solution.value < bound + _CLOSE_ENOUGH
-        if lessons.is_learnt or is_enough or is_close or is_hopeless:
+        is_undecided = bound < colours + TOLERANCE < solution.value
+        is_close = solution.value < bound + _CLOSE_ENOUGH and not is_undecided
+        if lessons.is_learnt or is_enough or is_close:
             return solution
         yield from lessons.learn()

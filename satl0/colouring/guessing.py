@@ -25,6 +25,7 @@ class Guessing:
     def __init__(self, adjacent: Array, rng: Generator) -> None:
         self._guesser, self._rng = Guesser(adjacent, int(rng.integers(2**63))), rng
         self._vertices = len(adjacent)
+        self.is_left = np.ones(len(adjacent), bool)  # the others go into no new piece
 
     def heavy_pieces(
         self, weights: Array, starts: Array | None = None, steps: int = _STEPS
@@ -55,8 +56,9 @@ class Guessing:
 
     def filled(self, sets: Array) -> Array:
         """Distinct pieces that no vertex can join, each with much of one of these sets."""
-        pieces = np.array(sets, order="C")
-        self._guesser.fill(pieces, self._rng.permutation(self._vertices).astype(np.int32))
+        pieces = np.ascontiguousarray(sets & self.is_left)
+        order = self._rng.permutation(np.flatnonzero(self.is_left))
+        self._guesser.fill(pieces, order.astype(np.int32))
         return pieces[list({piece.tobytes(): i for i, piece in enumerate(pieces)}.values())]
 
 

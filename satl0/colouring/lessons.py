@@ -49,15 +49,15 @@ class Lessons:
     is the latest l1 value. It `is_learnt` when no piece is found that would lower that.
     """
 
-    def __init__(
-        self, adjacent: Array, student: Student, guessing: Guessing, known: Knowledge, is_new: bool
-    ):
-        self._is_new = is_new
-        self.adjacent, self.student, self._guessing = adjacent, student, guessing
-        self._first_pieces, self.weights = known
+    def __init__(self, adjacent: Array, student: Student) -> None:
+        self.adjacent, self.student = adjacent, student
+        self.weights = np.ones(len(adjacent))
         self.value: float | None = None
         self.is_learnt = False
+        self._guessing = Guessing(adjacent, student.rng)
         self._program: Covering | None = None
+        self._first_pieces = adjacent[:0]  # until there is a program to hold them
+        self._needs_variety = True
         self._solution: Solution | None = None
         self._too_hard = math.inf  # the fewest colours whose proof grew too large
 
@@ -66,15 +66,14 @@ class Lessons:
         cls, adjacent: Array, student: Student, known: Knowledge | None = None
     ) -> Turns["Lessons"]:
         """With nothing `known` the weights start equal, which often gives the bound at once."""
-        guessing = Guessing(adjacent, student.rng)
-        is_new = known is None
-        known = known or Knowledge(adjacent[:0], np.ones(len(adjacent)))
-        weights = known.weights if known.weights.any() else np.ones(len(adjacent))
-        found = yield from guessing.heavy_pieces(weights)
-        student.pieces_learnt += len(found)
-        pieces = guessing.filled(np.concatenate([known.pieces, found]))
-        scaled = weights / (pieces @ weights).max()
-        return cls(adjacent, student, guessing, Knowledge(pieces, scaled), is_new)
+        self = cls(adjacent, student)
+        if known:
+            self._first_pieces, self._needs_variety = self._guessing.filled(known.pieces), False
+            if known.weights.any():
+                self.weights = known.weights
+        self._add((yield from self._guessing.heavy_pieces(self.weights)))
+        self.weights = self.weights / (self.pieces @ self.weights).max()
+        return self
 
     @property
     def pieces(self) -> Array:
@@ -87,9 +86,10 @@ class Lessons:
 
     def solution(self) -> Turns[Solution]:
         if self._program is None:
-            if self._is_new:
-                self._add((yield from self._guessing.varied_pieces()))
-                self._is_new = False
+            if self._needs_variety:
+                self._add(varied := (yield from self._guessing.varied_pieces()))
+                self._reckon_with(varied)
+                self._needs_variety = False
             alone = np.eye(len(self.adjacent), dtype=bool)[~self.pieces.any(axis=0)]
             self._add(self._guessing.filled(alone))  # so that each vertex is in some piece
             self._program = Covering(self.pieces)
@@ -135,6 +135,14 @@ class Lessons:
             if self.is_learnt or (yield from self.solution()).value < least + TOLERANCE:
                 return None
             yield from self.learn()
+
+    def leave_out(self, is_coloured: Array) -> None:
+        """Go on without these vertices. That is quicker than new lessons, but can't be undone."""
+        assert self._program
+        self._program.excuse(np.flatnonzero(is_coloured))
+        self._guessing.is_left &= ~is_coloured
+        self.weights = np.where(is_coloured, 0, self.weights)
+        self._solution, self.is_learnt = None, False
 
     def rest(self) -> None:
         """Keep the pieces but free the linear program, as a graph may have thousands of parts."""

@@ -33,7 +33,10 @@ def peel(const int64_t[::1] starts, const int32_t[::1] listed):
 
 
 def colour_greedily(
-    const int64_t[::1] starts, const int32_t[::1] listed, const int32_t[::1] order, int32_t[::1] colour
+    const int64_t[::1] starts,
+    const int32_t[::1] listed,
+    const int32_t[::1] order,
+    int32_t[::1] colour,
 ):
     """In this order, each vertex with the colour -1 takes the lowest that no neighbour has."""
     cdef int32_t[::1] closed_to = np.full(colour.shape[0] + 1, -1, np.int32)

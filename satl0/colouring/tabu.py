@@ -79,6 +79,8 @@ class Tabu:
         for kind, run in self._runs.items():
             if run.is_coloured:
                 colouring = self._peeling.completed(self._heart, run.colouring)
+                if not len(self._heart):
+                    return Recoloured(colouring, "in the right order, no vertex needed a search")
                 return Recoloured(colouring, f"the tabu search that answered is {kind.name}")
         return None
 

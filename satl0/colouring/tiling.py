@@ -17,7 +17,7 @@ _COVER_WORK_IN_A_SLICE = 20_000_000
 
 
 def tile(adjacent: Array, size: int) -> Turns[Array | None]:
-    """A colouring in which all classes have this size. None if there is none, or too many pieces."""
+    """A colouring whose classes all have this size. None if there is none, or too many pieces."""
     order = np.argsort(-adjacent.sum(axis=1), kind="stable")  # the most choices are closed first
     ones = np.ones(len(adjacent), np.int64)
     weigher, listed = Weigher(adjacent[np.ix_(order, order)], ones, size - 1, 0), []

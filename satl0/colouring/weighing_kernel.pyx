@@ -3,7 +3,7 @@
 
 This is branch and bound on bit sets. A piece has at most one vertex of a clique, so the candidates
 are shared out among cliques, and each clique counts with its heaviest vertex. If that leaves the
-piece within the limit, the branch ends. Otherwise the heaviest candidate is taken, and then left out.
+piece within the limit, the branch ends. Otherwise a heaviest candidate is taken, and then left out.
 """
 
 cimport cython
@@ -56,7 +56,7 @@ cdef class Weigher:
 
     @property
     def tree(self):
-        """In preorder: v + 1 where vertex v is taken and then left out, and 0 where a branch ends."""
+        """In preorder: v + 1 where vertex v is taken and then left out, and 0 at each end."""
         return np.array(self.kept[: self.entries])
 
     def run(self, int64_t budget, int32_t most):
@@ -79,7 +79,7 @@ cdef class Weigher:
                     self.note(0)
                     self.depth -= 1
                 else:
-                    self.take_the_heaviest()
+                    self.take(self.heaviest())
         return pieces[:found], budget - work
 
     cdef inline void note(self, int32_t entry) noexcept nogil:
@@ -112,13 +112,26 @@ cdef class Weigher:
                         work[0] -= words + 8  # the jumps cost as much as eight words
         return True
 
-    cdef inline void take_the_heaviest(self) noexcept nogil:
-        cdef uint64_t* candidates = &self.candidates[self.depth, 0]
-        cdef int32_t word = 0, v
-        while not candidates[word]:
+    cdef inline int32_t heaviest(self) noexcept nogil:
+        """If it can be, one that the cliques left over, since those are what must go."""
+        cdef int32_t word = 0, first, last
+        cdef uint64_t bits
+        while not self.candidates[self.depth, word]:
             word += 1
-        v = 64 * word + lowest_bit(candidates[word])
-        candidates[word] &= candidates[word] - 1
+        first = 64 * word + lowest_bit(self.candidates[self.depth, word])
+        word = self.words - 1
+        while not self.left[word]:
+            word -= 1
+        bits = self.left[word]
+        while bits & (bits - 1):
+            bits &= bits - 1
+        last = 64 * word + lowest_bit(bits)
+        return last if self.weights[last] == self.weights[first] else first
+
+    cdef inline void take(self, int32_t v) noexcept nogil:
+        cdef uint64_t* candidates = &self.candidates[self.depth, 0]
+        cdef int32_t word
+        candidates[v // 64] ^= 1ULL << (v % 64)
         for word in range(self.words):
             self.candidates[self.depth + 1, word] = candidates[word] & ~self.neighbours[v, word]
         self.room[self.depth + 1] = self.room[self.depth] - self.weights[v]

@@ -53,13 +53,12 @@ def model_of(colouring: Array, form: ColouringForm, task: Task, seen: tuple[str,
     is_chosen = colouring[:, None] == np.arange(colours)
     true = np.sort(np.abs(form.literals[is_chosen == (form.literals > 0)]))
     seen = (description(form), *seen)
-    if others := task.formula.constraints - form.covered:
+    if not task.formula.holds_for(true):
         yield policy.LOOK * task.formula.size
-        if not task.formula.holds_for(true):
-            if (fitted := _fitted(colouring, form, task.cnf)) is None:
-                return gave_up("a colouring was found, but it doesn't fit the other constraints")
-            true = fitted
-            seen += (f"CaDiCaL fitted that colouring to {counted(others, 'more constraints')}",)
+        if (fitted := _fitted(colouring, form, task.cnf)) is None:
+            return gave_up("a colouring was found, but it doesn't fit the other constraints")
+        true = fitted
+        seen += ("CaDiCaL kept those classes, and fitted them to the other constraints",)
     return found_model(true[true <= task.formula.variables])._replace(seen=seen)
 
 
