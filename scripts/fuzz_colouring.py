@@ -48,9 +48,11 @@ def fuzz(formulas: int, seed: int) -> Counter[str]:
 def _any_colouring(rng: np.random.Generator) -> Formula:
     """The graph has about as many edges as its colours can bear."""
     colours, seed = int(rng.integers(2, 6)), int(rng.integers(2**32))
-    parts = [_near_the_threshold(colours, 25, rng) for _ in range(rng.choice([1, 1, 2, 3]))]
-    if colours > 2 and rng.random() < 0.4:
-        parts = [_mycielskian(_near_the_threshold(colours - 1, 9, rng))]
+    parts = [_near_the_threshold(colours, rng) for _ in range(rng.choice([1, 1, 2, 3]))]
+    if colours > 2 and rng.random() < 0.3:
+        parts = [_mycielskian(_wheel(rng.choice([5, 7]), hubs=colours - 3))]
+        if rng.random() < 0.5:  # without any one of its edges, the colours are enough
+            parts = [parts[0]._replace(edges=np.delete(parts[0].edges, rng.integers(20), axis=0))]
     graph = colourings.side_by_side(*parts)
     has = colour_variables(graph.vertices, colours)
     extra = [
@@ -65,10 +67,17 @@ def _any_colouring(rng: np.random.Generator) -> Formula:
     ).formula
 
 
-def _near_the_threshold(colours: int, most_vertices: int, rng: np.random.Generator) -> Graph:
-    vertices = int(rng.integers(colours + 1, most_vertices + 1))
+def _near_the_threshold(colours: int, rng: np.random.Generator) -> Graph:
+    vertices = int(rng.integers(colours + 1, 26))
     degree = rng.uniform(0.5, 1.1) * {2: 1.5, 3: 4, 4: 7, 5: 10}[colours]
     return colourings.random_graph(vertices, degree / vertices, int(rng.integers(2**32)))
+
+
+def _wheel(rim: int, hubs: int) -> Graph:
+    """A cycle, and vertices that are neighbours of all."""
+    around = [(vertex, (vertex + 1) % rim) for vertex in range(rim)]
+    spokes = [(hub, other) for hub in range(rim, rim + hubs) for other in range(hub)]
+    return Graph.of_pairs(rim + hubs, np.array(around + spokes))
 
 
 def _mycielskian(graph: Graph) -> Graph:
