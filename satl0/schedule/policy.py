@@ -14,7 +14,7 @@ SHARED_LEAD = 5.0  # seconds: the longest lead where the engines and CDCL have o
 MOST = 0.7  # of a formula: the share that makes it one of XORs, of pairs, of equations or a cover
 NEARLY_ALL = 0.9  # of the constraints have one width in a random formula, and fewer in a circuit
 PINNED = 0.8  # equations for each of their variables, from which algebra beats search
-DOUBLING = 2000  # literals of a random formula that double the walk's lead
+DOUBLING = 2000  # literals of a random formula or a colouring that double a local search's lead
 
 
 class Promise(NamedTuple):
@@ -41,7 +41,7 @@ LONG_SHOT = Promise(0.0)
 
 
 def growing_lead(literals: int) -> Promise:
-    """A favourite for a while. CDCL's time on random formulas grows exponentially, so this may."""
+    """A favourite for a while. CDCL's time on such formulas grows exponentially, so this may."""
     return Promise(START * (2 ** min(literals / DOUBLING, 100) - 1), is_favourite=True)
 
 
