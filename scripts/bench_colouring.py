@@ -26,7 +26,7 @@ from satl0.bench.measure import Measured, measure
 from satl0.bench.peers.forms import prepare
 from satl0.bench.peers.table import PEERS
 from satl0.bench.scratch import scratch_folder
-from satl0.colouring.guessing import large_clique
+from satl0.colouring.cliques import CliqueSearch
 from satl0.formats.graph import read_graph
 from satl0.formats.write import write_dimacs
 from satl0.formula.formula import Formula
@@ -71,8 +71,9 @@ class Case:
         has = colour_variables(self.graph.vertices, self.colours)
         formula = self._native if name == "cpsat" else colouring_cnf(self.graph, self.colours)
         if with_clique:
-            clique = finish(large_clique(self.graph.matrix(), np.random.default_rng(0)), NEVER)
-            formula = formula.assuming(has[clique].diagonal().tolist())
+            cliques = CliqueSearch(self.graph, np.random.default_rng(0))
+            finish(cliques.search(enough=self.colours + 1), NEVER)
+            formula = formula.assuming(has[cliques.largest].diagonal().tolist())
         file.write_bytes(prepare(formula, PEERS[name].form).text)
         return [*PEERS[name].command(str(file), 0)]
 

@@ -167,14 +167,12 @@ class Facts:
         return have_all
 
     def are_units(self, literals: Array) -> Array:
-        """Which of these are proven, or unit clauses of the formula itself. It takes no notes, so
-        give `rest_on_units` those that matter."""
-        is_stated = self._short.has_each(keys_of(literals, literals).ravel())
-        return is_stated.reshape(literals.shape) | np.isin(literals, list(self._proven))
+        """Which of these are unit clauses of the formula itself. It takes no notes, so give
+        `rest_on_units` those that matter."""
+        return self._short.has_each(keys_of(literals, literals).ravel()).reshape(literals.shape)
 
     def rest_on_units(self, literals: Array) -> None:
-        units = map(int, literals)
-        self._resting_on((x,) if key_of(x, x) in self._short else x for x in units)
+        self._resting_on((literal,) for literal in literals.tolist())
 
     @cached_property
     def _short(self) -> KeySet:

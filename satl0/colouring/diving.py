@@ -23,7 +23,7 @@ _DIVES_FOR_A_VERTEX = 10
 
 def dive(root: Lessons, colours: int) -> Turns[Array | None]:
     """A colour for each vertex. It dives again and again, but not for ever."""
-    deep, rng = np.full(len(root.adjacent), NO_COLOUR), root.student.rng
+    deep, rng = np.full(len(root.adjacent), NO_COLOUR), root.course.rng
     for number in range(_DIVES_FOR_A_VERTEX * len(deep)):
         if (yield from _learnt(root, colours)).value > colours + TOLERANCE:
             break
@@ -51,10 +51,10 @@ def _one_dive(root: Lessons, colouring: Array, colours: int, noise: float) -> Tu
         elif not is_left.all():
             names, rest = names[is_left], lessons.adjacent[np.ix_(is_left, is_left)]
             known = lessons.knowledge(solution).among(is_left)
-            lessons = yield from Lessons.begin(rest, root.student, known)
+            lessons = yield from Lessons.begin(rest, root.course, known)
         used = colouring.max() + 1
         solution = yield from _learnt(lessons, colours - used)
-        taken = lessons.pieces[_favourites(solution.z, colours - used, noise, root.student.rng)]
+        taken = lessons.pieces[_favourites(solution.z, colours - used, noise, root.course.rng)]
         if solution.value > colours - used + TOLERANCE or len(taken) > colours - used:
             return
         is_taken = taken.any(axis=0) & (colouring[names] == NO_COLOUR)

@@ -1,4 +1,4 @@
-"""Heavy pieces and large cliques by local search, which is quick but may overlook the best."""
+"""Heavy pieces by local search, which is quick but may overlook the best."""
 
 import numpy as np
 from numpy.random import Generator
@@ -12,7 +12,6 @@ _STEPS, _STEPS_FOR_A_VERTEX = 300, 2  # in a search; a small graph gets fewer
 _WHOLE_WEIGHT = 2**28  # as an integer; the kernel's sums must stay below 2^29
 _SECONDS_FOR_A_VISIT = 1e-9  # of a vertex, in a step
 _SECONDS_FOR_A_ROUND = 1e-4
-_VERTICES_FOR_A_CLIQUE_ROUND = 100
 # For the varied pieces:
 _ROUNDS_FOR_A_VERTEX, _SEARCHES_AT_ONCE, _QUICK_STEPS, _KEPT_FOR_A_VERTEX = 2, 4, 100, 3
 _LIGHTER = 0.9
@@ -60,13 +59,3 @@ class Guessing:
         order = self._rng.permutation(np.flatnonzero(self.is_left))
         self._guesser.fill(pieces, order.astype(np.int32))
         return pieces[list({piece.tobytes(): i for i, piece in enumerate(pieces)}.values())]
-
-
-def large_clique(adjacent: Array, rng: Generator) -> Turns[Array]:
-    """Its vertices. A clique is a piece of the graph that has just the missing edges."""
-    guessing = Guessing(~(adjacent | np.eye(len(adjacent), dtype=bool)), rng)
-    largest, cliques = np.zeros(0, int), None
-    for _ in range(1 + len(adjacent) // _VERTICES_FOR_A_CLIQUE_ROUND):
-        cliques = yield from guessing.heavy_pieces(np.ones(len(adjacent)), cliques)
-        largest = max(largest, np.flatnonzero(cliques[cliques.sum(axis=1).argmax()]), key=len)
-    return largest

@@ -15,7 +15,7 @@ from numpy.random import Generator
 from satl0.algebra.covering import Covering, Solution
 from satl0.base.arrays import Array
 from satl0.colouring.guessing import SEARCHES, Guessing
-from satl0.colouring.weighing import Bound, weigh
+from satl0.colouring.weighing import WeightBound, weigh
 from satl0.runtime.turns import Turns
 
 TOLERANCE = 1e-5  # a hundred times HiGHS's own
@@ -25,7 +25,7 @@ _MOST_PIECES, _PIECES_KEPT = 4, 2  # for each vertex; idle pieces slow the linea
 
 
 @dataclass(eq=False)
-class Student:
+class Course:
     """What the lessons on a graph and on all its sub-problems share."""
 
     rng: Generator
@@ -49,12 +49,12 @@ class Lessons:
     is the latest l1 value. It `is_learnt` when no piece is found that would lower that.
     """
 
-    def __init__(self, adjacent: Array, student: Student) -> None:
-        self.adjacent, self.student = adjacent, student
+    def __init__(self, adjacent: Array, course: Course) -> None:
+        self.adjacent, self.course = adjacent, course
         self.weights = np.ones(len(adjacent))
         self.value: float | None = None
         self.is_learnt = False
-        self._guessing = Guessing(adjacent, student.rng)
+        self._guessing = Guessing(adjacent, course.rng)
         self._program: Covering | None = None
         self._first_pieces = adjacent[:0]  # until there is a program to hold them
         self._needs_variety = True
@@ -63,10 +63,10 @@ class Lessons:
 
     @classmethod
     def begin(
-        cls, adjacent: Array, student: Student, known: Knowledge | None = None
+        cls, adjacent: Array, course: Course, known: Knowledge | None = None
     ) -> Turns["Lessons"]:
         """With nothing `known` the weights start equal, which often gives the bound at once."""
-        self = cls(adjacent, student)
+        self = cls(adjacent, course)
         if known:
             self._first_pieces, self._needs_variety = self._guessing.filled(known.pieces), False
             if known.weights.any():
@@ -108,7 +108,7 @@ class Lessons:
         solution = yield from self.solution()
         for share in _SHARES_OF_THE_BEST:
             weights = share * self.weights + (1 - share) * solution.duals
-            in_use = self.student.rng.choice(np.flatnonzero(solution.z > 0), SEARCHES)
+            in_use = self.course.rng.choice(np.flatnonzero(solution.z > 0), SEARCHES)
             found = yield from self._guessing.heavy_pieces(weights, self.pieces[in_use])
             self._reckon_with(found)
             weights /= max((found @ weights).max(), (self.pieces @ weights).max())
@@ -118,7 +118,7 @@ class Lessons:
                 return
         self.is_learnt = True
 
-    def refute(self, least: int, most: int) -> Turns[Bound | None]:
+    def refute(self, least: int, most: int) -> Turns[WeightBound | None]:
         """A proof that some number of colours from `least` to `most` is too few, if l1 has one."""
         while True:
             colours = min(math.ceil(self.weights.sum() - TOLERANCE) - 1, most)
@@ -152,7 +152,7 @@ class Lessons:
         self.weights = self.weights / max(1, (found @ self.weights).max())
 
     def _add(self, pieces: Array) -> None:
-        self.student.pieces_learnt += len(pieces)
+        self.course.pieces_learnt += len(pieces)
         if self._program is None:
             self._first_pieces = np.concatenate([self._first_pieces, pieces])
             return

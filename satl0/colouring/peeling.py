@@ -20,10 +20,18 @@ class Peeling:
         self.graph, self._neighbours = graph, graph.neighbours()
         removed, self._depth = peel(*self._neighbours)
         self._innermost_first = removed[::-1].copy()
+        self._in_heart: tuple[Array, Array] | None = None
 
     def heart(self, colours: int) -> Array:
         """Its vertices, the most tightly knit first."""
         return self._innermost_first[: np.count_nonzero(self._depth >= colours)]
+
+    def neighbours_in_heart(self, colours: int) -> tuple[Array, Array]:
+        """The latest are kept, since many numbers of colours may have the same heart."""
+        heart = self.heart(colours)
+        if self._in_heart is None or len(self._in_heart[0]) != len(heart) + 1:
+            self._in_heart = self.graph.among(heart).neighbours()
+        return self._in_heart
 
     def completed(self, vertices: Array, colouring: Array) -> Array:
         """A colouring of the whole graph, from one of these vertices. Those of a heart with its

@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from satl0.base.arrays import Array, distinct
-from satl0.colouring.weighing import Bound
+from satl0.colouring.weighing import WeightBound
 from satl0.proof.certificate import Certificate
 from satl0.proof.steps import ColouringStep, Split, Weighing
 
-Case: TypeAlias = tuple[int, int] | Bound  # a split on two vertices, or the end of a branch
+Case: TypeAlias = tuple[int, int] | WeightBound  # a split on two vertices, or the end of a branch
 
 
 class Refutation(NamedTuple):
@@ -23,7 +23,7 @@ class Refutation(NamedTuple):
         """With vertex v called `names[v]`."""
 
         def rename(case: Case) -> Case:
-            if isinstance(case, Bound):
+            if isinstance(case, WeightBound):
                 return case._replace(vertices=names[case.vertices])
             return int(names[case[0]]), int(names[case[1]])
 
@@ -31,7 +31,9 @@ class Refutation(NamedTuple):
 
     def certificate(self, vertices: int, rows_of: Callable[[Array], Array]) -> Certificate:
         """`rows_of` gives the literals of some of the `vertices`. Any others are the palette's."""
-        mentioned = [case.vertices if isinstance(case, Bound) else case for case in self.cases]
+        mentioned = [
+            case.vertices if isinstance(case, WeightBound) else case for case in self.cases
+        ]
         named = distinct(np.concatenate(mentioned))
         named = named[named < vertices]
         numbers = np.zeros(vertices + self.colours, int)
@@ -43,7 +45,7 @@ class Refutation(NamedTuple):
 
 
 def _as_stored(case: Case) -> Split | Weighing:
-    if not isinstance(case, Bound):
+    if not isinstance(case, WeightBound):
         return Split(split=list(case))
     vertices, weights, tree = (array.tolist() for array in (case.vertices, case.weights, case.tree))
     return Weighing(vertices=vertices, weights=weights, tree=tree)

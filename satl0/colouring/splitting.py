@@ -11,10 +11,10 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.colouring.lessons import TOLERANCE, Knowledge, Lessons
 from satl0.colouring.refutation import Case, Refutation
-from satl0.colouring.weighing import MOST_ENTRIES
+from satl0.colouring.weighing import MOST_TREE_ENTRIES
 from satl0.runtime.turns import Turns
 
-_MOST_VERTICES = 500  # each case that waits holds matrices
+_MOST_VERTICES_TO_SPLIT = 500  # each case that waits holds matrices
 _MOST_SHORTFALL = 100  # of the l1 value, times the vertices; the cases grow exponentially with it
 _POWER_OF_THE_DEGREES = 4  # a split between vertices with many neighbours settles more
 
@@ -32,7 +32,8 @@ class _Open(NamedTuple):
 def is_worth_trying(root: Lessons, colours: int) -> bool:
     vertices = len(root.adjacent)
     return (
-        vertices <= _MOST_VERTICES and (colours - (root.value or 0)) * vertices <= _MOST_SHORTFALL
+        vertices <= _MOST_VERTICES_TO_SPLIT
+        and (colours - (root.value or 0)) * vertices <= _MOST_SHORTFALL
     )
 
 
@@ -43,10 +44,10 @@ def split(root: Lessons, colours: int) -> Turns[Refutation | Array | None]:
     cases: list[Case] = []
     entries = 0
     while waiting:
-        if entries > MOST_ENTRIES:
+        if entries > MOST_TREE_ENTRIES:
             return None
         case = waiting.pop()
-        lessons = yield from Lessons.begin(case.adjacent, root.student, case.known)
+        lessons = yield from Lessons.begin(case.adjacent, root.course, case.known)
         if bound := (yield from lessons.refute(colours, colours)):
             cases.append(bound._replace(vertices=case.names[bound.vertices]))
             entries += len(bound.tree) + 2 * len(bound.vertices)

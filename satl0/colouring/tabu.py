@@ -88,7 +88,7 @@ class Tabu:
         if wanted := [
             kind for kind in KINDS if kind not in self._runs or self._runs[kind].is_spent
         ]:
-            neighbours, given = self._peeling.graph.among(self._heart).neighbours(), self._given()
+            neighbours, given = self._peeling.neighbours_in_heart(self.colours), self._given()
             for kind in wanted:
                 seed = int(self._rng.integers(2**63))
                 self._runs[kind] = Recolourer(*neighbours, self.colours, given, seed, *kind[1:])

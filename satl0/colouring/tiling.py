@@ -11,7 +11,7 @@ from satl0.colouring.weighing_kernel import Weigher
 from satl0.runtime.loading import loading
 from satl0.runtime.turns import SLICE, Turns
 
-_MOST_ENTRIES = 20_000_000  # pieces times vertices
+_MOST_PIECES_TIMES_VERTICES = 20_000_000  # in the list
 _PIECES_IN_A_SLICE = 1000
 _COVER_WORK_IN_A_SLICE = 20_000_000
 
@@ -24,7 +24,7 @@ def tile(adjacent: Array, size: int) -> Turns[Array | None]:
     while not weigher.is_done:
         found, work = weigher.run(WORK_IN_A_SLICE, _PIECES_IN_A_SLICE)
         listed.append(found[:, np.argsort(order)])
-        if sum(each.size for each in listed) > _MOST_ENTRIES:
+        if sum(each.size for each in listed) > _MOST_PIECES_TIMES_VERTICES:
             return None
         yield SLICE * work / WORK_IN_A_SLICE
     pieces = np.concatenate(listed)

@@ -11,13 +11,13 @@ from satl0.base.arrays import Array
 from satl0.colouring.weighing_kernel import Weigher
 from satl0.runtime.turns import SLICE, Turns
 
-MOST_ENTRIES = 4_000_000  # in the trees of one certificate, whose check then takes about 10 s
+MOST_TREE_ENTRIES = 4_000_000  # in the trees of one certificate, whose check then takes about 10 s
 WORK_IN_A_SLICE = 10_000_000
 _MOST_COUNTEREXAMPLES = 30
 _SLACK_KEPT = 0.9  # in rounding; the less slack there is, the larger the tree
 
 
-class Bound(NamedTuple):
+class WeightBound(NamedTuple):
     """The `tree` shows that so many `colours` can't hold these `vertices` with these `weights`."""
 
     colours: int
@@ -29,7 +29,7 @@ class Bound(NamedTuple):
 class Attempt(NamedTuple):
     """A bound, or the pieces that are too heavy for one; or neither, if the tree grew too large."""
 
-    bound: Bound | None
+    bound: WeightBound | None
     too_heavy: Array
 
 
@@ -41,16 +41,16 @@ def weigh(adjacent: Array, weights: Array, colours: int) -> Turns[Attempt]:
     order = np.lexsort((among.sum(axis=1), -weights[vertices]))
     vertices, among = vertices[order], among[np.ix_(order, order)]
     weights = weights[vertices]
-    weigher = Weigher(among, weights, (int(weights.sum()) - 1) // colours, MOST_ENTRIES)
+    weigher = Weigher(among, weights, (int(weights.sum()) - 1) // colours, MOST_TREE_ENTRIES)
     found = np.zeros((0, len(vertices)), bool)
-    while not (len(found) or weigher.is_done or weigher.entries > MOST_ENTRIES):
+    while not (len(found) or weigher.is_done or weigher.entries > MOST_TREE_ENTRIES):
         found, work = weigher.run(WORK_IN_A_SLICE, _MOST_COUNTEREXAMPLES)
         yield SLICE * work / WORK_IN_A_SLICE
     too_heavy = np.zeros((len(found), len(adjacent)), bool)
     too_heavy[:, vertices] = found
-    if len(found) or weigher.entries > MOST_ENTRIES:
+    if len(found) or weigher.entries > MOST_TREE_ENTRIES:
         return Attempt(None, too_heavy)
-    return Attempt(Bound(colours, vertices, weights, weigher.tree), too_heavy)
+    return Attempt(WeightBound(colours, vertices, weights, weigher.tree), too_heavy)
 
 
 def _as_integers(weights: Array, colours: int) -> Array:

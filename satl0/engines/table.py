@@ -53,8 +53,8 @@ def _on_colourings(formula: "Features") -> Promise | None:
 
 
 def _elsewhere(promise: _Judge) -> _Judge:
-    """A colouring has its own engines, and the features that others ask for are slow on it."""
-    return lambda formula: LONG_SHOT if formula.is_a_colouring else promise(formula)
+    """A plain colouring has its own engines, and the features that others need are slow on it."""
+    return lambda formula: LONG_SHOT if formula.is_only_a_colouring else promise(formula)
 
 
 _PEELING = "satl0.colouring.peeling_kernel"
@@ -126,7 +126,7 @@ _ENGINES = (
             "satl0.cover.tree_kernel",
             "satl0.cover.order_kernel",
         ),
-        how_it_solves="It learnt colour classes with no teacher, and l1 assembled the colouring.",
+        how_it_solves="It learnt colour classes with no teacher, and assembled a colouring.",
         how_it_refutes="It weighed the vertices, and so many colour classes can't hold the weight.",
     ),
     Engine(
@@ -134,7 +134,7 @@ _ENGINES = (
         "satl0.engines.colouring.tabu:tabu",
         promise=_on_colourings,
         kernels=(_PEELING, "satl0.colouring.tabu_kernel"),
-        how_it_solves="It recoloured one vertex at a time until all neighbours differed.",
+        how_it_solves="It coloured greedily, and recoloured vertices while any clash was left.",
     ),
     Engine(
         "cdcl",

@@ -40,6 +40,12 @@ class Features:
         form = self._structure.colouring if self.pairs > most else None
         return form is not None and form.covered > most and not form.graph.is_cliques
 
+    @property
+    def is_only_a_colouring(self) -> bool:
+        """Any other constraint may be what decides the answer."""
+        form = self._structure.colouring if self.is_a_colouring else None
+        return form is not None and form.covered == self._formula.constraints
+
     @cached_property
     def is_mostly_xors(self) -> bool:
         """Most constraints are XORs, or clauses that spell one out."""

@@ -28,6 +28,8 @@ class ColouringForm(NamedTuple):
     `allowed[v, c]` is false if -literals[v, c] is a unit clause, or if the row has literals that
     are unit clauses and this is not the first of them.
 
+    A clause that only repeats one or two literals counts as the shorter one.
+
     `covered` counts the constraints that are a vertex's row, a clause of an edge, a clause against
     two colours of one vertex, or a unit clause on a colour. Repeats count.
     """
@@ -75,7 +77,7 @@ def _form(rows: Array, pairs: Array, others: Rows, formula: Formula) -> Colourin
     graph = Graph(vertices, np.stack([lower[is_edge], higher[is_edge]], axis=1))
     edge_clauses = int(copies.sum(where=is_one_colour & np.repeat(is_edge, sizes)))
 
-    allowed, units = _allowed(literals, formula)
+    allowed, units = _allowed(literals, pairs, formula)
     vertex_rows = _copies_of(rows, others.table(colours), formula.variables)
     if colours == 2:
         vertex_rows += _copies_of(rows, pairs, formula.variables)
@@ -146,9 +148,10 @@ def _runs(values: Array) -> tuple[Array, Array]:
     return bounds[:-1], np.diff(bounds)
 
 
-def _allowed(literals: Array, formula: Formula) -> tuple[Array, int]:
+def _allowed(literals: Array, pairs: Array, formula: Formula) -> tuple[Array, int]:
     """The colours that the unit clauses leave to each vertex, and how many of them have a say."""
-    units = occurrences_in(formula.clauses.table(1), formula.variables)
+    repeated = pairs[pairs[:, 0] == pairs[:, 1], :1]
+    units = occurrences_in(np.append(formula.clauses.table(1), repeated), formula.variables)
     demands, bans = units[literals], units[-literals]
     allowed = bans == 0
     decided = np.flatnonzero(demands.any(axis=1))

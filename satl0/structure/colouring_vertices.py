@@ -32,8 +32,19 @@ def pairs_and_others(formula: Formula) -> tuple[Array, Rows]:
     places = np.repeat(starts[others + 1] - widths.cumsum(), widths) + np.arange(widths.sum())
     is_in_pair = np.ones(len(literals), bool)
     is_in_pair[places] = False
-    other_rows = Rows.from_widths(literals[places], widths) + formula.exactly_one
-    return literals[is_in_pair].reshape(-1, 2), other_rows
+    pairs, rows = literals[is_in_pair].reshape(-1, 2), Rows.from_widths(literals[places], widths)
+    if padded := _padded_pairs(rows):
+        pairs = np.concatenate([pairs, np.array(padded, pairs.dtype)])
+    return pairs, rows + formula.exactly_one
+
+
+def _padded_pairs(rows: Rows) -> list[list[int]]:
+    """Longer clauses that only repeat two literals, or one, as the checker reads them."""
+    longer = np.flatnonzero(rows.widths > 2)
+    first_three = np.sort(rows.literals[rows.starts[longer, None] + np.arange(3)])
+    repeating = longer[(np.diff(first_three) == 0).any(axis=1)].tolist()
+    different = (sorted(set(rows[number])) for number in repeating)
+    return [[row[0], row[-1]] for row in different if len(row) <= 2]
 
 
 def likely_vertices(pairs: Array, others: Rows, formula: Formula) -> Iterator[Array]:

@@ -197,17 +197,16 @@ def test_a_tree_on_more_vertices_than_a_machine_word_holds():
         assert (error(encoding(rows, edges), step_of(rows, leaf)) is None) == (k == colours)
 
 
-def test_a_proven_literal_closes_a_colour():
+def test_earlier_steps_do_not_change_the_graph():
+    """An engine writes its trees for the formula's own units, whatever lemmas come before them."""
     clauses = [[1, 2], [-1], [-2, 3], [-3]]
     lemmas = [
         {"rule": "clause", "literal": -3, "clause": [-3]},
         {"rule": "clause", "literal": -2, "clause": [-2, 3]},
     ]
     step = step_of([[1, 2]], leaf_of([0, 1, 2]))
-    assert error(clauses, step) == "step 1 does not follow from the formula"
-    assert error(clauses, *lemmas, step) is None
-    used = used_constraints(Formula([*clauses, [4]]), Certificate([*lemmas, step]))
-    assert used.tolist() == [True] * 4 + [False]
+    assert error(clauses, *lemmas, step) == "step 3 does not follow from the formula"
+    assert error([*clauses, [-2]], step) is None
 
 
 def test_a_vertex_with_two_units_may_have_the_first_of_their_colours():

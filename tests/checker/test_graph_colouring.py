@@ -3,8 +3,9 @@ from itertools import product
 import numpy as np
 import pytest
 
+import satl0
 from satl0.checker import colouring
-from satl0.checker.colouring import colouring_error
+from satl0.checker.colouring import colouring_error, precoloured_cnf
 from satl0.formula.graph import Graph
 
 PAW = Graph.of_pairs(5, np.array([[0, 1], [1, 2], [2, 0], [2, 3]]))
@@ -36,3 +37,12 @@ def test_without_edges_any_colours_will_do(vertices):
 def test_pysat_has_the_last_word(monkeypatch):
     monkeypatch.setattr(colouring, "confirms", lambda *_: False)
     assert colouring_error(PAW, np.array([0, 1, 2, 0, 0])) == "PySAT rejects it"
+
+
+@pytest.mark.parametrize(("clique", "units"), [([0, 1], 2), ([0, 2], 0), ([1, 1], 0)])
+def test_only_a_true_clique_is_precoloured_for_the_second_opinion(clique, units):
+    """Two colours for the ends of this path would wrongly refute it."""
+    path = Graph.of_pairs(3, [(0, 1), (1, 2)])
+    formula = precoloured_cnf(path, 2, np.array(clique))
+    assert (formula.clauses.widths == 1).sum() == units
+    assert satl0.solve(formula, method="cdcl").status == "SATISFIABLE"

@@ -80,7 +80,7 @@ def test_queens_are_coloured_from_the_list_of_largest_pieces():
 
 def test_the_output_tells_of_the_pieces_and_the_l1_value():
     story = "\n".join(solved(PLANTED, 12, "pieces").story)
-    learnt = re.search(r"learnt (\d+) pieces; the l1 value is 12.00; the colouring uses 12", story)
+    learnt = re.search(r"learnt (\d+) pieces; the l1 value is 12.00; the answer uses 12", story)
     assert learnt and int(learnt[1]) >= 12
 
 
@@ -154,3 +154,30 @@ def test_the_teacher_gets_its_model_from_a_colouring_engine():
     formula = disguised_colouring(random_graph(12, 0.8, colourable_with=4), 4).formula
     answer = satl0.solve(formula, no_cdcl=True)
     assert answer.found_by == "curriculum" and answer.witness_from in ("pieces", "tabu")
+
+
+def test_clauses_that_repeat_a_literal_are_read_as_the_checker_reads_them():
+    has = colour_variables(11, 3)
+    graph = as_graph(GROETZSCH)
+    padded = [[-a, -b, -a] for a, b in has[graph.edges[0]].T]
+    fewer = graph._replace(edges=graph.edges[1:])
+    assert solved(fewer, 3, "pieces", extra=padded).checked_by == ("certificate",)
+    path = Graph.of_pairs(11, [(0, 1)])
+    units = [[has[0, 0]] * 2, [has[1, 0]] * 3]
+    assert solved(path, 3, "pieces", extra=units).checked_by == ("certificate",)
+
+
+def test_an_odd_cycle_is_found_in_a_graph_too_large_for_l1():
+    """The chords keep all odd cycles long, and cut across the first that is met."""
+    ring = as_graph(cycle(2501))
+    chords = [(vertex, vertex + 3) for vertex in range(0, 2490, 7)]
+    graph = Graph.of_pairs(2501, np.concatenate([ring.edges, chords]))
+    assert solved(graph, 2, "pieces", at_most_one=None).checked_by == ("certificate",)
+
+
+def test_other_engines_still_see_the_rest_of_the_formula():
+    """Ten slots of five seats can't take 51 exams."""
+    graph, has = random_graph(51, 0.3), colour_variables(51, 10)
+    seats = [(column, 5) for column in has.T.tolist()]
+    formula = satl0.Formula(colouring_cnf(graph, 10).clauses, at_most=seats)
+    assert satl0.solve(formula, fast=True, no_cdcl=True).found_by == "counting"

@@ -34,7 +34,8 @@ def path(vertices):
 
 def assert_sound(formula, form):
     """All that `ColouringForm` promises, from the constraints one by one."""
-    rows, clauses = form.literals.tolist(), [tuple(sorted(clause)) for clause in formula.clauses]
+    rows = form.literals.tolist()
+    clauses = [tuple(sorted({*c} if len({*c}) <= 2 else c)) for c in formula.clauses]
     stated, known = [tuple(sorted(row)) for row in formula.exactly_one], set(clauses)
     vertex_rows = {tuple(sorted(row)) for row in rows}
     assert form.literals.dtype == np.int32 and form.literals.shape[1] >= 2

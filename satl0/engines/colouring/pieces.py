@@ -18,6 +18,6 @@ def pieces(task: Task) -> Search:
     if result is None:
         return gave_up(sentences[0])
     if not isinstance(result, Refutation):
-        return (yield from model_of(result, form, task.as_read, sentences))
+        return model_of(result, form, task.as_read, sentences)
     certificate = result.certificate(vertices, form.literals.__getitem__)
-    return refuted(certificate)._replace(seen=(description(form), *sentences))
+    return refuted(certificate)._replace(seen=(*description(form), *sentences))

@@ -13,4 +13,4 @@ def tabu(task: Task) -> Search:
     search = Tabu(Peeling(with_palette(form)), form.literals.shape[1], task.rng())
     if (found := (yield from search.search(lambda: task.free_cores))) is None:
         return gave_up("tabu search found no colouring")
-    return (yield from model_of(found.colouring, form, task.as_read, (found.sentence,)))
+    return model_of(found.colouring, form, task.as_read, (found.sentence,))

@@ -9,19 +9,20 @@ from satl0.colouring.peeling_kernel import label_parts
 from satl0.formula.formula import Formula
 from satl0.formula.graph import Graph
 from satl0.formula.rows import Rows
-from satl0.proof.finding import found_model, gave_up
-from satl0.schedule import policy
-from satl0.schedule.task import Search, Task
+from satl0.proof.finding import Finding, found_model, gave_up
+from satl0.schedule.task import Task
 from satl0.structure.colouring import ColouringForm
 
 NO_COLOURING = "the formula is no graph colouring"
 _MOST_CONFLICTS = 100  # with more, CDCL would be searching, and the model would be its own
 
 
-def description(form: ColouringForm) -> str:
+def description(form: ColouringForm) -> tuple[str, ...]:
     vertices, colours = form.literals.shape
     edges = counted(len(form.graph.edges), "edges")
-    return f"a colouring of {vertices:,} vertices and {edges} with {colours:,} colours"
+    graph = f"a colouring of {vertices:,} vertices and {edges} with {colours:,} colours"
+    palette = "for the sake of the unit clauses, each colour counts as one more vertex"
+    return (graph,) if form.allowed.all() else (graph, palette)
 
 
 def is_the_bulk(form: ColouringForm, task: Task) -> bool:
@@ -43,7 +44,7 @@ def with_palette(form: ColouringForm) -> Graph:
     return Graph.of_pairs(vertices + colours, edges)
 
 
-def model_of(colouring: Array, form: ColouringForm, task: Task, seen: tuple[str, ...]) -> Search:
+def model_of(colouring: Array, form: ColouringForm, task: Task, seen: tuple[str, ...]) -> Finding:
     """`colouring` is of the graph `with_palette`."""
     if not is_the_bulk(form, task):
         return gave_up(NO_COLOURING)
@@ -52,9 +53,8 @@ def model_of(colouring: Array, form: ColouringForm, task: Task, seen: tuple[str,
         colouring = np.argsort(colouring[vertices:])[colouring[:vertices]]
     is_chosen = colouring[:, None] == np.arange(colours)
     true = np.sort(np.abs(form.literals[is_chosen == (form.literals > 0)]))
-    seen = (description(form), *seen)
+    seen = (*description(form), *seen)
     if not task.formula.holds_for(true):
-        yield policy.LOOK * task.formula.size
         if (fitted := _fitted(colouring, form, task.cnf)) is None:
             return gave_up("a colouring was found, but it doesn't fit the other constraints")
         true = fitted

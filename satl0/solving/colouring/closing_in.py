@@ -27,6 +27,9 @@ from satl0.solving.colouring.contenders import NAMES, Contenders
 
 _SECONDS_BETWEEN_REPORTS = 0.05  # of the l1 value
 _SECONDS_FOR_A_CERTIFICATE = 2.0  # of what CDCL has refuted, if nobody asked for one
+_LOOKING_FOR_A_CERTIFICATE = (
+    "CDCL found {} colours too few; the search for a certificate goes on until it is stopped"
+)
 _NO_CERTIFICATE = "CDCL found {} colours too few, but there is no certificate of that"
 
 
@@ -83,7 +86,8 @@ class _Search:
             self._take(finding)
 
     def stop(self, reason: str | None, stopped: Stop | None) -> None:
-        if not self._is_settled:
+        """Say why the question is still open, if it is."""
+        if not (self._is_settled or self.bounds.stopped):
             self.bounds = self.bounds._replace(reason=reason, stopped=stopped)
 
     @property
@@ -106,14 +110,21 @@ class _Search:
             case Model(true):
                 self._take_colouring(self._contenders.colouring_in(true), finder, finding.seen)
             case Certificate() as certificate:
-                needed = certified_colours(self._graph, certificate, self._task.deadline)
-                if isinstance(needed, str):
-                    self.stop(f"{finder}'s certificate was rejected: {needed}", Stop.FAILED_CHECK)
-                else:
-                    lower = Lower(needed, finder, ("certificate",), certificate)
-                    self._change(lower=lower, seen=finding.seen)
+                self._take_certificate(finding, certificate)
             case _:
                 self.stop(finding.reason, finding.stopped)
+
+    def _take_certificate(self, finding: Finding, certificate: Certificate) -> int:
+        """The colours that it shows to be needed, or 0 if it is rejected."""
+        needed = certified_colours(self._graph, certificate, self._task.deadline)
+        if isinstance(needed, str):
+            self._task.warn(reason := f"{finding.found_by}'s certificate was rejected: {needed}")
+            self.stop(reason, Stop.FAILED_CHECK)
+            return 0
+        if needed >= self.bounds.lower.colours:
+            lower = Lower(needed, finding.found_by, ("certificate",), certificate)
+            self._change(lower=lower, seen=finding.seen)
+        return needed
 
     def _take_colouring(self, colouring: Array, finder: str, seen: tuple[str, ...] = ()) -> None:
         used, colouring = np.unique(colouring, return_inverse=True)
@@ -126,37 +137,36 @@ class _Search:
             self._change(upper=Upper(len(used), colouring, finder, (CHECKER,)), seen=seen)
 
     def _take_the_word_of_cdcl(self, finding: Finding, seconds: float) -> None:
-        """It counts as in a solve, if a second solver doesn't object."""
+        """It counts as in a solve, unless a second solver objects. But it has no certificate."""
         most = self._contenders.most
         formula = precoloured_cnf(self._graph, most, self._contenders.clique)
         verdict = verify(formula, finding, self._task.deadline, search_seconds=seconds)
         if verdict.status != Status.UNSAT:
             return self.stop(verdict.reason, verdict.stopped)
-        by_cdcl = Lower(most + 1, verdict.found_by, verdict.checked_by)
-        if self._colours is not None:  # the answer is safe, whatever becomes of its proof
-            self._change(lower=by_cdcl, seen=finding.seen)
-            if self._wants_certificate:
-                self._certify(math.inf)
-            return
-        is_enough = verdict.checked_by and not self._wants_certificate
-        try:
-            self._certify(_SECONDS_FOR_A_CERTIFICATE if is_enough else math.inf)
-        finally:
-            if is_enough and not self._is_settled:
-                self._change(lower=by_cdcl, seen=finding.seen)
+        certified, is_a_question = self.bounds.lower, self._colours is not None
+        # Among the bounds on the fewest colours, none is unchecked, or differs from its proof.
+        counts = is_a_question or (verdict.checked_by and not self._wants_certificate)
+        if counts:
+            lower = Lower(most + 1, verdict.found_by, verdict.checked_by)
+            self._change(lower=lower, seen=finding.seen)
+        if self._wants_certificate or not counts:
+            self._task.warn(_LOOKING_FOR_A_CERTIFICATE.format(most))
+            self._certify(certified.colours, math.inf)
+        elif not is_a_question:
+            self._certify(certified.colours, _SECONDS_FOR_A_CERTIFICATE)
         self.stop(_NO_CERTIFICATE.format(most), Stop.GAVE_UP)
 
-    def _certify(self, seconds: float) -> None:
-        """Have `pieces` raise the certified bound, for so many seconds of work on each step."""
-        [pieces] = self._contenders.engines("pieces")
-        while self._contenders.least <= self._contenders.most:
+    def _certify(self, needed: int, seconds: float) -> None:
+        """Have `pieces` alone raise this certified bound, with so many seconds for each step."""
+        contenders = self._contenders
+        [pieces] = contenders.engines("pieces")
+        while needed <= contenders.most:
+            contenders.least = self._colours or needed
             finding = race(self._task, [pieces.cut_short(seconds)])
-            if finding.status != Status.UNSAT:
+            if not isinstance(finding.evidence, Certificate):
                 return
-            self._take(finding)
-            if self.bounds.lower.certificate is None or self.bounds.stopped:
+            if not (needed := self._take_certificate(finding, finding.evidence)):
                 return
-            self._contenders.least = self.bounds.lower.colours
 
     def _note_the_lessons(self) -> None:
         if monotonic() > self._reported + _SECONDS_BETWEEN_REPORTS:
