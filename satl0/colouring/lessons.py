@@ -6,6 +6,7 @@ for the fractional chromatic number (Mehrotra and Trick 1996).
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,8 +20,6 @@ from satl0.colouring.weighing import WeightBound, weigh
 from satl0.runtime.turns import Turns
 
 TOLERANCE = 1e-5  # a hundred times HiGHS's own
-# The dual jumps about, so pieces are first sought for a mixture of it and the best weights so far.
-_SHARES_OF_THE_BEST = 0.8, 0.0
 _MOST_PIECES, _PIECES_KEPT = 4, 2  # for each vertex; idle pieces slow the linear program
 
 
@@ -29,6 +28,7 @@ class Course:
     """What the lessons on a graph and on all its sub-problems share."""
 
     rng: Generator
+    after_a_solve: Callable[[], object]
     pieces_learnt: int = 0
 
 
@@ -96,6 +96,7 @@ class Lessons:
         if self._solution is None:
             self._solution = yield from self._program.solve()
             self.value = self._solution.value
+            self.course.after_a_solve()
         return self._solution
 
     def knowledge(self, solution: Solution) -> Knowledge:
@@ -106,17 +107,15 @@ class Lessons:
     def learn(self) -> Turns[None]:
         """One round of new pieces."""
         solution = yield from self.solution()
-        for share in _SHARES_OF_THE_BEST:
-            weights = share * self.weights + (1 - share) * solution.duals
-            in_use = self.course.rng.choice(np.flatnonzero(solution.z > 0), SEARCHES)
-            found = yield from self._guessing.heavy_pieces(weights, self.pieces[in_use])
-            self._reckon_with(found)
-            weights /= max((found @ weights).max(), (self.pieces @ weights).max())
-            self.weights = max(self.weights, weights, key=np.sum)
-            if len(wanted := found[found @ solution.duals > 1 + TOLERANCE]):
-                self._add(wanted)
-                return
-        self.is_learnt = True
+        duals, in_use = solution.duals, np.flatnonzero(solution.z > 0)
+        starts = self.pieces[self.course.rng.choice(in_use, SEARCHES)]
+        found = yield from self._guessing.heavy_pieces(duals, starts)
+        self._reckon_with(found)
+        self.weights = max(self.weights, duals / max(1, (found @ duals).max()), key=np.sum)
+        if len(wanted := found[found @ duals > 1 + TOLERANCE]):
+            self._add(wanted)
+        else:
+            self.is_learnt = True
 
     def refute(self, least: int, most: int) -> Turns[WeightBound | None]:
         """A proof that some number of colours from `least` to `most` is too few, if l1 has one."""

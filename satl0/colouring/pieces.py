@@ -3,6 +3,8 @@
 Each connected part of the graph's heart is a problem of its own.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.random import Generator
 
@@ -21,8 +23,14 @@ class Pieces:
     The graph must have an edge.
     """
 
-    def __init__(self, peeling: Peeling, least: int, rng: Generator) -> None:
-        self._peeling, self._course = peeling, Course(rng)
+    def __init__(
+        self,
+        peeling: Peeling,
+        least: int,
+        rng: Generator,
+        after_a_solve: Callable[[], object] = lambda: None,
+    ) -> None:
+        self._peeling, self._course = peeling, Course(rng, after_a_solve)
         heart = peeling.heart(least)
         if not len(heart):  # the graph is easy, but l1 should still be what colours it
             heart = peeling.heart(1)

@@ -53,17 +53,6 @@ def limited(work: Turns[T], seconds: float) -> Turns[T | None]:
             yield turn
 
 
-def watched(work: Turns[T], after_a_turn: Callable[[], object]) -> Turns[T]:
-    with closing(work):
-        while True:
-            try:
-                turn = next(work)
-            except StopIteration as end:
-                return end.value
-            after_a_turn()
-            yield turn
-
-
 def side_by_side(works: Iterable[Turns[T]], is_final: Callable[[T], object]) -> Turns[list[T]]:
     """Each gets an equal share, until one's result is final. Gives the results as they came."""
     results: list[T] = []

@@ -17,7 +17,7 @@ from satl0.formula.graph import Graph
 from satl0.proof.finding import Finding, found_model, gave_up, refuted
 from satl0.reduction.colouring import colouring_cnf
 from satl0.runtime.loading import load
-from satl0.runtime.turns import Turns, limited, watched
+from satl0.runtime.turns import Turns, limited
 from satl0.schedule import policy
 from satl0.schedule.engine import Engine
 from satl0.schedule.task import Search, Task
@@ -37,8 +37,8 @@ class Contenders:
     `start` is a colouring with more. `clique` has the colours 0, 1, ... in CDCL's latest formula.
     """
 
-    def __init__(self, graph: Graph, after_a_turn: Callable[[], None]) -> None:
-        self._graph, self._after_a_turn = graph, after_a_turn
+    def __init__(self, graph: Graph, after_a_solve: Callable[[], None]) -> None:
+        self._graph, self._after_a_solve = graph, after_a_solve
         self.student: Pieces | None = None
         self._search: Tabu | None = None
         self._recoloured: Recoloured | None = None  # its best, which may not be reported yet
@@ -71,9 +71,9 @@ class Contenders:
         from satl0.colouring.pieces import Pieces
         from satl0.colouring.refutation import Refutation
 
-        student = self.student = self.student or Pieces(self._peeling, self.least, task.rng())
-        search = student.search(self.least, self.most)
-        result, sentences = yield from watched(search, self._after_a_turn)
+        if self.student is None:
+            self.student = Pieces(self._peeling, self.least, task.rng(), self._after_a_solve)
+        result, sentences = yield from self.student.search(self.least, self.most)
         if result is None:
             return gave_up(sentences[0])
         if not isinstance(result, Refutation):
