@@ -37,6 +37,14 @@ from satl0.runtime.turns import finish
 
 LIMIT, MOONSHOT_LIMIT, MOST_CLAUSES = 20, 60, 5_000_000
 MOONSHOTS = {"DSJC500.9": 128, "flat300_28_0": 28, "queen11_11": 11, "queen13_13": 13}
+# The first of these that is in the output tells how `pieces` came to its answer.
+MEANS = {
+    "all neighbours": "a clique",
+    "exact-cover": "exact cover",
+    "over them": "l1",
+    "over all pieces": "equal weights",
+    "l1 chose": "l1",
+}
 OWN = ("satl0", "pieces", "tabu")
 OUTSIDE = {"Kissat": "kissat404", "CaDiCaL": "cadical300", "CP-SAT": "cpsat"}
 SIDES = (*OWN, *(f"{peer}{clique}" for peer in OUTSIDE for clique in ("", " + clique")))
@@ -115,7 +123,9 @@ def cell(case: Case, side: str, run: Measured) -> str | None:
     assert side not in OWN or answer["checked_by"], f"{side}'s answer on {case.name} is unchecked"
     if side != "satl0":
         return f"{run.seconds:.1f}"
-    return f"{run.seconds:.1f} ({answer['found_by']}, {run.megabytes:,.0f} MB)"
+    told = " ".join(answer.get("story") or answer["seen"])
+    means = next((f" by {name}" for words, name in MEANS.items() if words in told), "")
+    return f"{run.seconds:.1f} ({answer['found_by']}{means}, {run.megabytes:,.0f} MB)"
 
 
 def rows(chosen: list[Case], sides: list[str], limit: float) -> Iterator[list[object]]:
