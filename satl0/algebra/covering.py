@@ -16,6 +16,10 @@ _LEAST_ITERATIONS = 50  # in a turn, since a call may have to factor the basis a
 _TURN = 5 * SLICE
 
 
+class Unsolved(ArithmeticError):
+    """The problem always has an optimum, so HiGHS met numerical trouble."""
+
+
 class Solution(NamedTuple):
     """`duals` has a weight for each row. `excess` is 1 less a column's weight: 0 if in use."""
 
@@ -88,7 +92,7 @@ class Covering:
             if (status := self._highs.getModelStatus()) != self._statuses.kIterationLimit:
                 break
         if status != self._statuses.kOptimal:
-            raise ArithmeticError(f"HiGHS ended with the status {status.name}")
+            raise Unsolved(f"HiGHS ended with the status {status.name}")
         found = self._highs.getSolution()
         return Solution(
             np.array(found.col_value), np.maximum(found.row_dual, 0), np.array(found.col_dual)

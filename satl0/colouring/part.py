@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from satl0.algebra.covering import Unsolved
 from satl0.base.arrays import Array
 from satl0.base.wording import counted
 from satl0.colouring import splitting
@@ -69,7 +70,10 @@ class Part:
             self._lessons = yield from Lessons.begin(self._graph.matrix(), self._course)
         if not self._lessons or vertices * self._lessons.largest > _MOST_VERTICES_TIMES_A_PIECE:
             return Report(None, ("the graph or its pieces are too large for l1",))
-        return (yield from _by_l1(self._lessons, least, most))
+        try:
+            return (yield from _by_l1(self._lessons, least, most))
+        except (Unsolved, ImportError) as error:  # other engines may still answer
+            return Report(None, (f"the l1 problem could not be solved: {error}",))
 
 
 def _by_l1(lessons: Lessons, least: int, most: int) -> Turns[Report]:

@@ -1,6 +1,7 @@
 """The engines `pieces` and `tabu`, on colourings in disguise."""
 
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -181,3 +182,9 @@ def test_other_engines_still_see_the_rest_of_the_formula():
     seats = [(column, 5) for column in has.T.tolist()]
     formula = satl0.Formula(colouring_cnf(graph, 10).clauses, at_most=seats)
     assert satl0.solve(formula, fast=True, no_cdcl=True).found_by == "counting"
+
+
+def test_without_highs_it_gives_up_and_says_why(monkeypatch):
+    monkeypatch.setitem(sys.modules, "highspy", None)
+    answer = solved(PLANTED, 12, "pieces")
+    assert answer.status == Status.UNKNOWN and "highspy" in answer.reason

@@ -58,7 +58,7 @@ class Contenders:
 
     def colouring_in(self, true_variables: Array) -> Array:
         """A model may give a vertex several colours, and any of them will do."""
-        vertices, colours = np.divmod(true_variables[::-1] - 1, self.most)
+        vertices, colours = np.divmod(true_variables - 1, self.most)
         colouring = np.zeros(self._graph.vertices, int)
         colouring[vertices] = colours
         return colouring
