@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from satl0.algebra.simplex import simplex_solver
 from satl0.base.arrays import Array
-from satl0.runtime.loading import loading
 from satl0.runtime.turns import SLICE, Turns
 
 _PRIMAL_SIMPLEX = 4  # new columns leave the last solution feasible, so this goes on from it
@@ -36,20 +36,8 @@ class Covering:
     """`columns` has each column of X as a row of bools. Together they must cover every row of X."""
 
     def __init__(self, columns: Array) -> None:
-        with loading():
-            import highspy
-
-        self._highs, self._statuses = highspy.Highs(), highspy.HighsModelStatus
-        options: dict[str, bool | int | str] = {
-            "output_flag": False,
-            "threads": 1,
-            "presolve": "off",
-            "solver": "simplex",
-            "simplex_strategy": _PRIMAL_SIMPLEX,
-            "simplex_scale_strategy": 0,  # all entries are 1
-        }
-        for name, value in options.items():
-            self._highs.setOptionValue(name, value)
+        # All entries are 1, so scaling would gain nothing.
+        self._highs = simplex_solver(simplex_strategy=_PRIMAL_SIMPLEX, simplex_scale_strategy=0)
         rows, none = columns.shape[1], np.zeros(0, np.int32)
         self._highs.addRows(rows, np.ones(rows), np.full(rows, np.inf), 0, none, none, np.zeros(0))
         self.columns = columns[:0]
@@ -89,10 +77,10 @@ class Covering:
             self._highs.run()
             # Only now is the work known, so each turn is announced with that of the one before.
             yield _SECONDS_FOR_A_CALL + seconds * self._highs.getInfo().simplex_iteration_count
-            if (status := self._highs.getModelStatus()) != self._statuses.kIterationLimit:
+            if (status := self._highs.getModelStatus().name) != "kIterationLimit":
                 break
-        if status != self._statuses.kOptimal:
-            raise Unsolved(f"HiGHS ended with the status {status.name}")
+        if status != "kOptimal":
+            raise Unsolved(f"HiGHS ended with the status {status}")
         found = self._highs.getSolution()
         return Solution(
             np.array(found.col_value), np.maximum(found.row_dual, 0), np.array(found.col_dual)

@@ -9,8 +9,8 @@ from random import Random
 
 import numpy as np
 
+from satl0.algebra.simplex import simplex_solver
 from satl0.base.arrays import Array
-from satl0.runtime.loading import loading
 
 TOLERANCE = 1e-6  # ten times HiGHS's own
 _MARGIN = 1e-4  # small enough that all rows which can be slack can have this much at once
@@ -91,23 +91,10 @@ class ViolationProgram:
     """
 
     def __init__(self, system: Inequalities, iterations: int, seconds: float) -> None:
-        with loading():
-            import highspy
-
+        self._highs = simplex_solver(simplex_iteration_limit=iterations, time_limit=seconds)
         system, self._merged_into = system.without_twins()
         self._twins = np.bincount(self._merged_into, minlength=system.unknowns)
-        self._system, self._highs = system, highspy.Highs()
-        self._optimal = highspy.HighsModelStatus.kOptimal
-        options: dict[str, bool | float | str] = {
-            "output_flag": False,
-            "threads": 1,
-            "presolve": "off",  # the second solve starts from the first one's basis
-            "solver": "simplex",
-            "simplex_iteration_limit": iterations,
-            "time_limit": seconds,
-        }
-        for name, value in options.items():
-            self._highs.setOptionValue(name, value)
+        self._system = system
         n, rows = system.unknowns, len(system.bounds)
         upper = system.bounds.astype(float)
         self._highs.addVars(n, np.zeros(n), self._twins.astype(float))
@@ -139,7 +126,7 @@ class ViolationProgram:
     def least_violation(self) -> Optimum | None:
         """None if it met a limit, or was cancelled."""
         self._highs.run()
-        if self._highs.getModelStatus() != self._optimal:
+        if self._highs.getModelStatus().name != "kOptimal":
             return None
         solution, n = self._highs.getSolution(), self._system.unknowns
         values = np.array(solution.col_value)

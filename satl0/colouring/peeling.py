@@ -9,8 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from satl0.base.arrays import Array, grouped
-from satl0.colouring.peeling_kernel import colour_greedily, label_parts, peel
+from satl0.colouring.peeling_kernel import colour_greedily, peel
 from satl0.formula.graph import Graph
+from satl0.structure.forests import spanning_forest
 
 NO_COLOUR = -1
 
@@ -45,9 +46,16 @@ class Peeling:
         return self.completed(none := np.zeros(0, int), none)
 
 
+def part_numbers(graph: Graph) -> Array:
+    """For each vertex, its connected part. The parts are in the order of their first vertices."""
+    _, roots = spanning_forest(graph.vertices, *graph.edges.T)
+    _, first_vertices, by_root = np.unique(roots, return_index=True, return_inverse=True)
+    return first_vertices.argsort().argsort()[by_root]
+
+
 def connected_parts(graph: Graph) -> Iterator[tuple[Array, Graph]]:
     """Each part's vertices, in rising order, and the graph among them."""
-    part = label_parts(*graph.neighbours())
+    part = part_numbers(graph)
     count, number = int(part.max(initial=-1)) + 1, np.zeros(graph.vertices, np.int32)
     edges_by_part = grouped(part[graph.edges[:, 0]], count)
     for vertices, edges in zip(grouped(part, count), edges_by_part, strict=True):

@@ -1,5 +1,5 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, initializedcheck=False, cdivision=True
-"""Three passes over a graph, each in linear time. `starts` and `listed` are its neighbours."""
+"""Two passes over a graph, each in linear time. `starts` and `listed` are its neighbours."""
 
 from libc.stdint cimport int32_t, int64_t
 
@@ -53,25 +53,3 @@ def colour_greedily(
                 while closed_to[c] == v:
                     c += 1
                 colour[v] = c
-
-
-def label_parts(const int64_t[::1] starts, const int32_t[::1] listed):
-    """For each vertex, the number of its connected part."""
-    labels = np.full(starts.shape[0] - 1, -1, np.int32)
-    cdef int32_t[::1] label = labels, waiting = np.empty_like(labels)
-    cdef int32_t root, parts = 0, count, v
-    cdef int64_t at
-    with nogil:
-        for root in range(label.shape[0]):
-            if label[root] >= 0:
-                continue
-            label[root], waiting[0], count = parts, root, 1
-            while count:
-                count -= 1
-                v = waiting[count]
-                for at in range(starts[v], starts[v + 1]):
-                    if label[listed[at]] < 0:
-                        label[listed[at]], waiting[count] = parts, listed[at]
-                        count += 1
-            parts += 1
-    return labels

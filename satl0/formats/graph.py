@@ -13,7 +13,7 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.base.errors import InputError
 from satl0.base.opening import DamagedArchive, Source, name_of, open_text
-from satl0.formats.foreign import not_a_graph, shortened
+from satl0.formats.foreign import GRAPH_HEADER, not_a_graph, shortened
 from satl0.formats.table import Reading
 from satl0.formula import limits
 from satl0.formula.graph import Graph
@@ -24,7 +24,7 @@ _PLAIN_EDGES = re.compile(r"(?:e[ \t]++[0-9]{1,9}+[ \t]++[0-9]{1,9}+[ \t]*+\n)++
 _COMMENT = r"(?:\s+c.*)?"
 _WEIGHT = r"(?:\s+[-+]?[0-9.]+(?:e[-+]?[0-9]+)?)?"
 _EDGE = re.compile(rf"e\s+([-+]?[0-9]+)\s+([-+]?[0-9]+){_WEIGHT}{_COMMENT}", re.IGNORECASE)
-_HEADER = re.compile(rf"p\s+(?:edges?|col)\s+([0-9]+)\s+([0-9]+){_COMMENT}", re.IGNORECASE)
+_HEADER = re.compile(rf"{GRAPH_HEADER}\s+([0-9]+)\s+([0-9]+){_COMMENT}", re.IGNORECASE)
 # A comment; a vertex's weight, or its place in space; the end-of-file character of DOS.
 _NO_MATTER = re.compile(r"c|[nv]\s+[0-9]+\s|d\s+[0-9]|x\s+[a-z]|\x1a$|$", re.IGNORECASE)
 

@@ -16,12 +16,12 @@ class Graph(NamedTuple):
     warnings: tuple[str, ...] = ()
 
     @classmethod
-    def of_pairs(cls, vertices: int, pairs: Array, warnings: tuple[str, ...] = ()) -> "Graph":
+    def of_pairs(cls, vertices: int, pairs: Array) -> "Graph":
         """The pairs may come in any order, either way round, and often. None may be a loop."""
         ends = np.asarray(pairs, np.int64).reshape(-1, 2).T
         keys = distinct((np.minimum(*ends) << 32) + np.maximum(*ends))
         edges = np.stack([keys >> 32, keys & 0xFFFFFFFF], axis=1).astype(np.int32)
-        return cls(vertices, edges, warnings)
+        return cls(vertices, edges)
 
     @property
     def is_cliques(self) -> bool:
@@ -54,6 +54,12 @@ class Graph(NamedTuple):
         return adjacent | adjacent.T
 
 
+def colour_variable(vertex: Array, colour: Array, colours: int) -> Array:
+    """For each pair, the variable that says "the vertex has the colour" in a graph's CNF."""
+    return vertex.astype(np.int64) * colours + colour + 1
+
+
 def colour_variables(vertices: int, colours: int) -> Array:
-    """The variable that says "vertex v has colour c", by v and c, in a graph's CNF."""
-    return np.arange(1, vertices * colours + 1, dtype=np.int32).reshape(vertices, colours)
+    """All of them, by vertex and colour."""
+    table = colour_variable(np.arange(vertices)[:, None], np.arange(colours), colours)
+    return table.astype(np.int32)

@@ -5,7 +5,7 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.base.wording import counted
 from satl0.cdcl.adapter import CADICAL, CdclSolver
-from satl0.colouring.peeling_kernel import label_parts
+from satl0.colouring.peeling import part_numbers
 from satl0.formula.formula import Formula
 from satl0.formula.graph import Graph
 from satl0.formula.rows import Rows
@@ -69,7 +69,7 @@ def _fitted(colouring: Array, form: ColouringForm, cnf: Formula) -> Array | None
     classes, since nothing tells which of its colours is which of another's.
     """
     colours = form.literals.shape[1]
-    classes = label_parts(*form.graph.neighbours()).astype(np.int64) * colours + colouring
+    classes = part_numbers(form.graph) * colours + colouring
     _, firsts, number = np.unique(classes, return_index=True, return_inverse=True)
     literals = (np.searchsorted(cnf.used, np.abs(form.literals)) + 1) * np.sign(form.literals)
     # All vertices of a class take the literals of its first.

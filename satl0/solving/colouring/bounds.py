@@ -34,6 +34,8 @@ class Upper(NamedTuple):
 class Bounds(NamedTuple):
     """`l1` is the latest value of the l1 problem, and `pieces` how many have been learnt so far.
 
+    If a number of colours was asked about, an `upper` has no more than that.
+
     `seen` tells people what the engine behind the latest change saw. The last bounds of a search
     that ends with a question open have a `reason`, and say why it `stopped`.
     """
@@ -45,3 +47,9 @@ class Bounds(NamedTuple):
     seen: tuple[str, ...] = ()
     reason: str | None = None
     stopped: Stop | None = None
+
+    def settles(self, colours: int | None) -> bool:
+        """Whether so many `colours` will do is known; or, with None, what the fewest is."""
+        if colours is None:
+            return self.upper is not None and self.lower.colours == self.upper.colours
+        return self.upper is not None or self.lower.colours > colours

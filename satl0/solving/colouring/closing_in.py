@@ -77,7 +77,7 @@ class _Search:
     def run(self) -> None:
         self._report(self.bounds)
         self._take_colouring(self._contenders.greedy_colouring(), "greedy")
-        while not (self._is_settled or self.bounds.stopped):
+        while not (self.bounds.settles(self._colours) or self.bounds.stopped):
             self._ask()
             started = monotonic()
             finding = race(self._task, self._contenders.engines(*NAMES))
@@ -87,15 +87,8 @@ class _Search:
 
     def stop(self, reason: str | None, stopped: Stop | None) -> None:
         """Say why the question is still open, if it is."""
-        if not (self._is_settled or self.bounds.stopped):
+        if not (self.bounds.settles(self._colours) or self.bounds.stopped):
             self.bounds = self.bounds._replace(reason=reason, stopped=stopped)
-
-    @property
-    def _is_settled(self) -> bool:
-        lower, upper = self.bounds.lower, self.bounds.upper
-        if self._colours is None:
-            return upper is not None and lower.colours == upper.colours
-        return upper is not None or lower.colours > self._colours
 
     def _ask(self) -> None:
         contenders, upper = self._contenders, self.bounds.upper

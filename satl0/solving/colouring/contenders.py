@@ -13,7 +13,7 @@ import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.engines.table import ENGINES
-from satl0.formula.graph import Graph
+from satl0.formula.graph import Graph, colour_variable
 from satl0.proof.finding import Finding, found_model, gave_up, refuted
 from satl0.reduction.colouring import colouring_cnf
 from satl0.runtime.loading import load
@@ -81,7 +81,7 @@ class Contenders:
         colours = result.colours
         certificate = result.certificate(
             self._graph.vertices,
-            lambda named: _variables(named[:, None], np.arange(colours), colours),
+            lambda named: colour_variable(named[:, None], np.arange(colours), colours),
         )
         return refuted(certificate)._replace(seen=sentences)
 
@@ -117,15 +117,10 @@ class Contenders:
         yield policy.START + policy.LOOK * literals
         # Its vertices need different colours anyway, so CDCL needn't try all orders of those.
         self.clique = self.student.clique[: self.most] if self.student else self.clique
-        given = _variables(self.clique, np.arange(len(self.clique)), self.most)
+        given = colour_variable(self.clique, np.arange(len(self.clique)), self.most)
         formula = colouring_cnf(self._graph, self.most).assuming(given.tolist())
         return (yield from ENGINES["cdcl"].start(replace(task, formula=formula)))
 
     def _model(self, colouring: Array, sentences: tuple[str, ...]) -> Finding:
-        true = _variables(np.arange(self._graph.vertices), colouring, self.most)
+        true = colour_variable(np.arange(self._graph.vertices), colouring, self.most)
         return found_model(true)._replace(seen=sentences)
-
-
-def _variables(vertices: Array, colours: Array, count: int) -> Array:
-    """As in `colour_variables`, whose whole table might not fit in memory."""
-    return vertices.astype(np.int64) * count + colours + 1

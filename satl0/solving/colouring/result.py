@@ -40,15 +40,13 @@ class Colouring:
     def of(cls, bounds: Bounds, colours: int | None, seconds: float) -> "Colouring":
         """All that follows from the bounds, apart from the `colouring`, which may be huge."""
         lower, upper = bounds.lower, bounds.upper
-        if upper and colours is not None and upper.colours > colours:
-            upper = None
         is_refuted = colours is not None and lower.colours > colours
         return cls(
             status=Status.SAT if upper else Status.UNSAT if is_refuted else Status.UNKNOWN,
             colours=colours,
             lower=int(lower.colours),
             upper=int(upper.colours) if upper else None,
-            optimal=bool(upper and upper.colours == lower.colours),
+            optimal=bounds.settles(None),
             lower_found_by=lower.found_by,
             lower_checked_by=lower.checked_by,
             upper_found_by=upper.found_by if upper else None,
@@ -60,11 +58,6 @@ class Colouring:
             seconds=seconds,
             seen=bounds.seen,
         )
-
-    @property
-    def is_settled(self) -> bool:
-        """Whether the question has its answer."""
-        return self.optimal if self.colours is None else self.status != Status.UNKNOWN
 
     @property
     def found_by(self) -> str | None:

@@ -79,7 +79,7 @@ class Run:
     def conclude(self, bounds: Bounds, stopped: Stop | None = None) -> Colouring:
         """Write the proof, if one was asked for. A failure raises PartlyWritten."""
         result = Colouring.of(bounds, self._colours, self.seconds)
-        if stopped and not result.is_settled:
+        if stopped and not bounds.settles(self._colours):
             reason = REASONS[stopped] + ("" if self._is_read else " while reading")
             result = replace(result, reason=reason, stopped=stopped)
         try:
