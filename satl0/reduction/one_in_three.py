@@ -7,16 +7,18 @@ whose clauses were reordered. For the same reason, changing a gadget breaks stor
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, count, pairwise
 
 import numpy as np
 
-from satl0.base.arrays import Array
+from satl0.base.arrays import Array, distinct, grouped
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.reduction.colours import without_colours
+from satl0.reduction.definitions import defined_values
 from satl0.reduction.encoding import ways_to_exceed
+from satl0.reduction.templates import renamed_copies
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.structure.exactly_one import find_exactly_one
 
@@ -33,18 +35,13 @@ class OneInThree:
 
     formula: Formula
     source_variables: int
-    definitions: list[tuple[int, ...]]
+    definitions: Rows
 
     def extend(self, true_variables: Array) -> Array:
         """From the true variables in a model of the source to those in a model of `formula`."""
-        true = set(true_variables.tolist())
-        for variable, literals in enumerate(self.definitions, self.source_variables + 1):
-            for literal in literals:  # several times faster than `all`
-                if (abs(literal) in true) != (literal > 0):
-                    break
-            else:
-                true.add(variable)
-        return np.array(sorted(true), np.int64)
+        values = defined_values(self.definitions, self.source_variables, true_variables)
+        fresh = self.source_variables + 1 + np.flatnonzero(values)
+        return distinct(np.concatenate([true_variables.astype(np.int64), fresh]))
 
 
 def to_one_in_three(formula: Formula, deadline: Deadline = NEVER) -> OneInThree:
@@ -52,22 +49,47 @@ def to_one_in_three(formula: Formula, deadline: Deadline = NEVER) -> OneInThree:
     gadgets = _Gadgets(formula.variables, deadline)
     for literals in _canonical(deadline.watching(constraints)):
         gadgets.exactly_one(literals)
-    for literals in _canonical(set(clause) for clause in deadline.watching(clauses)):
-        if not _is_tautology(literals):
-            gadgets.clause(literals)
+    triples, definitions = gadgets.rows()
+
+    clause_triples, clause_definitions = _clause_gadgets(
+        _canonical_clauses(clauses, deadline), formula.variables + len(definitions), deadline
+    )
+    triples, definitions = triples + clause_triples, definitions + clause_definitions
+
+    gadgets = _Gadgets(formula.variables + len(definitions), deadline)
     for literals, bound in sorted((_in_order(row), bound) for row, bound in formula.at_most):
         gadgets.at_most(literals, bound)
     for literals in _canonical(deadline.watching(xor)):
         gadgets.xor(literals)
     for groups in sorted(_by_colour(*pair) for pair in formula.coloured):
         gadgets.one_group(groups)
-    if not gadgets.triples:  # a linear system needs at least one row
+    if not (triples or gadgets.triples):  # a linear system needs at least one row
         gadgets.clause([gadgets.fresh()])
-    # As an array, since fresh variables may pass the limit that holds for a user's own.
-    flat = np.fromiter(chain.from_iterable(gadgets.triples), np.int64)
-    triples = Rows.from_table(flat.reshape(-1, 3))
-    reduced = Formula(exactly_one=triples, variables=formula.variables)
-    return OneInThree(reduced, formula.variables, gadgets.definitions)
+    last_triples, last_definitions = gadgets.rows()
+    reduced = Formula(exactly_one=triples + last_triples, variables=formula.variables)
+    return OneInThree(reduced, formula.variables, definitions + last_definitions)
+
+
+def _clause_gadgets(clauses: Rows, variables: int, deadline: Deadline) -> tuple[Rows, Rows]:
+    """The triples and definitions that `_Gadgets.clause` makes of one clause after another.
+
+    The gadget is built once for each width, on the variables 1, 2, ..., and then renamed.
+    """
+    widths = distinct(clauses.widths).tolist()
+    kinds = np.searchsorted(widths, clauses.widths)
+    gadgets = [_on_first_variables(_Gadgets.clause, width).rows() for width in widths]
+    fresh = np.array([len(definitions) for _, definitions in gadgets], int)[kinds]
+    first_fresh = variables + 1 + fresh.cumsum() - fresh
+    names = []
+    for kind, members in enumerate(grouped(kinds, len(widths))):
+        deadline.check()
+        literals = clauses.literals[clauses.starts[members, None] + np.arange(widths[kind])]
+        numbers = first_fresh[members, None] + np.arange(fresh[members[0]])
+        names.append(np.hstack([literals, numbers], dtype=np.int32))
+    return (
+        renamed_copies([triples for triples, _ in gadgets], kinds, names),
+        renamed_copies([definitions for _, definitions in gadgets], kinds, names),
+    )
 
 
 def estimated_variables(formula: Formula) -> int:
@@ -88,13 +110,33 @@ def estimated_variables(formula: Formula) -> int:
 
 def _fresh_variables(gadget: Callable[["_Gadgets", list[int]], None], widths: Array) -> int:
     """Try the gadget on narrow rows. From three literals on, each more adds the same link."""
-    sizes = []
-    for width in range(5):
-        gadgets = _Gadgets(width)
-        gadget(gadgets, list(range(1, width + 1)))
-        sizes.append(len(gadgets.definitions))
+    sizes = [len(_on_first_variables(gadget, width).definitions) for width in range(5)]
     narrow = np.minimum(widths, 3)
     return int(np.take(sizes, narrow).sum() + (sizes[4] - sizes[3]) * (widths - narrow).sum())
+
+
+def _on_first_variables(gadget: Callable[["_Gadgets", list[int]], None], width: int) -> "_Gadgets":
+    gadgets = _Gadgets(width)
+    gadget(gadgets, list(range(1, width + 1)))
+    return gadgets
+
+
+def _canonical_clauses(clauses: Rows, deadline: Deadline) -> Rows:
+    """In the order of `_canonical`, without repeated literals and without tautologies."""
+    # A key's bits hold the row, the variable and the sign.
+    literals = clauses.literals.astype(np.int64)
+    keys = distinct(clauses.row_of_literal << 32 | np.abs(literals) << 1 | (literals > 0))
+    row, variables = keys >> 32, (keys & 0xFFFFFFFF) >> 1
+    widths = np.bincount(row, minlength=len(clauses))
+    kept = np.ones(len(clauses), bool)
+    kept[row[1:][np.diff(keys >> 1) == 0]] = False
+    clauses = Rows.from_widths(np.where(keys & 1, variables, -variables), widths).select(kept)
+    # As unsigned numbers with the high byte first, rows compare as bytes just as they do as lists.
+    text = (clauses.literals.astype(np.int64) + 2**31).astype(">u4").tobytes()
+    spans = deadline.watching(pairwise((4 * clauses.starts).tolist()))
+    rows = sorted([text[start:end] for start, end in spans])
+    literals = np.frombuffer(b"".join(rows), ">u4").astype(np.int64) - 2**31
+    return Rows.from_widths(literals, np.fromiter(map(len, rows), np.int64) // 4)
 
 
 def _canonical(rows: Iterable[Iterable[int]]) -> list[list[int]]:
@@ -118,11 +160,21 @@ def _is_tautology(distinct_literals: list[int]) -> bool:
     return len(set(map(abs, distinct_literals))) < len(distinct_literals)
 
 
+def _as_rows(rows: list[tuple[int, ...]]) -> Rows:
+    """Unlike `Rows.of`, this lets fresh variables pass the limit that holds for a user's own."""
+    literals = np.fromiter(chain.from_iterable(rows), np.int64)
+    return Rows.from_widths(literals, np.fromiter(map(len, rows), np.int64))
+
+
 class _Gadgets:
     def __init__(self, variables: int, deadline: Deadline = NEVER) -> None:
         self._numbers = deadline.watching(count(variables + 1))
         self.triples: list[tuple[int, ...]] = []
         self.definitions: list[tuple[int, ...]] = []
+
+    def rows(self) -> tuple[Rows, Rows]:
+        """The triples and the definitions."""
+        return _as_rows(self.triples), _as_rows(self.definitions)
 
     def fresh(self, *conjunction: int) -> int:
         self.definitions.append(conjunction)
@@ -150,16 +202,16 @@ class _Gadgets:
 
     def exactly_one(self, literals: list[int]) -> None:
         seen: set[int] = set()
-        distinct = []
+        apart = []
         for literal in literals:
-            distinct.append(self._copy(literal) if abs(literal) in seen else literal)
+            apart.append(self._copy(literal) if abs(literal) in seen else literal)
             seen.add(abs(literal))
-        if len(distinct) >= 3:
-            self.triples += map(tuple, self._chain(distinct))
+        if len(apart) >= 3:
+            self.triples += map(tuple, self._chain(apart))
             return
-        self.clause(distinct)
-        if len(distinct) == 2:
-            self.clause([-literal for literal in distinct])
+        self.clause(apart)
+        if len(apart) == 2:
+            self.clause([-literal for literal in apart])
 
     def xor(self, literals: list[int]) -> None:
         left = deque(literals)

@@ -10,6 +10,8 @@ from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.reduction.one_in_three import OneInThree, to_one_in_three
 from satl0.runtime.deadline import NEVER, Deadline
 
+_GADGET_STEPS = 3  # in the longest chain of definitions that a clause needs
+
 
 @dataclass(frozen=True, eq=False)
 class System:
@@ -28,6 +30,17 @@ class System:
     def describe(self) -> str:
         rows, columns = self.A.shape
         return f"system: {rows} x {columns}, from {columns // 2} variables in 1-in-3 form"
+
+    def roles(self) -> Array:
+        """Each variable's part in its gadget: the steps from it back to one of the formula's."""
+        source, definitions = self.reduction.source_variables, self.reduction.definitions
+        last_literals = np.append(0, definitions.literals)[definitions.starts[1:]]
+        defined_by = np.append(0, np.abs(last_literals) * (definitions.widths > 0))
+        roles, at = np.zeros(len(self.variables), int), self.variables
+        for _ in range(_GADGET_STEPS):
+            roles += at > source
+            at = defined_by[np.maximum(at - source, 0)]
+        return roles
 
     def encode(self, true_variables: Array) -> Array:
         """The solution x that stands for a model of the formula."""
@@ -55,9 +68,10 @@ def system_by(formula: Formula, deadline: Deadline) -> System:
     rows, n = reduction.formula.dense.exactly_one, len(variables)
     deadline.check()
     columns = np.abs(rows.literals) - 1 + n * (rows.literals < 0)
-    clause_rows = sparse.csr_array(
-        (np.ones(len(columns)), columns, rows.starts), shape=(len(rows), 2 * n)
+    pairs = np.arange(2 * n).reshape(2, n).T.ravel()  # the identity rows: y[j] and z[j]
+    starts = np.concatenate([rows.starts, len(columns) + 2 * np.arange(1, n + 1)])
+    A = sparse.csr_array(
+        (np.ones(starts[-1]), np.concatenate([columns, pairs]), starts), (len(rows) + n, 2 * n)
     )
-    identity = sparse.eye_array(n)
-    A = sparse.vstack([clause_rows, sparse.hstack([identity, identity])], format="csr")
+    A.sort_indices()
     return System(A, np.ones(A.shape[0]), variables, formula, reduction)
