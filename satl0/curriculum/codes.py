@@ -6,13 +6,15 @@ from scipy import sparse
 
 from satl0.base.arrays import Sparse
 from satl0.curriculum.columns import random_signs
+from satl0.sparse.small_integers import compressed
 
 
 def sparse_codes(columns: int, samples: int, sparsity: tuple[int, int], rng: Generator) -> Sparse:
     """Each sample combines from `sparsity[0]` to `sparsity[1]` random columns."""
     counts = rng.integers(sparsity[0], sparsity[1] + 1, samples)
-    ranks = rng.permuted(np.tile(np.arange(columns)[:, None], samples), axis=0)
-    return sparse.csc_array((ranks < counts) * random_signs(ranks.shape, rng))
+    ranks = np.tile(np.arange(columns), (samples, 1))
+    chosen = rng.permuted(ranks, axis=1, out=ranks) < counts[:, None]
+    return compressed(chosen * random_signs((columns, samples), rng).T, np.int8).T
 
 
 def block_codes(blocks: int, columns: int, samples: int, rng: Generator) -> Sparse:

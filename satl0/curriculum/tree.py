@@ -17,12 +17,14 @@ from satl0.base.stored_fields import count, label, optional_label, require
 from satl0.curriculum.codes import sparse_codes
 from satl0.curriculum.precondition import preconditioner
 from satl0.sparse.operands import as_count
+from satl0.sparse.small_integers import as_bytes, column_counts, compressed, exact_product
 from satl0.student.lesson import Lesson
 from satl0.student.solvers import in_precision
 
 # Stored dense, a larger A of mostly zeros would shrink so much that it is refused as damaged.
 _LARGEST_DENSE_A = ALWAYS_UNPACKED // 2
 _HARD_TO_EASY = 2  # the paper's t over t-bar, in a tree where two children make a parent
+_DENSE_CODES = 1 / 128  # with this share of non-zeros in Z, a product in dense bytes is faster
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +65,8 @@ class Curriculum:
     @property
     def discrete(self) -> bool:
         """Whether every X has its entries in {-1, 0, 1}."""
-        return all(np.isin(node.X.data, (-1, 0, 1)).all() for _, node in self.root.walk())
+        sizes = (np.abs(node.X.data) for _, node in self.root.walk())
+        return all(((size == 1) | (size == 0)).all() for size in sizes)
 
     def lessons(self, *, hand_over_leaves: bool = False, precondition: bool = False) -> Lesson:
         """What a student may see: right-hand sides and the tree's shape.
@@ -76,18 +79,13 @@ class Curriculum:
             given = node.X if hand_over_leaves and not node.children else None
             Z = node.Z if given is None else node.Z[:, :0]
             A = self._preconditioned(node) if precondition else self.A
-            solutions = node.X @ Z
-            if sparse.issparse(A) and solutions.dtype.kind == "f" and discrete:
-                # The solutions are exact then, and save a product.
-                B = in_precision(sparse.csr_array(A), A.dtype) @ sparse.csr_array(solutions)
-            else:
-                B = sparse.csr_array(A @ node.X) @ Z
+            B, support = _problems(A, node.X, Z, discrete)
             return Lesson(
                 A,
                 B,
                 columns=node.X.shape[1],
                 sparsity=int(np.diff(node.Z.indptr).max()),
-                support=int(np.diff(solutions.indptr).max(initial=0)),
+                support=support,
                 blocks=node.blocks,
                 discrete=discrete,
                 children=tuple(map(lesson, node.children)),
@@ -158,3 +156,20 @@ class Curriculum:
         S = archive.sparse_matrix(matrices, "S", rows=unknowns)
         fill, witness_from = optional_label(header["fill"]), optional_label(header["witness_from"])
         return cls(A, node(header["root"], ""), S, label(header["kind"]), fill, witness_from)
+
+
+def _problems(A: Matrix, X: Sparse, Z: Sparse, discrete: bool) -> tuple[Sparse, int]:
+    """B = A X Z, and the most non-zeros in one of the solutions X Z."""
+    exact = discrete and sparse.issparse(A) and np.result_type(X.dtype, Z.dtype).kind == "f"
+    if exact and Z.nnz > _DENSE_CODES * Z.shape[0] * Z.shape[1]:
+        small_A, small_X, small_Z = as_bytes(A), as_bytes(X), as_bytes(Z.toarray(order="C"))
+        if small_A is not None and small_Z is not None:
+            Y = exact_product(small_X, small_Z)
+            B = exact_product(small_A, Y)
+            return compressed(B, np.result_type(B, np.float32)), int(column_counts(Y).max())
+    solutions = X @ Z
+    if exact:  # the solutions save a product then
+        B = in_precision(sparse.csr_array(A), A.dtype) @ sparse.csr_array(solutions)
+    else:
+        B = sparse.csr_array(A @ X) @ Z
+    return B, int(np.diff(solutions.indptr).max(initial=0))

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.random import Generator, default_rng
 from scipy import sparse
 
-from satl0.base.arrays import Array, Matrix, Sparse
+from satl0.base.arrays import Array, Matrix, Sparse, distinct
 from satl0.factor.l4 import l4_refit
 from satl0.factor.samples import Samples
 from satl0.sparse.operands import require_type
 from satl0.sparse.signed import fold
+from satl0.sparse.small_integers import compressed
 
 _NO_BLOCK = -1  # of a variable that no sample uses
 _NEGLIGIBLE = 1e-2  # of the largest code: smaller ones are the l1 solver's noise
@@ -45,29 +46,29 @@ def _variable_blocks(Y: Array) -> Array:
     """Each variable's block. Variables that are active in the same samples share one."""
     y, z = np.split(Y, 2)
     activity = np.packbits(y | z, axis=1)
-    used = activity.any(axis=1)
-    block_of = np.full(len(activity), _NO_BLOCK)
-    block_of[used] = _row_labels(activity[used])
-    return block_of
+    # Among the labels, that of the variables that are never active comes first.
+    never = np.zeros((1, activity.shape[1]), np.uint8)
+    return _row_labels(np.vstack([never, activity]))[1:] + _NO_BLOCK
 
 
 def _shown_columns(Y: Array, block_of: Array) -> Sparse:
     """On each of its active blocks, a sample shows one of that block's columns, up to sign."""
     variables = np.flatnonzero(block_of != _NO_BLOCK)
-    variables = variables[np.argsort(block_of[variables], kind="stable")]
+    variables = np.sort(block_of[variables] << 32 | variables) & 0xFFFFFFFF  # block by block
     block_size = np.bincount(block_of[variables])[block_of[variables]]
     parts = [sparse.csc_array((len(Y), 0), dtype=np.int8)]
-    for size in np.unique(block_size):  # blocks of one size are handled as one array
+    for size in distinct(block_size):  # blocks of one size are handled as one array
         J = variables[block_size == size].reshape(-1, size)
         rows = np.hstack([J, len(block_of) + J], dtype=np.int32)
-        patterns = Y[rows]
+        patterns = Y.take(rows, axis=0)
         block, sample = _distinct_patterns(patterns)
-        columns = patterns[block, :, sample]
-        columns *= _leading_signs(columns)[:, None]
-        entries = columns != 0
-        starts = np.concatenate([[0], entries.sum(axis=1).cumsum()], dtype=np.int32)
-        stored = (columns[entries], rows[block][entries], starts)
-        parts.append(sparse.csc_array(stored, shape=(len(Y), len(columns))))
+        columns = compressed(patterns[block, :, sample], np.int8)
+        starts, lengths = columns.indptr, np.diff(columns.indptr)
+        signs = np.repeat(np.sign(columns.data[starts[:-1]]), lengths)  # of each first entry
+        places = np.repeat(block * rows.shape[1], lengths)
+        places += columns.indices
+        stored = (columns.data * signs, rows.take(places), starts)
+        parts.append(sparse.csc_array(stored, shape=(len(Y), len(block))))
     return sparse.hstack(parts, format="csc")
 
 
@@ -79,7 +80,8 @@ def _distinct_patterns(patterns: Array) -> tuple[Array, Array]:
     weights = default_rng(0).integers(2**63, size=patterns.shape[1])
     hashes = np.abs(np.einsum("brs,r->bs", patterns, weights))
     order = np.argsort(hashes, axis=1)
-    block, rank = np.nonzero(np.diff(np.take_along_axis(hashes, order, axis=1), prepend=0))
+    hashes.sort(axis=1)
+    block, rank = np.nonzero(np.diff(hashes, prepend=0) != 0)
     return block, order[block, rank]
 
 
@@ -145,5 +147,8 @@ def _leading_signs(rows: Array) -> Array:
 
 def _row_labels(rows: Array) -> Array:
     """For each row of a matrix of bytes, its place among the distinct rows."""
-    keys = np.ascontiguousarray(rows).view(f"V{rows.shape[1]}").ravel()
+    if (spare := 8 - rows.shape[1]) >= 0:  # integers sort in the same order, and much faster
+        keys = np.ascontiguousarray(np.pad(rows, ((0, 0), (0, spare)))).view(">u8").ravel()
+    else:
+        keys = np.ascontiguousarray(rows).view(f"V{rows.shape[1]}").ravel()
     return np.unique(keys, return_inverse=True)[1]

@@ -1,11 +1,11 @@
 """The two kinds of SCALE in section 4.1, and equality up to what factorisation leaves open."""
 
 import numpy as np
+from numpy.random import default_rng
 from scipy import sparse
 
 from satl0.base.arrays import Matrix, Sparse
 from satl0.sparse.operands import as_matrix, column_lengths
-from satl0.sparse.power_iteration import irregular_vector
 
 _ROUNDING_ERROR = 1e-12  # of a sum of a column's entries, relative to the smallest
 
@@ -14,7 +14,8 @@ def snap(X: Matrix) -> Sparse:
     """Scale each column so that its large entries are near 1, and round to {-1, 0, 1}."""
     X = sparse.csc_array(as_matrix(X, "X"), dtype=np.float32)
     if X.has_canonical_format and (np.abs(X.data) == 1).all():  # as grouping leaves it
-        return X[:, np.diff(X.indptr) > 0]
+        filled = np.diff(X.indptr) > 0
+        return X if filled.all() else X[:, filled]
     column = np.repeat(np.arange(X.shape[1]), np.diff(X.indptr))
     size, level = np.abs(X.data), abs(X).max(axis=0).toarray().ravel()
     for _ in range(3):
@@ -56,7 +57,7 @@ def _same_fingerprints(X: Sparse, other: Sparse) -> bool:
 
     This is the usual case, and far cheaper than the angles between all columns that overlap.
     """
-    probe = irregular_vector(X.shape[0])
+    probe = default_rng(0).uniform(-1, 1, X.shape[0])
     ours, theirs = (np.sort(np.abs(M.T @ probe)) for M in (X, other))
     rounding = _ROUNDING_ERROR * np.abs(X.data).min(initial=1)
     return bool((ours > rounding).all() and (np.abs(ours - theirs) <= rounding).all())

@@ -3,9 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from satl0.base.arrays import Array
+from satl0.base.arrays import Array, Sparse
 from satl0.base.errors import InputError
 from satl0.sparse.operands import as_dense, require_type
+from satl0.sparse.small_integers import as_bytes, column_counts, exact_product
 from satl0.student.lesson import Lesson
 from satl0.student.solvers import in_precision
 
@@ -29,17 +30,33 @@ def grade(lesson: Lesson, Y: Array, accuracy: float | None = None) -> tuple[Arra
     rounded = np.rint(Y)
     accurate = accuracy is None or np.abs(Y - rounded).max(axis=0) <= accuracy
     Y = rounded if lesson.discrete else Y * (np.abs(Y) > _TOLERANCE * np.abs(Y).max(axis=0))
+    A, B = sparse.csr_array(lesson.A), sparse.csr_array(lesson.B)
+    small_A, small_Y, small_B = as_bytes(A), as_bytes(Y), as_bytes(B)
+    # Entries that are stored twice could overflow when they are added up.
+    if small_A is None or small_Y is None or small_B is None or not B.has_canonical_format:
+        solves, entries = _solves_nearly(A, Y, B), column_counts(Y)
+    else:
+        solves, entries = _solves_exactly(small_A, small_Y, small_B), column_counts(small_Y)
+    return Y, accurate & solves & (entries <= lesson.support)
+
+
+def _solves_exactly(A: Sparse, Y: Array, B: Sparse) -> Array:
+    """For small integers, where the tolerance is below 1 and so allows no residual at all."""
+    B = B.toarray()
+    return np.asarray((column_counts(B) > 0) & (column_counts(exact_product(A, Y) != B) == 0))
+
+
+def _solves_nearly(A: Sparse, Y: Array, B: Sparse) -> Array:
     live = np.flatnonzero(Y.any(axis=1))
     entries = Y if len(live) == len(Y) else Y[live]  # a node may use few of the variables
-    A, B = sparse.csc_array(lesson.A)[:, live], sparse.csr_array(lesson.B)
-    A, B = sparse.csr_array(in_precision(A, entries.dtype)), in_precision(B, entries.dtype)
+    A = sparse.csr_array(in_precision(sparse.csc_array(A)[:, live], entries.dtype))
+    B = in_precision(B, entries.dtype)
     rows = np.flatnonzero(np.diff(A.indptr) + np.diff(B.indptr))  # the others read 0 = 0
     B = B[rows].toarray()
     residual = A[rows] @ entries
     residual -= B
     size = _largest(B)
-    solves = (size > 0) & (_largest(residual) <= _TOLERANCE * size)
-    return Y, accurate & solves & ((entries != 0).sum(axis=0) <= lesson.support)
+    return np.asarray((size > 0) & (_largest(residual) <= _TOLERANCE * size))
 
 
 def _largest(M: Array) -> Array:

@@ -10,6 +10,7 @@ from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.l1 import L1Solver, minimise_l1
 from satl0.sparse.operands import as_matrix, as_right_hand_sides
 from satl0.sparse.signed import centring
+from satl0.sparse.small_integers import as_bytes, exact_product
 
 _LARGEST_SMALL_INTEGER = 100  # sums of many products of these stay exact in single precision
 _MOST_DENSE_UNKNOWNS = 600  # solving for these takes less time than loading a sparse solver
@@ -82,27 +83,31 @@ def solve_leaf(C: Sparse, D: Sparse, B: Sparse) -> Array:
         raise InputError(f"C and D must have one shape, not {C.shape} and {D.shape}")
     m, n = C.shape
     B = sparse.csr_array(as_matrix(B, "B", rows=m + n))
-    J = np.flatnonzero(np.diff(B.indptr[m:]))
-    b2 = B[m + J].toarray()
-    J, b2 = J[used := b2.any(axis=1)], b2[used]  # a stored entry may be zero
+    small_B = as_bytes(B) if B.has_canonical_format else None
+    B = (B if small_B is None else small_B).toarray()
+    J = np.flatnonzero(B[m:].any(axis=1))
     Y = np.zeros((2 * n, B.shape[1]), np.float32)
     if len(J):
-        E = (C - D)[:, J]
-        y = _solve_normal_equations(E.T @ E, E.T @ B[:m].toarray() - (E.T @ D[:, J]) @ b2)
-        Y[J], Y[n + J] = y, b2 - y
+        E = sparse.csc_array(C - D)[:, J]
+        to_right_side = sparse.hstack([E.T, -(E.T @ D)], format="csr")
+        small = None if small_B is None else as_bytes(to_right_side)
+        R = to_right_side @ B if small is None else exact_product(small, B)
+        y = _solve_normal_equations(sparse.csr_array(E.T @ E), R)
+        Y[J], Y[n + J] = y, np.subtract(B[m + J], y, dtype=np.float32)
     return Y
 
 
 def _solve_normal_equations(gram: Sparse, R: Array) -> Array:
     """Most variables of a leaf share no constraint with another, and need only a division."""
-    gram = sparse.csr_array(gram + _RIDGE * sparse.eye_array(len(R)))
-    y = R / gram.diagonal()[:, None]
+    y = np.divide(R, gram.diagonal()[:, None] + _RIDGE, dtype=np.float32)
     coupled = np.flatnonzero(np.diff(gram.indptr) > 1)
-    gram = gram[coupled][:, coupled]
+    if not len(coupled):
+        return y
+    gram, R = gram[coupled][:, coupled], R[coupled].astype(np.float64)
     if len(coupled) <= _MOST_DENSE_UNKNOWNS:
-        y[coupled] = np.linalg.solve(gram.toarray(), R[coupled])
+        y[coupled] = np.linalg.solve(gram.toarray() + _RIDGE * np.eye(len(R)), R)
     else:
         from scipy.sparse.linalg import splu
 
-        y[coupled] = splu(gram.tocsc()).solve(R[coupled])
+        y[coupled] = splu(sparse.csc_array(gram + _RIDGE * sparse.eye_array(len(R)))).solve(R)
     return y
