@@ -71,11 +71,21 @@ def disguised_leaf(
     table[twin_block, twin] = table[twin_block, 0]
     table[:, 0] = pieces
 
-    n = len(y)
-    rows = variables.astype(np.int32)[:, None] + np.int32(n) * ~table[block, :, place]
-    at = (block[:, None] * columns + np.arange(columns)).astype(np.int32)
-    ones = np.ones(rows.size, np.float32)
-    return sparse.csc_array((ones, (rows.ravel(), at.ravel())), shape=(2 * n, blocks * columns))
+    variable_at = np.full(place_kinds.shape, -1, np.int32)
+    variable_at[block, place] = variables
+    return _as_columns(table, variable_at, len(y))
+
+
+def _as_columns(table: Array, variable_at: Array, n: int) -> Sparse:
+    """Each assignment as a column (y, z), with a one in y for true and in z for false."""
+    blocks, columns, _ = table.shape
+    filled = variable_at >= 0
+    rows = np.where(filled, variable_at, 2 * n)[:, None] + np.int32(n) * ~table
+    rows.sort(axis=2)
+    rows = rows[rows < 2 * n]
+    starts = np.concatenate([[0], np.repeat(filled.sum(axis=1), columns).cumsum()], dtype=np.int32)
+    ones = np.ones(len(rows), np.float32)
+    return sparse.csc_array((ones, rows, starts), shape=(2 * n, blocks * columns))
 
 
 def _pick_first_columns(table: Array, place_kinds: Array, ones: Array, rng: Generator) -> None:

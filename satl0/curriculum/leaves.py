@@ -22,17 +22,14 @@ def colour_leaves(E: Sparse, at_least: int, rng: Generator, deadline: Deadline) 
     There are more than `at_least` only where the constraints leave no choice.
     """
     pattern = sparse.csr_array(E != 0, dtype=np.float32)
-    shared = sparse.csr_array(pattern.T @ pattern)
-    needed = np.flatnonzero(shared.diagonal())  # nothing determines a variable in no constraint
+    shared = sparse.csr_array(pattern.T) @ pattern
+    needed = shared.diagonal() > 0  # nothing determines a variable in no constraint
     count = at_least
     while True:
         deadline.check()
         colours = _colour(shared, count, rng, deadline)
         leaves = [np.flatnonzero(colours == colour) for colour in range(count)]
-        if all(
-            len(J) and _is_triangular(pattern[:, np.intersect1d(J, needed)], deadline)
-            for J in leaves
-        ):
+        if all(len(J) and _is_triangular(pattern[:, J[needed[J]]], deadline) for J in leaves):
             return leaves
         count = min(count + 1 + count // 8, E.shape[1])
 
@@ -46,11 +43,15 @@ def _colour(shared: Sparse, count: int, rng: Generator, deadline: Deadline) -> A
     n, degrees = shared.shape[0], np.diff(shared.indptr)
     order = np.lexsort((rng.random(n), -degrees))
     # From here on variables go by their turn, and each lists only the neighbours before it.
-    earlier = sparse.tril(shared[order][:, order], -1, format="csr")
-    starts, neighbours = earlier.indptr.tolist(), earlier.indices.tolist()
+    turn = np.empty(n, np.int32)
+    turn[order] = np.arange(n)
+    in_turn = shared[order]
+    others = turn[in_turn.indices]
+    earlier = np.flatnonzero(others < np.repeat(np.arange(n), degrees[order]))
+    starts, neighbours = earlier.searchsorted(in_turn.indptr).tolist(), others[earlier].tolist()
     sibling_cost = (n // np.maximum(degrees[order], 1)).tolist()  # most for rare variables
     colours: list[int] = []
-    loads = [0] * count + [inf]  # the extra place is the sibling of an odd one out
+    loads = [0] * count + [inf] * (count % 2)  # an odd one out gets a sibling that stays empty
     for start, end in deadline.watching(pairwise(starts)):
         cost = loads.copy()
         for neighbour in neighbours[start:end]:
@@ -60,7 +61,7 @@ def _colour(shared: Sparse, count: int, rng: Generator, deadline: Deadline) -> A
         best = cost.index(min(cost))
         colours.append(best)
         loads[best] += 1
-    return np.array(colours)[np.argsort(order)]
+    return np.array(colours)[turn]
 
 
 def _is_triangular(pattern: Sparse, deadline: Deadline) -> bool:

@@ -70,8 +70,8 @@ def system_by(formula: Formula, deadline: Deadline) -> System:
     columns = np.abs(rows.literals) - 1 + n * (rows.literals < 0)
     pairs = np.arange(2 * n).reshape(2, n).T.ravel()  # the identity rows: y[j] and z[j]
     starts = np.concatenate([rows.starts, len(columns) + 2 * np.arange(1, n + 1)])
-    A = sparse.csr_array(
-        (np.ones(starts[-1]), np.concatenate([columns, pairs]), starts), (len(rows) + n, 2 * n)
-    )
+    index = np.int32 if starts[-1] <= np.iinfo(np.int32).max else np.int64  # products inherit it
+    places = np.concatenate([columns, pairs], dtype=index), starts.astype(index)
+    A = sparse.csr_array((np.ones(starts[-1]), *places), shape=(len(rows) + n, 2 * n))
     A.sort_indices()
     return System(A, np.ones(A.shape[0]), variables, formula, reduction)

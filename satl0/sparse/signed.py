@@ -1,5 +1,6 @@
 """The signed systems of section 5.2: A = [[C, D], [I, I]], x = (y, z), b = (b1, b2)."""
 
+import numpy as np
 from scipy import sparse
 
 from satl0.base.arrays import Matrix, Sparse
@@ -10,10 +11,21 @@ def clause_blocks(A: Matrix) -> tuple[Sparse, Sparse] | None:
     n, odd = divmod(A.shape[1], 2)
     if odd or n > A.shape[0]:
         return None
-    A, identity = sparse.csr_array(A), sparse.eye_array(n, format="csr")
-    if (A[-n:] != sparse.hstack([identity, identity], format="csr")).nnz:
+    A = sparse.csr_array(A)
+    if not _ends_in_identities(A, n):
         return None
     return A[:-n, :n], A[:-n, n:]
+
+
+def _ends_in_identities(A: Sparse, n: int) -> bool:
+    starts = A.indptr[-n - 1 :]
+    if (np.diff(starts) == 2).all() and (A.data[starts[0] :] == 1).all():
+        y, z = A.indices[starts[0] :].reshape(-1, 2).T
+        if np.array_equal(y, np.arange(n)) and np.array_equal(z, y + n):
+            return True
+    # The same rows may be stored in another way: out of order, or with zeros.
+    identity = sparse.eye_array(n, format="csr")
+    return not (A[-n:] != sparse.hstack([identity, identity], format="csr")).nnz
 
 
 def fold(x: Matrix) -> Matrix:
@@ -32,6 +44,7 @@ def centring(A: Matrix) -> Sparse:
     if blocks := clause_blocks(A):
         C, D = blocks
         m, n = C.shape
-        zero = sparse.csr_array
-        T = T - sparse.block_array([[zero((m, m)), (C + D) / 2], [None, zero((n, n))]])
+        half = (C + D) / 2
+        starts = np.pad(half.indptr, (0, n), mode="edge")
+        T = T - sparse.csr_array((half.data, m + half.indices, starts), T.shape)  # the top right
     return T

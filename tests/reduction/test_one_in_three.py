@@ -73,3 +73,15 @@ def test_a_clause_of_three_costs_three_constraints_and_four_variables():
 def test_one_in_three_input_gains_nothing():
     formula = Formula(exactly_one=[[1, -2, 3], [2, 3, 4]])
     assert to_one_in_three(formula).formula == formula
+
+
+def test_a_model_extends_along_a_long_chain():
+    reduction = to_one_in_three(Formula([range(1, 41), [-1, -2]]))
+    for variable in range(1, 41):
+        assert reduction.formula.holds_for(reduction.extend(np.array([variable])))
+
+
+def test_clauses_of_mixed_widths_keep_the_form_that_stored_students_know():
+    reduced = to_one_in_three(Formula([[2, 1], [3, -1, 2, 3], [2, -2], [1]])).formula
+    first, second = [[1, 6, 4], [2, 4, 5], [-3, 5, 7]], [[-1, 8, 9], [-1, -8, -9]]
+    assert list(reduced.exactly_one) == [*first, *second, [-1, -2, 10]]
