@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from satl0 import __version__
+from satl0.cli.lean_imports import defer_rare_imports
 from satl0.cli.supervisor import supervise
 from satl0.runtime.loading import load
 
@@ -62,4 +63,5 @@ def main() -> None:
     # The matrices are small, and the second core is for CDCL.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    defer_rare_imports()
     supervise(lambda: cli.main(prog_name="satl0"))

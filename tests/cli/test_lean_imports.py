@@ -1,0 +1,21 @@
+import subprocess
+import sys
+
+PROGRAM = """
+from concurrent.futures import ThreadPoolExecutor
+from satl0.cli.lean_imports import defer_rare_imports
+
+defer_rare_imports()
+import scipy.sparse
+import numpy as np
+from numpy import polynomial
+
+with ThreadPoolExecutor(4) as pool:
+    assert list(pool.map(lambda n: np.ma.masked_less([1, 2, 3], n).sum(), range(4))) == [6, 6, 5, 3]
+assert polynomial.Polynomial([1, 2])(3) == 7
+np.testing.assert_allclose(np.fft.fft([1, 1]), [2, 0])
+"""
+
+
+def test_the_deferred_parts_of_numpy_still_work():
+    subprocess.run([sys.executable, "-c", PROGRAM], check=True)
