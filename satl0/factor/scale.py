@@ -1,11 +1,11 @@
 """The two kinds of SCALE in section 4.1, and equality up to what factorisation leaves open."""
 
 import numpy as np
-from numpy.random import default_rng
 from scipy import sparse
 
 from satl0.base.arrays import Matrix, Sparse
 from satl0.sparse.operands import as_matrix, column_lengths
+from satl0.sparse.power_iteration import irregular_vector
 
 _ROUNDING_ERROR = 1e-12  # of a sum of a column's entries, relative to the smallest
 
@@ -57,7 +57,7 @@ def _same_fingerprints(X: Sparse, other: Sparse) -> bool:
 
     This is the usual case, and far cheaper than the angles between all columns that overlap.
     """
-    probe = default_rng(0).uniform(-1, 1, X.shape[0])
+    probe = irregular_vector(X.shape[0])
     ours, theirs = (np.sort(np.abs(M.T @ probe)) for M in (X, other))
     rounding = _ROUNDING_ERROR * np.abs(X.data).min(initial=1)
     return bool((ours > rounding).all() and (np.abs(ours - theirs) <= rounding).all())
