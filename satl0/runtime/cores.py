@@ -2,7 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -12,19 +16,43 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def shares(count: int, jobs: int, fewest: int = 1) -> list[slice]:
+    """`count` items, in up to `jobs` runs of about one length, which is at least `fewest`."""
+    size = max(fewest, -(-count // jobs))
+    return [slice(start, start + size) for start in range(0, count, size)]
+
+
 def in_threads(work: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:
-    """`work` on each item, with the results in order. It gains only where the GIL is released."""
-    return list(each_in_threads(work, items, jobs))
+    """`work` on each item, with the results in order. It gains only where the GIL is released.
+
+    The caller is one of the `jobs` threads, and works from the last item. It has a core already,
+    where a new thread may wait some milliseconds for one.
+    """
+    if min(jobs, len(items)) <= 1:
+        return list(map(work, items))
+    with _pool(jobs - 1) as pool:
+        futures = [pool.submit(work, item) for item in items]
+        own = {at: work(items[at]) for at in reversed(range(len(items))) if futures[at].cancel()}
+        return [own[at] if at in own else future.result() for at, future in enumerate(futures)]
 
 
 def each_in_threads(
     work: Callable[[Item], Result], items: Sequence[Item], jobs: int
 ) -> Iterator[Result]:
-    """The same, with each result as soon as it is there."""
+    """`work` on each item in `jobs` other threads, with each result as soon as it is there."""
     if min(jobs, len(items)) <= 1:
         yield from map(work, items)
         return
+    with _pool(jobs) as pool:
+        yield from pool.map(work, items)
+
+
+@contextmanager
+def _pool(threads: int) -> Iterator["Executor"]:
     from concurrent.futures import ThreadPoolExecutor  # slow to import, for a solve that is quick
 
-    with ThreadPoolExecutor(jobs) as pool:
-        yield from pool.map(work, items)
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)  # after an error, nothing more is begun
