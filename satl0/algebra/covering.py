@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from satl0.algebra.simplex import simplex_solver
 from satl0.base.arrays import Array
 from satl0.runtime.turns import SLICE, Turns
+from satl0.sparse.simplex import PRIMAL_SIMPLEX, simplex_solver
 
-_PRIMAL_SIMPLEX = 4  # new columns leave the last solution feasible, so this goes on from it
 _SECONDS_FOR_A_CALL = 3e-4
 _SECONDS_FOR_AN_ENTRY = 1e-8  # in each iteration
 _ROWS_OF_A_CHEAP_BASIS = 400  # beyond these, an iteration's cost grows with the rows as well
@@ -36,8 +35,9 @@ class Covering:
     """`columns` has each column of X as a row of bools. Together they must cover every row of X."""
 
     def __init__(self, columns: Array) -> None:
+        # New columns leave the last solution feasible, so the primal method goes on from it.
         # All entries are 1, so scaling would gain nothing.
-        self._highs = simplex_solver(simplex_strategy=_PRIMAL_SIMPLEX, simplex_scale_strategy=0)
+        self._highs = simplex_solver(simplex_strategy=PRIMAL_SIMPLEX, simplex_scale_strategy=0)
         rows, none = columns.shape[1], np.zeros(0, np.int32)
         self._highs.addRows(rows, np.ones(rows), np.full(rows, np.inf), 0, none, none, np.zeros(0))
         self.columns = columns[:0]

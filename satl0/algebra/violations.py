@@ -9,8 +9,8 @@ from random import Random
 
 import numpy as np
 
-from satl0.algebra.simplex import simplex_solver
 from satl0.base.arrays import Array
+from satl0.sparse.simplex import simplex_solver
 
 TOLERANCE = 1e-6  # ten times HiGHS's own
 _MARGIN = 1e-4  # small enough that all rows which can be slack can have this much at once

@@ -17,9 +17,9 @@ from satl0.base.stored_fields import count, label, optional_label, require
 from satl0.curriculum.codes import sparse_codes
 from satl0.curriculum.precondition import preconditioner
 from satl0.sparse.operands import as_count
+from satl0.sparse.precision import in_precision
 from satl0.sparse.small_integers import as_bytes, column_counts, compressed, exact_product
 from satl0.student.lesson import Lesson
-from satl0.student.solvers import in_precision
 
 # Stored dense, a larger A of mostly zeros would shrink so much that it is refused as damaged.
 _LARGEST_DENSE_A = ALWAYS_UNPACKED // 2

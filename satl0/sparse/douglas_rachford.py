@@ -1,40 +1,50 @@
 """Basis pursuit by Douglas-Rachford splitting, for matrices with few columns."""
 
-from functools import partial
-
 import numpy as np
 
-from satl0.base.arrays import Array, Matrix
+from satl0.base.arrays import Array
+from satl0.runtime.cores import in_threads
 from satl0.runtime.deadline import Deadline
 from satl0.sparse.certificate import polish
-from satl0.sparse.row_space import solve_whitened, solves
+from satl0.sparse.row_space import chunks, solves
 
 _THRESHOLD = 0.35  # of the largest entry of the least-squares solution
 _RELAXATION = 1.5
-_MOST_STEPS = 3000
+_MOST_STEPS, _MOST_STEPS_FOR_A_PROOF = 3000, 1000  # after the latter, the simplex method is quicker
 # Checks begin where easy samples finish, and thin out from there.
 _FIRST_ROUNDING = 1
 _FIRST_POLISH = 8
 
 
-def douglas_rachford(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
-    """Alternate soft thresholding with the projection onto M w = b. Finished samples retire."""
+def douglas_rachford(
+    Q: Array, C: Array, integral: bool, deadline: Deadline, jobs: int
+) -> tuple[Array, Array]:
+    """A row of W for each row of C, where Q has orthonormal rows; and which rows are finished.
+
+    Those are proved to be minimisers or, with `integral`, are integer solutions.
+    """
     kind = np.float32 if integral else np.float64
-    split = partial(_split, integral=integral, deadline=deadline)
-    return solve_whitened(M, B, split, kind, deadline)
+    Q, C = np.ascontiguousarray(Q, kind), C.astype(kind, copy=False)
+    parts = in_threads(
+        lambda chunk: _split(Q, C[chunk], integral, deadline), chunks(len(C), Q.shape[1]), jobs
+    )
+    W, finished = map(np.concatenate, zip(*parts, strict=True))
+    return W, finished
 
 
-def _split(Q: Array, C: Array, integral: bool, deadline: Deadline) -> Array:
+def _split(Q: Array, C: Array, integral: bool, deadline: Deadline) -> tuple[Array, Array]:
+    """Alternate soft thresholding with the projection onto Q w = c. Finished samples retire."""
     W = C @ Q
     # Each sample is scaled to a threshold of 1: clipping at a scalar is several times faster.
     scale = _THRESHOLD * np.abs(W).max(axis=1, keepdims=True)
-    open_rows = np.flatnonzero(scale)
+    open_rows, finished = np.flatnonzero(scale), scale[:, 0] == 0
     C, scale = C[open_rows], scale[open_rows]
     state = W[open_rows] / scale
     dual = state.clip(-1, 1)
     w = state - dual
     next_check = _FIRST_ROUNDING if integral else _FIRST_POLISH
-    for steps in range(1, _MOST_STEPS + 1):
+    most_steps = _MOST_STEPS if integral else _MOST_STEPS_FOR_A_PROOF
+    for steps in range(1, most_steps + 1):
         deadline.check()
         if not len(open_rows):
             break
@@ -44,7 +54,7 @@ def _split(Q: Array, C: Array, integral: bool, deadline: Deadline) -> Array:
         state += step
         dual = state.clip(-1, 1)
         w = state - dual
-        if steps < min(next_check, _MOST_STEPS):
+        if steps < min(next_check, most_steps):
             continue
         next_check += 1 + steps // (4 if integral else 2)
         if integral:
@@ -52,11 +62,11 @@ def _split(Q: Array, C: Array, integral: bool, deadline: Deadline) -> Array:
             exact = solves(Q, C, found)
         else:
             found, exact = polish(Q, C, w, dual)
-        settled = ~exact & ((np.vecdot(step, step) < 1e-11) | (steps == _MOST_STEPS))
-        W[open_rows[exact]] = found[exact]
+        settled = ~exact & ((np.vecdot(step, step) < 1e-11) | (steps == most_steps))
+        W[open_rows[exact]], finished[open_rows[exact]] = found[exact], True
         W[open_rows[settled]] = w[settled] * scale[settled]
         if not (going := ~(exact | settled)).all():
             open_rows, state, dual, w, C, scale = (
                 part[going] for part in (open_rows, state, dual, w, C, scale)
             )
-    return W
+    return W, finished

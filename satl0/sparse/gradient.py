@@ -19,30 +19,49 @@ _STEPS_BETWEEN_CHECKS = 10
 
 @with_checked_operands
 def gradient(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
-    """Start at the least-squares solution. Identical right-hand sides are solved once."""
+    """Start at the least-squares solution. Right-hand sides equal up to sign are solved once."""
     return descend_for(STEPS, M, B, integral, deadline)
 
 
-def descend_for(steps: int, M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
+def descend_for(
+    steps: int, M: Matrix, B: Array, integral: bool, deadline: Deadline, jobs: int = 1
+) -> Array:
     """`gradient`, stopped after `steps` steps. The fewer they are, the larger the last one is."""
     samples = np.ascontiguousarray(B.T)
+    signs = np.sign(samples[np.arange(len(samples)), (samples != 0).argmax(axis=1)])
+    samples = samples * signs[:, None] + 0  # the sum turns -0.0 into 0.0
     numbers: dict[bytes, int] = {}
     first = [numbers.setdefault(b.tobytes(), at) for at, b in enumerate(samples)]
     distinct, copies = np.unique(first, return_inverse=True)
     descend = partial(_descend, steps=steps, integral=integral, deadline=deadline)
-    return solve_whitened(M, samples[distinct].T, descend, np.float32, deadline)[:, copies]
+    W = solve_whitened(M, samples[distinct].T, descend, np.float32, deadline, jobs).T[copies]
+    W *= signs[:, None]
+    return W.T
 
 
 def _descend(Q: Array, C: Array, steps: int, integral: bool, deadline: Deadline) -> Array:
     W = C @ Q
     step = _FIRST_STEP * np.abs(W).max(axis=1, keepdims=True)
+    rank, columns = Q.shape
+    # Projecting onto the kernel takes a basis of it or of the row space. The smaller is quicker.
+    kernel = _kernel_basis(Q) if columns < 2 * rank else None
     for taken in range(1, steps + 1):
         deadline.check()
         signs = np.sign(W)
-        W -= step * (signs - signs @ Q.T @ Q)
+        if kernel is None:
+            signs -= signs @ Q.T @ Q
+            signs *= step
+            W -= signs
+        else:
+            W -= (step * (signs @ kernel.T)) @ kernel
         step *= _DECAY
         if integral and taken % _STEPS_BETWEEN_CHECKS == 0:
             rounded = np.rint(W)
             if solves(Q, C, rounded).all():
                 return rounded
     return W
+
+
+def _kernel_basis(Q: Array) -> Array:
+    complete = np.linalg.qr(Q.T.astype(np.float64), mode="complete")[0]
+    return np.ascontiguousarray(complete[:, len(Q) :].T, Q.dtype)

@@ -8,7 +8,7 @@ from satl0.base.errors import InputError, OptionError
 from satl0.base.kernels import is_built
 from satl0.runtime.cores import available_cores
 from satl0.runtime.deadline import NEVER, Deadline
-from satl0.sparse.douglas_rachford import douglas_rachford
+from satl0.sparse.factorised import solve_factorised
 from satl0.sparse.gradient import gradient
 from satl0.sparse.least_squares import least_squares
 from satl0.sparse.omp import omp
@@ -18,7 +18,11 @@ from satl0.sparse.reference import with_cvxpy, with_highs
 
 L1Solver = Callable[[Matrix, Array, bool, Deadline], Array]
 
-_MOST_DENSE_COLUMNS = 600
+FEW_COLUMNS = 600  # so many are always cheap to factorise
+_MOST_FACTORISED_COLUMNS = 4096
+# Without integers to round to, the sparse solver takes hundreds of steps, at a far lower speed.
+# For each sample, an entry of M then costs about as much as so many operations of a factorisation.
+_COST_OF_AN_ENTRY = 2000
 # With fewer right-hand sides than this, and fewer entries in a column, the kernel's empty lanes
 # cost more time and memory than it saves.
 _FEWEST_SAMPLES_FOR_LANES, _FEWEST_ENTRIES_FOR_LANES = 3, 12
@@ -28,14 +32,21 @@ def batch(
     M: Matrix, B: Array, integral: bool, deadline: Deadline, jobs: int | None = None
 ) -> Array:
     """One factorisation for all right-hand sides where it is cheap, and sparse products beyond."""
-    if M.shape[1] <= _MOST_DENSE_COLUMNS:
-        return douglas_rachford(M, B, integral, deadline)
+    jobs = jobs or available_cores()
+    if M.shape[1] <= FEW_COLUMNS or (not integral and _is_worth_factorising(M, B.shape[1])):
+        return solve_factorised(M, B, integral, deadline, jobs)
     pays = (
         B.shape[1] >= _FEWEST_SAMPLES_FOR_LANES or M.size >= _FEWEST_ENTRIES_FOR_LANES * M.shape[1]
     )
     if integral and pays and is_built("satl0.sparse.primal_dual_kernel"):
-        return primal_dual_in_lanes(M, B, deadline, jobs or available_cores())
+        return primal_dual_in_lanes(M, B, deadline, jobs)
     return primal_dual(M, B, integral, deadline)
+
+
+def _is_worth_factorising(M: Matrix, samples: int) -> bool:
+    columns = M.shape[1]
+    cost = min(M.shape) * columns**2
+    return columns <= _MOST_FACTORISED_COLUMNS and cost <= _COST_OF_AN_ENTRY * M.size * samples
 
 
 SOLVERS: dict[str, L1Solver] = {

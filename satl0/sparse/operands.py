@@ -22,11 +22,11 @@ def as_matrix(value: Any, name: str, rows: int | None = None, finite: bool = Tru
 
 
 def as_dense(value: Any, name: str, rows: int | None = None, finite: bool = True) -> Array:
-    return _dense(as_matrix(value, name, rows, finite))
+    return to_dense(as_matrix(value, name, rows, finite))
 
 
 def as_vector(value: Any, name: str, length: int) -> Array:
-    vector = _dense(_real_numbers(value, name))
+    vector = to_dense(_real_numbers(value, name))
     if vector.shape != (length,):
         raise InputError(
             f"{name} must fit A: a vector of {length} entries, not of the shape {vector.shape}"
@@ -36,7 +36,7 @@ def as_vector(value: Any, name: str, length: int) -> Array:
 
 def as_right_hand_sides(B: Any, rows: int) -> Array:
     """A dense vector, or a dense matrix with a right-hand side in each column."""
-    B = _dense(_real_numbers(B, "B"))
+    B = to_dense(_real_numbers(B, "B"))
     if B.ndim not in (1, 2) or len(B) != rows:
         raise InputError(f"B must have {rows} rows, as the matrix does, not the shape {B.shape}")
     return np.asarray(B)
@@ -118,5 +118,5 @@ def _real_numbers(value: Any, name: str, finite: bool = True) -> Matrix:
     return array.astype(np.float64) if array.dtype.kind in "bu" else array
 
 
-def _dense(array: Matrix) -> Array:
+def to_dense(array: Matrix) -> Array:
     return np.asarray(array.toarray() if sparse.issparse(array) else array)

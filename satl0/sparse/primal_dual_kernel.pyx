@@ -12,13 +12,7 @@ import numpy as np
 
 cdef extern from *:
     """
-    #include <math.h>
-    #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
-    #define WIDEST __attribute__((target_clones("fma", "default")))
-    #else
-    #define WIDEST
-    #endif
-    #define INLINE static inline __attribute__((always_inline))
+    #include "vectors.h"
     #define LANE_COUNT 16
     #define PANEL 4 /* columns; their sums fill half the registers */
     #define ROUNDER 12582912.0f /* 1.5 * 2^23: adding it leaves no bits for a fraction */

@@ -8,7 +8,7 @@ import numpy as np
 
 from satl0.base.arrays import Array, Sparse
 from satl0.runtime.deadline import Deadline
-from satl0.sparse.douglas_rachford import douglas_rachford
+from satl0.sparse.factorised import solve_factorised
 
 _AT_REST = 0.04  # from an integer
 _MOST_COLUMNS = 600  # that are cheap to factorise
@@ -33,7 +33,7 @@ def solve_remainder(
     rows = np.unique(part.indices)
     if not len(rows) or np.abs(np.delete(rest, rows)).max(initial=0) > _FEASIBLE:
         return None
-    found = douglas_rachford(part[rows], rest[rows, None], True, deadline)[:, 0]
+    found = solve_factorised(part[rows], rest[rows, None], True, deadline, jobs=1)[:, 0]
     finished[free] = np.where(
         np.abs(found - np.rint(found)) < _ROUNDING_ERROR, np.rint(found), found
     )

@@ -1,55 +1,128 @@
 """M w = b rewritten with orthonormal rows, and solved a cache-sized chunk of samples at a time."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix
 from satl0.base.errors import OptionError
+from satl0.runtime.cores import in_threads
 from satl0.runtime.deadline import Deadline
 
 _MOST_ENTRIES = 25_000_000
 _CHUNK_ENTRIES = 80_000
+_WEAKEST_DIRECTION = 1e-10  # that is kept, by its eigenvalue as a share of the largest
+_SHORT_ROW = 1e-2  # of the longest. A shorter one is stretched, or it would seem a weak direction
+_NOISY_ROW = 64  # roundings of the longest. A shorter one is what cancellation left of a zero row
 
 
-def whiten(M: Matrix, B: Array) -> tuple[Array, Array]:
-    """Q with orthonormal rows, and C, such that M w = B[:, j] exactly where Q w = C[j].
+class RowSpace:
+    """Q with orthonormal rows, such that M w = b exactly where Q w = `reduced(b)` @ T.
 
-    A right-hand side outside the range of M is replaced by the nearest one inside.
+    A right-hand side outside the range of M stands for the nearest one inside. Directions that M
+    shrinks 100,000 times more than others are left out.
     """
-    m, p = M.shape
-    if min(m, p) * p > _MOST_ENTRIES:
-        raise OptionError(
-            f"a {m:,} x {p:,} system is too large for a solver that factorises it; use --l1 batch"
-        )
-    M = M.astype(np.float64)
-    gram = M @ M.T if m < p else M.T @ M
-    values, vectors = np.linalg.eigh(gram.toarray() if sparse.issparse(gram) else gram)
-    in_range = values > 1e-10 * values.max(initial=0)
-    values, vectors = values[in_range], vectors[:, in_range]
-    if m < p:
-        vectors /= np.sqrt(values)
-        return vectors.T @ M, B.T @ vectors
-    return vectors.T, (M.T @ B).T @ vectors / values
+
+    def __init__(self, M: Matrix) -> None:
+        m, p = M.shape
+        if min(m, p) * p > _MOST_ENTRIES:
+            raise OptionError(
+                f"a {m:,} x {p:,} system is too large for a solver that factorises it; "
+                "use --l1 batch"
+            )
+        if m < p and sparse.issparse(M):
+            M = M.toarray()  # no larger than Q will be
+        self.row_weights = row_weights(M, _SHORT_ROW)
+        M = scaled_rows(M, self.row_weights)
+        if m < p:
+            T = _whitening(M @ M.T)
+            self.Q, self.T = T.T @ M, self.row_weights[:, None] * T
+            self._reduction = None
+        else:
+            gram = M.T @ M
+            values, vectors = _strong_directions(gram.toarray() if sparse.issparse(gram) else gram)
+            self.Q, self.T = vectors.T, vectors / values
+            self._reduction = scaled_rows(M, self.row_weights).T
+
+    def reduced(self, B: Array) -> Array:
+        """B, with no more rows than M has columns."""
+        return B if self._reduction is None else self._reduction @ B
+
+    def whitened(self, B: Array) -> Array:
+        """C, with a row for each column of B."""
+        return self.reduced(B).T @ self.T
+
+
+def _whitening(gram: Array) -> Array:
+    """T with T^T gram T = I. Cholesky's is several times quicker, but can't leave anything out."""
+    with suppress(np.linalg.LinAlgError):
+        factor, weak = np.linalg.cholesky(gram), _WEAKEST_DIRECTION * gram.trace()
+        if factor.diagonal().min() ** 2 > weak:
+            T = np.linalg.inv(factor).T
+            if 1 / np.square(T).sum() > weak:  # the least eigenvalue is no smaller than that
+                return T
+    values, vectors = _strong_directions(gram)
+    return vectors / np.sqrt(values)
+
+
+def _strong_directions(gram: Array) -> tuple[Array, Array]:
+    values, vectors = np.linalg.eigh(gram)
+    strong = values > _WEAKEST_DIRECTION * values.max(initial=0)
+    return values[strong], vectors[:, strong]
+
+
+def row_weights(M: Matrix, shortest: float) -> Array:
+    """Factors that give each row of M a largest entry from `shortest` to 1."""
+    if sparse.issparse(M):
+        M, sizes = M.tocsr(), np.zeros(M.shape[0])
+        filled = np.flatnonzero(np.diff(M.indptr))
+        sizes[filled] = np.maximum.reduceat(np.abs(M.data), M.indptr[filled])
+    else:
+        sizes = np.abs(M).max(axis=1).astype(np.float64)
+    largest, rounding = sizes.max() or 1, np.finfo(np.result_type(M.dtype, np.float32)).eps
+    real = sizes > _NOISY_ROW * rounding * largest
+    return 1 / np.where(real, np.minimum(largest, sizes / shortest), largest)
+
+
+def scaled_rows(M: Matrix, weights: Array) -> Matrix:
+    if not sparse.issparse(M):
+        return weights[:, None] * M
+    M = M.tocsr()
+    entries = M.data * np.repeat(weights, np.diff(M.indptr))
+    return sparse.csr_array((entries, M.indices, M.indptr), M.shape)
 
 
 def solve_whitened(
-    M: Matrix, B: Array, solve: Callable[[Array, Array], Array], kind: type, deadline: Deadline
+    M: Matrix,
+    B: Array,
+    solve: Callable[[Array, Array], Array],
+    kind: type,
+    deadline: Deadline,
+    jobs: int = 1,
 ) -> Array:
     """W, from `solve(Q, C)` on chunks of C. Its samples are rows, so that retiring one is cheap."""
     deadline.check()
-    Q, C = whiten(M, B)
-    rank, p = Q.shape
-    if rank in (0, p):  # every w is a solution, or only one is
-        return (C @ Q).T
-    Q, C = np.ascontiguousarray(Q, kind), C.astype(kind)
-    W: Array = np.empty((len(C), p), kind)
-    # Where Q itself outgrows the cache, each pass over it should serve many samples.
-    size = max(32, _CHUNK_ENTRIES // p)
-    for start in range(0, len(C), size):
-        W[start : start + size] = solve(Q, C[start : start + size])
+    space = RowSpace(M)
+    C = space.whitened(B)
+    if len(space.Q) in (0, M.shape[1]):  # every w is a solution, or only one is
+        return (C @ space.Q).T
+    Q: Array = np.ascontiguousarray(space.Q, kind)
+    C = C.astype(kind)
+    W: Array = np.empty((len(C), M.shape[1]), kind)
+
+    def solve_chunk(chunk: slice) -> None:
+        W[chunk] = solve(Q, C[chunk])
+
+    in_threads(solve_chunk, chunks(*W.shape), jobs)
     return W.T
+
+
+def chunks(samples: int, columns: int) -> list[slice]:
+    # Where Q itself outgrows the cache, each pass over it should serve many samples.
+    size = max(32, _CHUNK_ENTRIES // columns)
+    return [slice(start, start + size) for start in range(0, samples, size)]
 
 
 def solves(Q: Array, C: Array, W: Array) -> Array:

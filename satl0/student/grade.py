@@ -6,9 +6,9 @@ from scipy import sparse
 from satl0.base.arrays import Array, Sparse
 from satl0.base.errors import InputError
 from satl0.sparse.operands import as_dense, require_type
+from satl0.sparse.precision import in_precision
 from satl0.sparse.small_integers import as_bytes, column_counts, exact_product
 from satl0.student.lesson import Lesson
-from satl0.student.solvers import in_precision
 
 _TOLERANCE = 1e-4
 
@@ -27,11 +27,14 @@ def grade(lesson: Lesson, Y: Array, accuracy: float | None = None) -> tuple[Arra
     if Y.shape != shape:
         raise InputError(f"Y must have the shape {shape}, a column for each sample, not {Y.shape}")
     Y = Y.astype(np.result_type(Y.dtype, np.float32), copy=False)
-    rounded = np.rint(Y)
-    accurate = accuracy is None or np.abs(Y - rounded).max(axis=0) <= accuracy
-    Y = rounded if lesson.discrete else Y * (np.abs(Y) > _TOLERANCE * np.abs(Y).max(axis=0))
+    accurate: bool | Array = True
+    if (small_Y := as_bytes(Y)) is None:  # small integers need no rounding
+        rounded = np.rint(Y)
+        accurate = accuracy is None or np.abs(Y - rounded).max(axis=0) <= accuracy
+        Y = rounded if lesson.discrete else Y * (np.abs(Y) > _TOLERANCE * np.abs(Y).max(axis=0))
+        small_Y = as_bytes(Y)
     A, B = sparse.csr_array(lesson.A), sparse.csr_array(lesson.B)
-    small_A, small_Y, small_B = as_bytes(A), as_bytes(Y), as_bytes(B)
+    small_A, small_B = as_bytes(A), as_bytes(B)
     # Entries that are stored twice could overflow when they are added up.
     if small_A is None or small_Y is None or small_B is None or not B.has_canonical_format:
         solves, entries = _solves_nearly(A, Y, B), column_counts(Y)

@@ -1,18 +1,19 @@
 """SOLVE_X and SOLVE_L of Algorithm 2."""
 
 import numpy as np
-from numpy.typing import DTypeLike
 from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.base.errors import InputError
+from satl0.runtime.cores import available_cores
 from satl0.runtime.deadline import NEVER, Deadline
-from satl0.sparse.l1 import L1Solver, minimise_l1
-from satl0.sparse.operands import as_matrix, as_right_hand_sides
+from satl0.sparse.block_descent import block_descent
+from satl0.sparse.l1 import FEW_COLUMNS, L1Solver, minimise_l1
+from satl0.sparse.operands import as_count, as_matrix, as_right_hand_sides, to_dense
+from satl0.sparse.precision import in_precision
 from satl0.sparse.signed import centring
 from satl0.sparse.small_integers import as_bytes, exact_product
 
-_LARGEST_SMALL_INTEGER = 100  # sums of many products of these stay exact in single precision
 _MOST_DENSE_UNKNOWNS = 600  # solving for these takes less time than loading a sparse solver
 _RIDGE = 1e-10  # a singular leaf is for the grader to reject
 
@@ -29,47 +30,44 @@ def solve_with_knowledge(
     """Problem (3): min ||w||_1 subject to A X w = b, for every column b of B, or for a vector."""
     A = as_matrix(A, "A")
     X = as_matrix(X, "X", rows=A.shape[1])
-    if integral and l1 == "batch" and all(map(_has_small_integers, (A, X, B))):
+    if sparse.issparse(B) and B.ndim == 2:
+        B = sparse.csr_array(as_matrix(B, "B", rows=A.shape[0]))
+    else:
+        B = as_right_hand_sides(B, A.shape[0])
+    jobs = available_cores() if jobs is None else as_count(jobs, "jobs")
+    exact = integral and l1 == "batch" and all(as_bytes(part) is not None for part in (A, X, B))
+    if exact:
         A, X, B = (in_precision(part, np.float32) for part in (A, X, B))  # half the memory
-    deadline.check()
-    M, targets = system_with_knowledge(A, X, as_right_hand_sides(B, A.shape[0]))
-    deadline.check()
-    return minimise_l1(M, targets, l1, integral=integral, deadline=deadline, jobs=jobs)
+
+    def in_general(B: Matrix) -> Array:
+        deadline.check()
+        whitened = l1 == "batch" and X.shape[1] <= FEW_COLUMNS  # which does more than centring
+        M, targets = system_with_knowledge(A, X, B, centred=not whitened)
+        deadline.check()
+        return minimise_l1(M, targets, l1, integral=integral, deadline=deadline, jobs=jobs)
+
+    if not (exact and B.ndim == 2 and (found := block_descent(A, X, B, deadline, jobs))):
+        return in_general(B)
+    W, proved = found
+    if not proved.all():
+        W[:, ~proved] = in_general(B[:, ~proved])
+    return W
 
 
-def system_with_knowledge(A: Matrix, X: Sparse, B: Matrix) -> tuple[Sparse, Array]:
-    """A X and B, centred, on the rows that X's columns reach."""
-    T = centring(A)
-    single = A.dtype == X.dtype == B.dtype == np.float32
-    T = in_precision(T, np.float32 if single else T.dtype)
-    M = sparse.csr_array(T @ in_precision(A, A.dtype) @ in_precision(X, X.dtype))
+def system_with_knowledge(
+    A: Matrix, X: Sparse, B: Matrix, centred: bool = True
+) -> tuple[Sparse, Array]:
+    """A X and B, on the rows that X's columns reach."""
+    A, X = in_precision(A, A.dtype), in_precision(X, X.dtype)
+    if centred:
+        T = centring(A)
+        T = in_precision(T, np.float32 if A.dtype == X.dtype == B.dtype == np.float32 else T.dtype)
+        A = T @ A
+    M = sparse.csr_array(A @ X)
     rows = np.flatnonzero(np.diff(M.indptr))  # the grader sees to the others
     starts = np.append(M.indptr[rows], M.indptr[-1])  # which drops them without a copy
     M = sparse.csr_array((M.data, M.indices, starts), (len(rows), M.shape[1]))
-    return M, T[rows] @ (B.toarray() if sparse.issparse(B) else B)
-
-
-def in_precision(M: Matrix, kind: DTypeLike) -> Matrix:
-    """As `astype`, which on a sparse matrix would also copy and sort the indices.
-
-    Indices take 32 bits where they fit: one factor with wide ones would widen every product.
-    """
-    if not sparse.issparse(M):
-        return M.astype(kind, copy=False)
-    M = M if M.format in ("csr", "csc") else M.tocsr()
-    index = np.int32 if max(M.nnz, *M.shape) <= np.iinfo(np.int32).max else np.int64
-    places = (part.astype(index, copy=False) for part in (M.indices, M.indptr))
-    return type(M)((M.data.astype(kind, copy=False), *places), M.shape)
-
-
-def _has_small_integers(M: Matrix) -> bool:
-    if not (sparse.issparse(M) and M.format in ("csr", "csc") and M.dtype.kind in "if"):
-        return False
-    return bool(
-        np.array_equal(
-            M.data, np.rint(M.data).clip(-_LARGEST_SMALL_INTEGER, _LARGEST_SMALL_INTEGER)
-        )
-    )
+    return M, T[rows] @ to_dense(B) if centred else to_dense(B[rows])
 
 
 def solve_leaf(C: Sparse, D: Sparse, B: Sparse) -> Array:

@@ -7,7 +7,7 @@ from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.certificate import polish
 from satl0.sparse.l1 import minimise_l1
 from satl0.sparse.primal_dual import primal_dual
-from satl0.sparse.row_space import whiten
+from satl0.sparse.row_space import RowSpace
 
 WHITENING = ["batch", "omp", "gradient"]
 
@@ -74,7 +74,8 @@ def test_omp_solves_a_system_with_no_sparse_solution():
 
 def test_the_certificate_refuses_a_sparser_solution_of_greater_norm():
     M = np.hstack([np.eye(4), [[0.2], [0.2], [0], [0]]])
-    Q, C = whiten(M, np.tile([[1.0], [1], [0], [0]], 2))
+    space = RowSpace(M)
+    Q, C = space.Q, space.whitened(np.tile([[1.0], [1], [0], [0]], 2))
     candidates = np.array([[1.0, 1, 0, 0, 0], [0, 0, 0, 0, 5]])
     W, proved = polish(Q, C, 0.8 * candidates, np.sign(candidates))
     assert np.allclose(W, candidates)

@@ -1,4 +1,4 @@
-"""HiGHS, as both linear programs use it."""
+"""HiGHS, as every linear program here uses it."""
 
 from typing import TYPE_CHECKING
 
@@ -7,6 +7,7 @@ from satl0.runtime.loading import loading
 if TYPE_CHECKING:
     from highspy import Highs
 
+PRIMAL_SIMPLEX = 4  # as a `simplex_strategy`
 _ALWAYS: dict[str, bool | float | str] = {
     "output_flag": False,
     "threads": 1,
