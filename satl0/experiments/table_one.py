@@ -19,9 +19,10 @@ from satl0.curriculum.codes import bernoulli_codes, independent_block_codes
 from satl0.curriculum.tree import Curriculum, Node
 from satl0.factor.l4 import l4
 from satl0.factor.scale import same_columns
+from satl0.runtime.cores import available_cores
 from satl0.sparse.gradient import STEPS, descend_for
 from satl0.student.train import train
-from satl0.student.tree import Knowledge, TreeStudent
+from satl0.student.tree import TreeStudent
 
 _COLUMNS = 51
 _DENSITY = 4  # gives about the published rank at depth 1
@@ -111,7 +112,7 @@ def as_in_the_paper(
 ) -> TreeStudent:
     return train(
         tree.lessons(hand_over_leaves=True, precondition=True),
-        l1=partial(descend_for, steps),
+        l1=partial(descend_for, steps, jobs=available_cores()),
         accuracy=_PAPER_ACCURACY[tree.kind],
         factor=l4,
         seed=rng,
@@ -176,9 +177,11 @@ def reproduce(
 def _trial(tree: Curriculum, method: _Method, rng: Generator) -> Iterator[tuple[float, ...]]:
     """For each inner node: depth, rank of A X_child, non-zero and validated samples, recovery,
     seconds."""
-    clock = [perf_counter()]
+    clock: list[float] = []
     student = method(tree, rng, lambda: clock.append(perf_counter()))
-    seconds = dict(zip(map(id, _children_first(student.root)), np.diff(clock), strict=True))
+    # The first lesson is a leaf that was handed over, and the last is the root. The root's children
+    # may be trained side by side, so they share the time in between.
+    seconds = clock[-1] - clock[-2], (clock[-2] - clock[0]) / len(tree.root.children)
     for (depth, taught), (_, learnt) in zip(tree.root.walk(), student.root.walk(), strict=True):
         if taught.children:
             rank = np.linalg.matrix_rank((tree.A @ taught.X_child).toarray())
@@ -188,11 +191,5 @@ def _trial(tree: Curriculum, method: _Method, rng: Generator) -> Iterator[tuple[
                 int(np.count_nonzero(abs(taught.Z).sum(axis=0))),
                 learnt.validated,
                 same_columns(taught.X, learnt.X),
-                seconds[id(learnt)],
+                seconds[depth],
             )
-
-
-def _children_first(node: Knowledge) -> Iterator[Knowledge]:
-    for child in node.children:
-        yield from _children_first(child)
-    yield node

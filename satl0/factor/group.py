@@ -132,9 +132,10 @@ def _column_blocks(X: Sparse, block_of: Array) -> Array:
 def _equal_rows(codes: Array) -> Sparse:
     """W, from codes = W Z. Where W's columns have disjoint supports, children's columns that are
     always used together, with the same relative sign, make up one column of the parent."""
-    sizes = np.abs(codes).max(axis=1)
+    sizes = np.maximum(codes.max(axis=1), -codes.min(axis=1))
     used = np.flatnonzero(sizes > _NEGLIGIBLE * sizes.max())
-    Z = np.rint(codes[used] / sizes[used, None]).astype(np.int8)
+    halves = sizes[:, None] / 2
+    Z = ((codes > halves).view(np.int8) - (codes < -halves).view(np.int8))[used]
     signs = _leading_signs(Z)
     labels = _row_labels(Z * signs[:, None])
     shape = (len(codes), labels.max() + 1)

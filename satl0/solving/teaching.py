@@ -1,20 +1,22 @@
 """The paper's pipeline on one instance: a curriculum around a witness, a student, its model."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from satl0.base.arrays import Array
 from satl0.base.errors import InputError
 from satl0.base.wording import counted
 from satl0.checker.model import model_error
 from satl0.curriculum.build import curriculum_around
 from satl0.curriculum.marks import Mark, mark
 from satl0.curriculum.tree import Curriculum
+from satl0.proof.finding import Finding
 from satl0.reduction.system import System, system_by
+from satl0.runtime.cores import in_threads
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.solving.answer import Answer, Detail, Status, witness_and_source
 from satl0.solving.by_l1 import by_l1
@@ -26,7 +28,6 @@ from satl0.student.train import train
 from satl0.student.tree import TreeStudent
 
 _MOST_DENSE_COLUMNS = 2000  # of A; beyond them Curriculum III is too wide for a dense solver
-_GADGET_STEPS = 3  # in the longest chain of definitions that a clause needs
 _DRAWS_WITH_A_KERNEL = 3  # on 1-in-3 with many variables of degree one, a tenth of the draws fail
 _FEWEST_TO_HALVE = 4  # columns in a block; with fewer than two left, a block has no decoy
 # A statistical factoriser needs a few dozen samples for each of a node's columns.
@@ -61,7 +62,7 @@ def build_curriculum(
         columns=columns,
         samples=samples,
         seed=seed,
-        roles=_roles(system),
+        roles=system.roles(),
     )
     return replace(tree, witness_from=source)
 
@@ -73,20 +74,16 @@ def teach(request: Request, witness: Answer) -> Answer:
     again: first as wide as before, which keeps the kernel, and then with fewer columns.
     """
     options, rng = request.options, request.task.rng()
-    l1 = options.l1 or "batch"
     with request.stopwatch.timing("solve"):
         system = system_by(request.formula, request.deadline)
         story = [system.describe()]
         curriculum = draw_curriculum(system, witness, options, rng, deadline=request.deadline)
         for draws in count(1):
             student = _train(request, curriculum, rng)
-            marks = mark(curriculum, student)
+            finding, problem, marks = _examine(request, system, curriculum, student)
             levels = _levels(marks)
             story += _describe(curriculum, levels)
-            finding = by_l1(system, student.X, "curriculum", l1, request.deadline)
             solved = finding.status == Status.SAT
-            X = student.X if solved else curriculum.root.X
-            problem = root_problem(system, X, request.deadline)
             story.append(problem.describe())
             columns = curriculum.root.X.shape[1] // (curriculum.root.blocks or 1)
             if solved or columns < _FEWEST_TO_HALVE or not _may_draw_again(options, problem):
@@ -145,20 +142,9 @@ def draw_curriculum(
         samples=samples,
         seed=rng,
         deadline=deadline,
-        roles=_roles(system),
+        roles=system.roles(),
     )
     return replace(tree, witness_from=witness.found_by)
-
-
-def _roles(system: System) -> Array:
-    """Each variable's part in its gadget: the steps from it back to a variable of the formula."""
-    source = system.reduction.source_variables
-    defined_by = np.array([0, *(abs(d[-1]) if d else 0 for d in system.reduction.definitions)])
-    roles, at = np.zeros(len(system.variables), int), system.variables
-    for _ in range(_GADGET_STEPS):
-        roles += at > source
-        at = defined_by[np.maximum(at - source, 0)]
-    return roles
 
 
 def _train(request: Request, curriculum: Curriculum, rng: Generator) -> TreeStudent:
@@ -173,6 +159,23 @@ def _train(request: Request, curriculum: Curriculum, rng: Generator) -> TreeStud
         jobs=request.task.cores,
         on_lesson=lambda: request.progress("training the student", next(done), lessons.size),
     )
+
+
+def _examine(
+    request: Request, system: System, curriculum: Curriculum, student: TreeStudent
+) -> tuple[Finding, RootProblem, tuple[Mark, ...]]:
+    """The student's attempt at the instance, the problem that it faced, and its marks."""
+    l1, deadline = request.options.l1 or "batch", request.deadline
+    parts: list[Callable[[], Any]] = [
+        lambda: by_l1(system, student.X, "curriculum", l1, deadline),
+        lambda: root_problem(system, student.X, deadline),
+        lambda: mark(curriculum, student),
+    ]
+    jobs = request.task.cores if l1 == "batch" else 1  # a plug-in may not bear threads
+    finding, problem, marks = in_threads(lambda part: part(), parts, jobs)
+    if finding.status != Status.SAT:  # the teacher's columns then say what the problem was
+        problem = root_problem(system, curriculum.root.X, deadline)
+    return finding, problem, marks
 
 
 def _may_draw_again(options: Options, problem: RootProblem) -> bool:

@@ -13,9 +13,10 @@ from satl0.base.arrays import Array, Sparse
 from satl0.base.errors import OptionError
 from satl0.base.seeds import Seed, as_generator
 from satl0.factor.choice import factoriser
+from satl0.factor.group import group
 from satl0.factor.samples import Factoriser, Samples
 from satl0.factor.scale import normalise, snap
-from satl0.runtime.cores import available_cores, in_threads
+from satl0.runtime.cores import available_cores, in_threads, shares
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.brute_force import sparsest
 from satl0.sparse.l1 import L1Solver
@@ -27,6 +28,8 @@ from satl0.student.solvers import solve_leaf, solve_with_knowledge
 from satl0.student.tree import Knowledge, TreeStudent
 
 _MOST_SIBLINGS = 2  # trained at once: two need about as much memory as their parent will
+_DENSE_SHARE = 1 / 25  # of non-zeros, from which a dense product is the quicker
+_FEWEST_FOR_A_THREAD = 2000  # samples, in such a product
 
 
 def train(
@@ -66,7 +69,7 @@ def train(
         deadline,
         on_lesson,
         # Other factorisers draw random numbers in turn, and a plug-in may not bear threads.
-        side_by_side=l1 == "batch" and factor in (None, "group"),
+        side_by_side=l1 == "batch" and sparse_factor is group,
     )
     return TreeStudent(learner.tree_train(lessons, jobs), lessons.witness_from)
 
@@ -97,9 +100,7 @@ class _Learner:
             W = solve_with_knowledge(
                 lesson.A, X_child, lesson.B, self.l1, integral, self.deadline, jobs
             )
-            X, validated = self.train(
-                lesson, X_child @ W.astype(X_child.dtype, copy=False), X_child, W
-            )
+            X, validated = self.train(lesson, _solutions(X_child, W, jobs), X_child, W)
             solved_by = "least squares" if self.l1 == "lstsq" else "l1"
         else:
             Y, solved_by = self.solve_leaf(lesson)
@@ -109,7 +110,7 @@ class _Learner:
         return Knowledge(X, lesson.B.shape[1], validated, solved_by, children)
 
     def train_children(self, lesson: Lesson, jobs: int) -> tuple[Knowledge, ...]:
-        threads = min(jobs, _MOST_SIBLINGS) if self.side_by_side and _all_in_blocks(lesson) else 1
+        threads = min(jobs, _MOST_SIBLINGS) if self.side_by_side and _groups_alone(lesson) else 1
         learnt = in_threads(
             lambda child: self.tree_train(child, jobs // threads), lesson.children, threads
         )
@@ -144,6 +145,18 @@ class _Learner:
         return solve_leaf(*blocks, lesson.B), "least squares"
 
 
-def _all_in_blocks(lesson: Lesson) -> bool:
-    """Whether grouping applies at every node, and so draws no random number."""
-    return bool(lesson.blocks) and all(map(_all_in_blocks, lesson.children))
+def _solutions(X: Sparse, W: Array, jobs: int) -> Array:
+    """X W."""
+    W = W.astype(X.dtype, copy=False)
+    if X.nnz < _DENSE_SHARE * X.shape[0] * X.shape[1]:
+        return np.asarray(X @ W)
+    X, Y = X.toarray(), np.empty((X.shape[0], W.shape[1]), W.dtype)
+    parts = shares(W.shape[1], jobs, _FEWEST_FOR_A_THREAD)
+    in_threads(lambda part: np.matmul(X, W[:, part], out=Y[:, part]), parts, jobs)
+    return Y
+
+
+def _groups_alone(lesson: Lesson) -> bool:
+    """Whether grouping hands no node over to l4, and so draws no random number."""
+    applies = lesson.given is not None or lesson.blocks or lesson.children
+    return bool(applies) and all(map(_groups_alone, lesson.children))
