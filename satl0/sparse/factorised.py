@@ -18,7 +18,7 @@ from satl0.sparse.vertex import optimal_vertices
 # How far a proof lets the equations and the bound be missed, relative to their size.
 _TOLERANCE, _SINGLE_TOLERANCE = 1e-9, 1e-6
 _SHARES_FOR_A_THREAD = 4  # so that a slow core takes fewer
-_FEWEST_IN_A_SHARE = 256  # samples; fewer take less time than starting a thread
+FEWEST_IN_A_SHARE = 256  # samples; fewer take less time than starting a thread
 _NEARLY_WHOLE = 1e-5
 _MARGIN = 1e-2  # since one probe may miss much of a direction
 
@@ -79,7 +79,7 @@ def _guess_and_prove(
     def solve_share(share: slice) -> Array:
         return projection.solve(B[:, share], W[share], integral, tolerance, deadline)
 
-    parts = shares(len(W), _SHARES_FOR_A_THREAD * jobs, _FEWEST_IN_A_SHARE)
+    parts = shares(len(W), _SHARES_FOR_A_THREAD * jobs, FEWEST_IN_A_SHARE)
     return np.concatenate(in_threads(solve_share, parts, jobs))
 
 

@@ -6,9 +6,10 @@ from functools import partial
 from satl0.base.arrays import Array, Matrix
 from satl0.base.errors import InputError, OptionError
 from satl0.base.kernels import is_built
+from satl0.runtime.blas import one_blas_thread
 from satl0.runtime.cores import available_cores
 from satl0.runtime.deadline import NEVER, Deadline
-from satl0.sparse.factorised import solve_factorised
+from satl0.sparse.factorised import FEWEST_IN_A_SHARE, solve_factorised
 from satl0.sparse.gradient import gradient
 from satl0.sparse.least_squares import least_squares
 from satl0.sparse.omp import omp
@@ -34,7 +35,8 @@ def batch(
     """One factorisation for all right-hand sides where it is cheap, and sparse products beyond."""
     jobs = jobs or available_cores()
     if M.shape[1] <= FEW_COLUMNS or (not integral and _is_worth_factorising(M, B.shape[1])):
-        return solve_factorised(M, B, integral, deadline, jobs)
+        with one_blas_thread(jobs > 1 and B.shape[1] > FEWEST_IN_A_SHARE):
+            return solve_factorised(M, B, integral, deadline, jobs)
     pays = (
         B.shape[1] >= _FEWEST_SAMPLES_FOR_LANES or M.size >= _FEWEST_ENTRIES_FOR_LANES * M.shape[1]
     )
@@ -70,9 +72,11 @@ def minimise_l1(
 ) -> Array:
     """W of shape (p, q), for M of shape (m, p) and B of shape (m, q). A vector gets a vector.
 
-    `integral` says that the minimisers are integers, so a solver may stop as soon as its iterate
-    rounds to an exact solution. A column that wasn't solved holds the last iterate: grade it.
-    `batch` uses up to `jobs` threads, by default one for each core.
+    `batch` proves each answer to be a minimiser wherever it factorises M, which it always does up
+    to 600 columns. It uses up to `jobs` threads, by default one for each core. On a larger M it
+    may iterate instead, as `gradient` does, and a column then holds the last iterate: grade it.
+    `integral` says that the minimisers are integers, so such an iteration may stop as soon as it
+    rounds to an exact solution.
     """
     solve = l1_solver(solver)
     if solve is batch and jobs is not None:

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix
 from satl0.base.errors import OptionError
+from satl0.runtime.blas import one_blas_thread
 from satl0.runtime.cores import in_threads
 from satl0.runtime.deadline import Deadline
 
@@ -115,7 +116,8 @@ def solve_whitened(
     def solve_chunk(chunk: slice) -> None:
         W[chunk] = solve(Q, C[chunk])
 
-    in_threads(solve_chunk, chunks(*W.shape), jobs)
+    with one_blas_thread(jobs > 1):
+        in_threads(solve_chunk, chunks(*W.shape), jobs)
     return W.T
 
 

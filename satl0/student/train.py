@@ -16,6 +16,7 @@ from satl0.factor.choice import factoriser
 from satl0.factor.group import group
 from satl0.factor.samples import Factoriser, Samples
 from satl0.factor.scale import normalise, snap
+from satl0.runtime.blas import one_blas_thread
 from satl0.runtime.cores import available_cores, in_threads, shares
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.brute_force import sparsest
@@ -71,7 +72,8 @@ def train(
         # Other factorisers draw random numbers in turn, and a plug-in may not bear threads.
         side_by_side=l1 == "batch" and sparse_factor is group,
     )
-    return TreeStudent(learner.tree_train(lessons, jobs), lessons.witness_from)
+    with one_blas_thread(jobs > 1 and learner.side_by_side):
+        return TreeStudent(learner.tree_train(lessons, jobs), lessons.witness_from)
 
 
 @dataclass(frozen=True)
@@ -100,7 +102,8 @@ class _Learner:
             W = solve_with_knowledge(
                 lesson.A, X_child, lesson.B, self.l1, integral, self.deadline, jobs
             )
-            X, validated = self.train(lesson, _solutions(X_child, W, jobs), X_child, W)
+            Y = _solutions(X_child, W, jobs if self.side_by_side else 1)
+            X, validated = self.train(lesson, Y, X_child, W)
             solved_by = "least squares" if self.l1 == "lstsq" else "l1"
         else:
             Y, solved_by = self.solve_leaf(lesson)
