@@ -15,7 +15,7 @@ import satl0
 from satl0.bench.measure import Measured
 from satl0.formats.write import write_dimacs
 
-SEEDS = range(5)
+SEEDS, REPEATS = range(5), 5
 TREES = {
     "III, assignments": {"curriculum": "III", "fill": "assignments"},
     "III, signs": {"curriculum": "III", "fill": "signs"},
@@ -42,21 +42,16 @@ def reliability() -> Iterator[tuple[object, ...]]:
         )
 
 
-def timed_sets(folder: Path) -> dict[str, list[tuple[Path, list[int]]]]:
-    """Files, each with a witness."""
-    uf250 = [row.path for row in corpus() if row.family == "uf250"]
-    sets = {"uf250": [(path, satl0.solve(satl0.read(path), fast=True).model) for path in uf250]}
+def timed_sets(folder: Path) -> dict[str, list[Path]]:
+    sets = {"uf250": [row.path for row in corpus() if row.family == "uf250"]}
     for variables in (750, 2500):
-        sets[f"planted, {variables} variables"] = [planted(variables, folder)]
+        sets[f"planted, {variables} variables"] = [planted(variables, folder)] * REPEATS
     return sets
 
 
-def taught(path: Path, model: list[int], folder: Path, *flags: str) -> Measured:
-    """A whole process, with the witness given."""
-    (folder / "witness").write_text(" ".join(map(str, model)))
-    run = satl0_process(
-        "solve", path, "--json", "--witness", folder / "witness", "--method=curriculum", *flags
-    )
+def taught(path: Path, *flags: str) -> Measured:
+    """A whole process, which finds its own witness."""
+    run = satl0_process("solve", path, "--json", *flags)
     assert json.loads(run.output)["found_by"] == "curriculum"
     return run
 
@@ -70,17 +65,17 @@ def summary(runs: list[Measured]) -> str:
 def cost(folder: Path) -> Iterator[tuple[object, ...]]:
     trees = [[f"--{name}={value}" for name, value in tree.items()] for tree in TREES.values()]
     for label, files in timed_sets(folder).items():
-        yield label, *(summary([taught(*file, folder, *tree) for file in files]) for tree in trees)
+        yield label, *(summary([taught(file, *tree) for file in files]) for tree in trees)
 
 
-def planted(variables: int, folder: Path) -> tuple[Path, list[int]]:
+def planted(variables: int, folder: Path) -> Path:
     rng = np.random.default_rng(variables)
     model = np.arange(1, variables + 1) * rng.choice([-1, 1], variables)
     clauses = np.array([rng.choice(model, 3, replace=False) for _ in range(variables * 426 // 100)])
     clauses[:, 1:] *= rng.choice([-1, 1], (len(clauses), 2))
     with open(folder / f"{variables}.cnf", "wb") as file:
         write_dimacs(satl0.Formula(clauses), file)
-    return Path(file.name), model.tolist()
+    return Path(file.name)
 
 
 def control(folder: Path) -> Iterator[tuple[object, ...]]:

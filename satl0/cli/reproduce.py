@@ -60,7 +60,7 @@ The paper leaves choices open, so these problems may be easier than its own: see
 )
 @shared.seed_flag
 def command(as_json: bool, method: str | None, share: float, seed: int, **choices: Any) -> None:
-    """Run Table 1 of the paper, with its methods and with improved ones. Takes a few minutes.
+    """Run Table 1 of the paper, with its methods and with improved ones. Takes about a minute.
 
     \b
     Example:

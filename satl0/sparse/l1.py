@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from scipy import sparse
+
 from satl0.base.arrays import Array, Matrix
 from satl0.base.errors import InputError, OptionError
 from satl0.base.kernels import is_built
@@ -34,7 +36,7 @@ def batch(
 ) -> Array:
     """One factorisation for all right-hand sides where it is cheap, and sparse products beyond."""
     jobs = jobs or available_cores()
-    if M.shape[1] <= FEW_COLUMNS or (not integral and _is_worth_factorising(M, B.shape[1])):
+    if _is_worth_factorising(M, B.shape[1], integral):
         with one_blas_thread(jobs > 1 and B.shape[1] > FEWEST_IN_A_SHARE):
             return solve_factorised(M, B, integral, deadline, jobs)
     pays = (
@@ -45,10 +47,13 @@ def batch(
     return primal_dual(M, B, integral, deadline)
 
 
-def _is_worth_factorising(M: Matrix, samples: int) -> bool:
+def _is_worth_factorising(M: Matrix, samples: int, integral: bool) -> bool:
     columns = M.shape[1]
-    cost = min(M.shape) * columns**2
-    return columns <= _MOST_FACTORISED_COLUMNS and cost <= _COST_OF_AN_ENTRY * M.size * samples
+    if columns > _MOST_FACTORISED_COLUMNS:
+        return False
+    if columns <= FEW_COLUMNS or not sparse.issparse(M):
+        return True
+    return not integral and min(M.shape) * columns**2 <= _COST_OF_AN_ENTRY * M.nnz * samples
 
 
 SOLVERS: dict[str, L1Solver] = {
@@ -73,10 +78,10 @@ def minimise_l1(
     """W of shape (p, q), for M of shape (m, p) and B of shape (m, q). A vector gets a vector.
 
     `batch` proves each answer to be a minimiser wherever it factorises M, which it always does up
-    to 600 columns. It uses up to `jobs` threads, by default one for each core. On a larger M it
-    may iterate instead, as `gradient` does, and a column then holds the last iterate: grade it.
-    `integral` says that the minimisers are integers, so such an iteration may stop as soon as it
-    rounds to an exact solution.
+    to 600 columns, or 4,096 if M is dense. On a larger M it may iterate instead, as `gradient`
+    does, and a column then holds the last iterate: grade it. `integral` says that the minimisers
+    are integers, so such an iteration may stop as soon as it rounds to an exact solution.
+    `batch` uses up to `jobs` threads, by default one for each core.
     """
     solve = l1_solver(solver)
     if solve is batch and jobs is not None:
