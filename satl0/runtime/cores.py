@@ -16,10 +16,9 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def shares(count: int, jobs: int, fewest: int = 1) -> list[slice]:
-    """`count` items, in up to `jobs` runs of about one length, which is at least `fewest`."""
-    size = max(fewest, -(-count // jobs))
-    return [slice(start, start + size) for start in range(0, count, size)]
+def runs_of(length: int, count: int) -> list[slice]:
+    """`count` items, in runs of this length. The last may be shorter."""
+    return [slice(start, start + length) for start in range(0, count, length)]
 
 
 def in_threads(work: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:

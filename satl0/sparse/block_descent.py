@@ -8,6 +8,7 @@ with each block's weights on a simplex. It is solved by improving one block afte
 each sweep, a sample is finished if the heaviest column of each block solves it exactly.
 """
 
+from math import ceil
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +16,7 @@ from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix
 from satl0.base.kernels import is_built
-from satl0.runtime.cores import in_threads, shares
+from satl0.runtime.cores import in_threads, runs_of
 from satl0.runtime.deadline import Deadline
 from satl0.sparse.operands import to_dense
 from satl0.sparse.signed import clause_blocks
@@ -64,7 +65,7 @@ def block_descent(
         chosen = columns[bounds[block] + weights.heaviest[block, sample]]
         W[:, share][chosen, sample] = signs[block, sample]
 
-    in_threads(solve_share, shares(B.shape[1], jobs), jobs)
+    in_threads(solve_share, runs_of(ceil(len(proved) / jobs), len(proved)), jobs)
     return W, proved
 
 

@@ -19,9 +19,9 @@ _FIRST_POLISH = 8
 def douglas_rachford(
     Q: Array, C: Array, integral: bool, deadline: Deadline, jobs: int
 ) -> tuple[Array, Array]:
-    """A row of W for each row of C, where Q has orthonormal rows; and which rows are finished.
+    """A row of W for each row of C, where Q has orthonormal rows; and which rows met the aim.
 
-    Those are proved to be minimisers or, with `integral`, are integer solutions.
+    The aim is a proved minimiser, or with `integral` any solution in integers.
     """
     kind = np.float32 if integral else np.float64
     Q, C = np.ascontiguousarray(Q, kind), C.astype(kind, copy=False)

@@ -8,10 +8,9 @@ from scipy import sparse
 from satl0.base.arrays import Array, Matrix
 from satl0.base.errors import InputError, OptionError
 from satl0.base.kernels import is_built
-from satl0.runtime.blas import one_blas_thread
 from satl0.runtime.cores import available_cores
 from satl0.runtime.deadline import NEVER, Deadline
-from satl0.sparse.factorised import FEWEST_IN_A_SHARE, solve_factorised
+from satl0.sparse.factorised import FEW_COLUMNS, solve_factorised
 from satl0.sparse.gradient import gradient
 from satl0.sparse.least_squares import least_squares
 from satl0.sparse.omp import omp
@@ -21,11 +20,11 @@ from satl0.sparse.reference import with_cvxpy, with_highs
 
 L1Solver = Callable[[Matrix, Array, bool, Deadline], Array]
 
-FEW_COLUMNS = 600  # so many are always cheap to factorise
 _MOST_FACTORISED_COLUMNS = 4096
 # Without integers to round to, the sparse solver takes hundreds of steps, at a far lower speed.
 # For each sample, an entry of M then costs about as much as so many operations of a factorisation.
 _COST_OF_AN_ENTRY = 2000
+_HIGHEST_COST = 10**10  # a second or two, in which no time limit is looked at
 # With fewer right-hand sides than this, and fewer entries in a column, the kernel's empty lanes
 # cost more time and memory than it saves.
 _FEWEST_SAMPLES_FOR_LANES, _FEWEST_ENTRIES_FOR_LANES = 3, 12
@@ -37,8 +36,7 @@ def batch(
     """One factorisation for all right-hand sides where it is cheap, and sparse products beyond."""
     jobs = jobs or available_cores()
     if _is_worth_factorising(M, B.shape[1], integral):
-        with one_blas_thread(jobs > 1 and B.shape[1] > FEWEST_IN_A_SHARE):
-            return solve_factorised(M, B, integral, deadline, jobs)
+        return solve_factorised(M, B, integral, deadline, jobs)
     pays = (
         B.shape[1] >= _FEWEST_SAMPLES_FOR_LANES or M.size >= _FEWEST_ENTRIES_FOR_LANES * M.shape[1]
     )
@@ -49,11 +47,11 @@ def batch(
 
 def _is_worth_factorising(M: Matrix, samples: int, integral: bool) -> bool:
     columns = M.shape[1]
-    if columns > _MOST_FACTORISED_COLUMNS:
-        return False
-    if columns <= FEW_COLUMNS or not sparse.issparse(M):
+    if columns <= FEW_COLUMNS:
         return True
-    return not integral and min(M.shape) * columns**2 <= _COST_OF_AN_ENTRY * M.nnz * samples
+    if columns > _MOST_FACTORISED_COLUMNS or (integral and sparse.issparse(M)):
+        return False
+    return min(M.shape) * columns**2 <= min(_COST_OF_AN_ENTRY * M.size * samples, _HIGHEST_COST)
 
 
 SOLVERS: dict[str, L1Solver] = {
@@ -78,7 +76,7 @@ def minimise_l1(
     """W of shape (p, q), for M of shape (m, p) and B of shape (m, q). A vector gets a vector.
 
     `batch` proves each answer to be a minimiser wherever it factorises M, which it always does up
-    to 600 columns, or 4,096 if M is dense. On a larger M it may iterate instead, as `gradient`
+    to 600 columns, or 2,000 if M is dense. On a larger M it may iterate instead, as `gradient`
     does, and a column then holds the last iterate: grade it. `integral` says that the minimisers
     are integers, so such an iteration may stop as soon as it rounds to an exact solution.
     `batch` uses up to `jobs` threads, by default one for each core.

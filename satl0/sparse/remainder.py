@@ -8,10 +8,9 @@ import numpy as np
 
 from satl0.base.arrays import Array, Sparse
 from satl0.runtime.deadline import Deadline
-from satl0.sparse.factorised import solve_factorised
+from satl0.sparse.factorised import FEW_COLUMNS, solve_factorised
 
 _AT_REST = 0.04  # from an integer
-_MOST_COLUMNS = 600  # that are cheap to factorise
 _LARGEST_SHARE = 0.1  # of all columns; with more in doubt, the others can't be trusted either
 _ROUNDING_ERROR = 1e-4
 _FEASIBLE = 1e-3  # the largest residual, on rows of length 1
@@ -26,7 +25,7 @@ def solve_remainder(
     """
     finished = np.rint(w)
     free = np.flatnonzero(np.isin(labels, labels[np.abs(w - finished) > _AT_REST]))
-    if not 0 < len(free) <= min(_MOST_COLUMNS, _LARGEST_SHARE * len(w)):
+    if not 0 < len(free) <= min(FEW_COLUMNS, _LARGEST_SHARE * len(w)):
         return None
     finished[free] = 0
     rest, part = b - M @ finished, M[:, free]

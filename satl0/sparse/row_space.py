@@ -9,8 +9,9 @@ from scipy import sparse
 from satl0.base.arrays import Array, Matrix
 from satl0.base.errors import OptionError
 from satl0.runtime.blas import one_blas_thread
-from satl0.runtime.cores import in_threads
+from satl0.runtime.cores import in_threads, runs_of
 from satl0.runtime.deadline import Deadline
+from satl0.sparse.operands import to_dense
 
 _MOST_ENTRIES = 25_000_000
 _CHUNK_ENTRIES = 80_000
@@ -35,17 +36,28 @@ class RowSpace:
             )
         if m < p and sparse.issparse(M):
             M = M.toarray()  # no larger than Q will be
-        self.row_weights = row_weights(M, _SHORT_ROW)
-        M = scaled_rows(M, self.row_weights)
-        if m < p:
+        stretching = row_weights(M, _SHORT_ROW)
+        self._factorise(M, np.full(m, stretching.min()))
+        # Stretching changes which right-hand side is the nearest, so it has to save an equation.
+        if (rank := len(self.Q)) < min(m, p) and stretching.max() > stretching.min():
+            plain = self.row_weights
+            self._factorise(M, stretching)
+            if len(self.Q) <= rank:
+                self._factorise(M, plain)
+
+    def _factorise(self, M: Matrix, weights: Array) -> None:
+        self.row_weights, M = weights, scaled_rows(M, weights)
+        if M.shape[0] < M.shape[1]:
             T = _whitening(M @ M.T)
-            self.Q, self.T = T.T @ M, self.row_weights[:, None] * T
-            self._reduction = None
+            self.Q, self.T, self._reduction = T.T @ M, weights[:, None] * T, None
         else:
-            gram = M.T @ M
-            values, vectors = _strong_directions(gram.toarray() if sparse.issparse(gram) else gram)
-            self.Q, self.T = vectors.T, vectors / values
-            self._reduction = scaled_rows(M, self.row_weights).T
+            values, vectors = _strong_directions(to_dense(M.T @ M))
+            self.Q, self.T, self._reduction = vectors.T, vectors / values, scaled_rows(M, weights).T
+
+    @property
+    def leaves_no_choice(self) -> bool:
+        """Whether the least-squares solution is the only one, or else is zero."""
+        return len(self.Q) in (0, self.Q.shape[1])
 
     def reduced(self, B: Array) -> Array:
         """B, with no more rows than M has columns."""
@@ -53,7 +65,7 @@ class RowSpace:
 
     def whitened(self, B: Array) -> Array:
         """C, with a row for each column of B."""
-        return self.reduced(B).T @ self.T
+        return np.asarray(self.reduced(B).T @ self.T, np.float64)
 
 
 def _whitening(gram: Array) -> Array:
@@ -89,9 +101,9 @@ def row_weights(M: Matrix, shortest: float) -> Array:
 
 def scaled_rows(M: Matrix, weights: Array) -> Matrix:
     if not sparse.issparse(M):
-        return weights[:, None] * M
+        return np.multiply(weights[:, None], M, dtype=np.float64)
     M = M.tocsr()
-    entries = M.data * np.repeat(weights, np.diff(M.indptr))
+    entries = np.multiply(M.data, np.repeat(weights, np.diff(M.indptr)), dtype=np.float64)
     return sparse.csr_array((entries, M.indices, M.indptr), M.shape)
 
 
@@ -107,7 +119,7 @@ def solve_whitened(
     deadline.check()
     space = RowSpace(M)
     C = space.whitened(B)
-    if len(space.Q) in (0, M.shape[1]):  # every w is a solution, or only one is
+    if space.leaves_no_choice:
         return (C @ space.Q).T
     Q: Array = np.ascontiguousarray(space.Q, kind)
     C = C.astype(kind)
@@ -123,8 +135,7 @@ def solve_whitened(
 
 def chunks(samples: int, columns: int) -> list[slice]:
     # Where Q itself outgrows the cache, each pass over it should serve many samples.
-    size = max(32, _CHUNK_ENTRIES // columns)
-    return [slice(start, start + size) for start in range(0, samples, size)]
+    return runs_of(max(32, _CHUNK_ENTRIES // columns), samples)
 
 
 def solves(Q: Array, C: Array, W: Array) -> Array:

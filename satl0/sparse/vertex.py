@@ -7,6 +7,7 @@ from scipy import sparse
 
 from satl0.base.arrays import Array, Matrix
 from satl0.runtime.deadline import Deadline
+from satl0.sparse.reference import with_highs
 from satl0.sparse.simplex import PRIMAL_SIMPLEX, simplex_solver
 
 if TYPE_CHECKING:
@@ -44,6 +45,9 @@ def optimal_vertices(M: Matrix, B: Array, starts: Array, deadline: Deadline) -> 
         if highs.getModelStatus() == HighsModelStatus.kOptimal:
             parts = np.array(highs.getSolution().col_value)
             W[sample], solved[sample] = size * (parts[:p] - parts[p:]), True
+        # A nearly singular M can defeat the strict tolerances. The usual ones give 0 if they fail.
+        elif (found := with_highs(M, b[:, None] / size, False, deadline)[:, 0]).any():
+            W[sample], solved[sample] = size * found, True
     return W, solved
 
 

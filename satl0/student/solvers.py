@@ -8,7 +8,8 @@ from satl0.base.errors import InputError
 from satl0.runtime.cores import available_cores
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.block_descent import block_descent
-from satl0.sparse.l1 import FEW_COLUMNS, L1Solver, minimise_l1
+from satl0.sparse.factorised import FEW_COLUMNS
+from satl0.sparse.l1 import L1Solver, minimise_l1
 from satl0.sparse.operands import as_count, as_matrix, as_right_hand_sides, to_dense
 from satl0.sparse.precision import in_precision
 from satl0.sparse.signed import centring

@@ -17,7 +17,7 @@ from satl0.factor.group import group
 from satl0.factor.samples import Factoriser, Samples
 from satl0.factor.scale import normalise, snap
 from satl0.runtime.blas import one_blas_thread
-from satl0.runtime.cores import available_cores, in_threads, shares
+from satl0.runtime.cores import available_cores, in_threads, runs_of
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.brute_force import sparsest
 from satl0.sparse.l1 import L1Solver
@@ -30,7 +30,7 @@ from satl0.student.tree import Knowledge, TreeStudent
 
 _MOST_SIBLINGS = 2  # trained at once: two need about as much memory as their parent will
 _DENSE_SHARE = 1 / 25  # of non-zeros, from which a dense product is the quicker
-_FEWEST_FOR_A_THREAD = 2000  # samples, in such a product
+_SAMPLES_AT_ONCE = 2500  # in such a product
 
 
 def train(
@@ -72,7 +72,7 @@ def train(
         # Other factorisers draw random numbers in turn, and a plug-in may not bear threads.
         side_by_side=l1 == "batch" and sparse_factor is group,
     )
-    with one_blas_thread(jobs > 1 and learner.side_by_side):
+    with one_blas_thread(learner.side_by_side):
         return TreeStudent(learner.tree_train(lessons, jobs), lessons.witness_from)
 
 
@@ -154,7 +154,7 @@ def _solutions(X: Sparse, W: Array, jobs: int) -> Array:
     if X.nnz < _DENSE_SHARE * X.shape[0] * X.shape[1]:
         return np.asarray(X @ W)
     X, Y = X.toarray(), np.empty((X.shape[0], W.shape[1]), W.dtype)
-    parts = shares(W.shape[1], jobs, _FEWEST_FOR_A_THREAD)
+    parts = runs_of(_SAMPLES_AT_ONCE, W.shape[1])
     in_threads(lambda part: np.matmul(X, W[:, part], out=Y[:, part]), parts, jobs)
     return Y
 

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from satl0.runtime.cores import in_threads, shares
+from satl0.runtime.cores import in_threads
 
 
 @pytest.mark.parametrize("jobs", [1, 2, 5])
@@ -27,10 +27,3 @@ def test_two_items_run_at_the_same_time():
 def test_an_error_in_any_thread_reaches_the_caller(failing):
     with pytest.raises(ZeroDivisionError):
         in_threads(lambda item: 1 / (item - failing), range(10), 2)
-
-
-@pytest.mark.parametrize(("count", "jobs"), [(0, 2), (1, 4), (10, 3), (48, 2)])
-def test_shares_hold_each_item_once(count, jobs):
-    parts = [range(count)[share] for share in shares(count, jobs)]
-    assert len(parts) <= jobs
-    assert [item for part in parts for item in part] == list(range(count))

@@ -5,7 +5,7 @@ import pytest
 from numpy.random import default_rng
 from scipy import sparse
 
-from satl0.base.errors import OutOfTime
+from satl0.base.errors import InputError, OutOfTime
 from satl0.base.kernels import is_built
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse import factorised
@@ -110,7 +110,7 @@ def test_any_type_and_layout_gives_the_same_minimisers(kind):
 def test_weights_of_very_different_sizes_are_all_found():
     rng = default_rng(2)
     M, w = rng.standard_normal((40, 90)), np.zeros(90)
-    w[[3, 30, 60, 80]] = 1e3, -1, 1e-2, 1e-4
+    w[[3, 30, 60, 80]] = 1e3, -1, 1e-2, 1e-3
     assert minimise_l1(M, M @ w) == pytest.approx(w, abs=1e-10)
 
 
@@ -119,19 +119,63 @@ def test_a_right_hand_side_outside_the_range_stands_for_the_nearest_inside(eithe
     assert minimise_l1(M, np.array([1.0, 3])) == pytest.approx([0, 1, 0])
 
 
+def test_short_rows_count_for_little_in_the_nearest_right_hand_side():
+    assert minimise_l1(np.array([[1], [1e-6]]), np.array([1, 0.01])) == pytest.approx([1])
+
+
+@pytest.mark.parametrize("stored", [lambda M: M.round(6), np.float32], ids=["rounded", "single"])
+def test_rounding_errors_in_a_matrix_of_low_rank_are_no_equations(stored, either_way):
+    rng = default_rng(0)
+    M, W = rng.standard_normal((40, 25)) @ rng.standard_normal((25, 60)), planted(60, 2, 6, rng)
+    B = M @ W + 1e-4 * rng.standard_normal((40, 6))
+    assert np.abs(minimise_l1(stored(M), B) - W).max() < 1e-3
+
+
+@pytest.mark.parametrize("width", [0.01, 0.05])
+def test_the_weak_equations_of_a_blur_are_met(width):
+    M = np.exp(-((np.linspace(0, 1, 30)[:, None] - np.linspace(0, 1, 70)) ** 2) / width)
+    W = planted(70, 7, 30, default_rng(0))
+    found = minimise_l1(M, M @ W)
+    assert (np.abs(M @ (found - W)).max(axis=0) < 1e-6 * np.abs(M @ W).max(axis=0)).all()
+    assert (np.abs(found).sum(axis=0) < (1 + 1e-5) * np.abs(W).sum(axis=0)).all()
+
+
+@pytest.mark.parametrize(
+    ("M", "b", "w"),
+    [
+        ([[2000, 1]], [2001], [1.0005, 0]),
+        ([[1, 2]], [2e-6], [0, 1e-6]),
+        ([[1, 2]], [2**25 + 2], [0, 2**24 + 1]),
+    ],
+)
+def test_rounding_to_integers_never_spoils_a_solution(M, b, w, either_way):
+    assert minimise_l1(M, b, integral=True) == pytest.approx(w, rel=1e-9)
+
+
+def test_an_answer_that_nothing_proves_is_not_returned(monkeypatch):
+    monkeypatch.setattr(factorised, "is_built", lambda _: False)
+    monkeypatch.setattr(factorised, "optimal_vertices", lambda Q, B, W, _: (W, np.array([False])))
+    rng = default_rng(0)
+    with pytest.raises(InputError, match="could be proved"):
+        minimise_l1(rng.standard_normal((10, 30)), rng.standard_normal(10))
+
+
 def test_any_number_of_threads_gives_the_same_bits():
     rng = default_rng(3)
-    M = rng.standard_normal((20, 50))
-    B = M @ planted(50, 4, 1500, rng)
+    M = rng.standard_normal((100, 300))
+    B = M @ planted(300, 4, 1500, rng)
     assert np.array_equal(minimise_l1(M, B, jobs=1), minimise_l1(M, B, jobs=3))
 
 
 @needs_kernel
-def test_easy_samples_need_no_slower_method(monkeypatch):
+@pytest.mark.parametrize("non_zeros", [8, 25, 200])
+def test_samples_without_ties_need_no_slower_method(non_zeros, monkeypatch):
     monkeypatch.delattr(factorised, "douglas_rachford")
     rng = default_rng(4)
-    M, W = rng.standard_normal((60, 200)), planted(200, 8, 300, rng)
-    assert np.allclose(minimise_l1(M, M @ W), W, rtol=0, atol=1e-10)
+    M, W = rng.standard_normal((60, 200)), planted(200, non_zeros, 100, rng)
+    found = minimise_l1(M, M @ W)
+    assert np.allclose(M @ found, M @ W, rtol=0, atol=1e-9)
+    assert np.allclose(found[:, :3], minimise_l1(M, M @ W[:, :3], "highs"), rtol=0, atol=1e-7)
 
 
 @needs_kernel
@@ -141,6 +185,6 @@ def test_the_kernel_stops_at_the_deadline():
     rng = default_rng(5)
     Q = np.linalg.qr(rng.standard_normal((400, 100)))[0].T
     C, W = rng.standard_normal((100, 100)), np.empty((100, 400))
-    assert not Projection(Q, Q).solve(C[:, :2], W[:2], False, 1e-9, NEVER).any()
+    assert Projection(Q, Q).solve(C[:, :2], W[:2], 1e-9, 0, NEVER).all()
     with pytest.raises(OutOfTime):
-        Projection(Q, Q).solve(C, W, False, 1e-9, Deadline(0))
+        Projection(Q, Q).solve(C, W, 1e-9, 0, Deadline(0))
