@@ -24,9 +24,9 @@ from satl0.sparse.row_space import RowSpace
 from satl0.student.solvers import system_with_knowledge
 
 SAMPLES = 10_000
-ROUNDS = 9
+ROUNDS = 15
 ACCURACY = 1e-3
-PENALTY = 1e-5
+PENALTY, SQUARED_RESIDUAL = 1e-5, 4e-6  # larger ones make SPAMS less often right, and no faster
 
 
 def with_spams(M: Matrix, B: Array, whitened: bool, greedy: bool = False) -> Matrix:
@@ -39,7 +39,7 @@ def with_spams(M: Matrix, B: Array, whitened: bool, greedy: bool = False) -> Mat
     if not greedy:
         return spams.lasso(Y, D=D, lambda1=PENALTY, mode=spams.PENALTY, numThreads=1)
     lengths = np.linalg.norm(D, axis=0)
-    W = spams.omp(Y, D / lengths, L=len(D), eps=ACCURACY**2 / 10, numThreads=1)
+    W = spams.omp(Y, D / lengths, L=len(D), eps=SQUARED_RESIDUAL, numThreads=1)
     return sparse.diags_array(1 / lengths) @ W
 
 

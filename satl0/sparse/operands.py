@@ -11,6 +11,8 @@ from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.base.errors import InputError, OptionError
 from satl0.runtime.deadline import NEVER, Deadline
 
+DENSE_SHARE = 1 / 25  # of non-zeros, from which a dense product is quicker than a sparse one
+
 
 def as_matrix(value: Any, name: str, rows: int | None = None, finite: bool = True) -> Matrix:
     """Real numbers in two dimensions. What is sparse stays so."""

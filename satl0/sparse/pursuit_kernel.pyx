@@ -113,11 +113,13 @@ cdef bint round_all(double *weights, int count, double nearly_whole) noexcept no
 
 
 cdef widened(matrix, Py_ssize_t width):
-    return np.pad(matrix, ((0, 0), (0, width - matrix.shape[1])))
+    spare = width - matrix.shape[1]
+    return np.pad(matrix, ((0, 0), (0, spare))) if spare else matrix
 
 
 cdef aligned(Py_ssize_t rows, Py_ssize_t width):
     """Rows that begin on a cache line. Vector instructions rely on that."""
     room = np.empty(rows * width + 8)
-    skip = -room.ctypes.data % 64 // 8
+    cdef double[::1] numbers = room
+    cdef Py_ssize_t skip = -<size_t> &numbers[0] % 64 // 8
     return room[skip : skip + rows * width].reshape(rows, width)

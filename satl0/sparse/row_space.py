@@ -11,7 +11,7 @@ from satl0.base.errors import OptionError
 from satl0.runtime.blas import one_blas_thread
 from satl0.runtime.cores import in_threads, runs_of
 from satl0.runtime.deadline import Deadline
-from satl0.sparse.operands import to_dense
+from satl0.sparse.operands import DENSE_SHARE, to_dense
 
 _MOST_ENTRIES = 25_000_000
 _CHUNK_ENTRIES = 80_000
@@ -34,8 +34,8 @@ class RowSpace:
                 f"a {m:,} x {p:,} system is too large for a solver that factorises it; "
                 "use --l1 batch"
             )
-        if m < p and sparse.issparse(M):
-            M = M.toarray()  # no larger than Q will be
+        if sparse.issparse(M) and m < p and M.nnz > DENSE_SHARE * m * p:
+            M = M.toarray()
         stretching = row_weights(M, _SHORT_ROW)
         self._factorise(M, np.full(m, stretching.min()))
         # Stretching changes which right-hand side is the nearest, so it has to save an equation.
@@ -48,7 +48,7 @@ class RowSpace:
     def _factorise(self, M: Matrix, weights: Array) -> None:
         self.row_weights, M = weights, scaled_rows(M, weights)
         if M.shape[0] < M.shape[1]:
-            T = _whitening(M @ M.T)
+            T = _whitening(to_dense(M @ M.T))
             self.Q, self.T, self._reduction = T.T @ M, weights[:, None] * T, None
         else:
             values, vectors = _strong_directions(to_dense(M.T @ M))
