@@ -11,7 +11,7 @@ from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.base.errors import InputError, OptionError
 from satl0.runtime.deadline import NEVER, Deadline
 
-DENSE_SHARE = 1 / 25  # of non-zeros, from which a dense product is quicker than a sparse one
+_DENSE_SHARE = 1 / 25  # of non-zeros
 
 
 def as_matrix(value: Any, name: str, rows: int | None = None, finite: bool = True) -> Matrix:
@@ -65,6 +65,11 @@ def require_type(value: Any, name: str, kind: type, hint: str = "") -> None:
 
 def column_lengths(M: Sparse) -> Array:
     return np.sqrt(M.multiply(M).sum(axis=0))
+
+
+def is_quicker_dense(M: Sparse) -> bool:
+    """Whether M has so many non-zeros that a dense product beats a sparse one."""
+    return bool(M.nnz > _DENSE_SHARE * M.shape[0] * M.shape[1])
 
 
 def plug_in_name(function: Callable[..., Any]) -> str:

@@ -11,7 +11,7 @@ from satl0.base.errors import OptionError
 from satl0.runtime.blas import one_blas_thread
 from satl0.runtime.cores import in_threads, runs_of
 from satl0.runtime.deadline import Deadline
-from satl0.sparse.operands import DENSE_SHARE, to_dense
+from satl0.sparse.operands import is_quicker_dense, to_dense
 
 _MOST_ENTRIES = 25_000_000
 _CHUNK_ENTRIES = 80_000
@@ -34,7 +34,7 @@ class RowSpace:
                 f"a {m:,} x {p:,} system is too large for a solver that factorises it; "
                 "use --l1 batch"
             )
-        if sparse.issparse(M) and m < p and M.nnz > DENSE_SHARE * m * p:
+        if sparse.issparse(M) and m < p and is_quicker_dense(M):
             M = M.toarray()
         stretching = row_weights(M, _SHORT_ROW)
         self._factorise(M, np.full(m, stretching.min()))

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from satl0.base.arrays import Array, Sparse
 from satl0.base.errors import InputError
-from satl0.sparse.operands import DENSE_SHARE, as_dense, require_type
+from satl0.sparse.operands import as_dense, is_quicker_dense, require_type
 from satl0.sparse.precision import in_precision
 from satl0.sparse.small_integers import as_bytes, column_counts, exact_product
 from satl0.student.lesson import Lesson
@@ -56,7 +56,7 @@ def _solves_nearly(A: Sparse, Y: Array, B: Sparse) -> Array:
     B = in_precision(B, entries.dtype)
     rows = np.flatnonzero(np.diff(A.indptr) + np.diff(B.indptr))  # the others read 0 = 0
     A, B = A[rows], B[rows].toarray()
-    residual = (A.toarray() if A.nnz > DENSE_SHARE * A.shape[0] * A.shape[1] else A) @ entries
+    residual = (A.toarray() if is_quicker_dense(A) else A) @ entries
     residual -= B
     size = _largest(B)
     return np.asarray((size > 0) & (_largest(residual) <= _TOLERANCE * size))

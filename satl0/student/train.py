@@ -21,7 +21,7 @@ from satl0.runtime.cores import available_cores, in_threads, runs_of
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.brute_force import sparsest
 from satl0.sparse.l1 import L1Solver
-from satl0.sparse.operands import DENSE_SHARE, as_count, require_type
+from satl0.sparse.operands import as_count, is_quicker_dense, require_type
 from satl0.sparse.signed import clause_blocks
 from satl0.student.grade import grade
 from satl0.student.lesson import Lesson
@@ -150,7 +150,7 @@ class _Learner:
 def _solutions(X: Sparse, W: Array, jobs: int) -> Array:
     """X W."""
     W = W.astype(X.dtype, copy=False)
-    if X.nnz < DENSE_SHARE * X.shape[0] * X.shape[1]:
+    if not is_quicker_dense(X):
         return np.asarray(X @ W)
     X, Y = X.toarray(), np.empty((X.shape[0], W.shape[1]), W.dtype)
     parts = runs_of(_SAMPLES_AT_ONCE, W.shape[1])
