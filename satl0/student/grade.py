@@ -56,7 +56,8 @@ def _solves_nearly(A: Sparse, Y: Array, B: Sparse) -> Array:
     B = in_precision(B, entries.dtype)
     rows = np.flatnonzero(np.diff(A.indptr) + np.diff(B.indptr))  # the others read 0 = 0
     A, B = A[rows], B[rows].toarray()
-    residual = (A.toarray() if is_quicker_dense(A) else A) @ entries
+    with np.errstate(invalid="ignore", over="ignore"):  # a diverged solution simply fails
+        residual = (A.toarray() if is_quicker_dense(A) else A) @ entries
     residual -= B
     size = _largest(B)
     return np.asarray((size > 0) & (_largest(residual) <= _TOLERANCE * size))

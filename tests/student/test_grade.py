@@ -20,3 +20,10 @@ def test_only_sparse_solutions_of_non_zero_problems_pass(scale):
     for solution, attempt, passes in attempts:
         lesson = Lesson(sparse.csr_array(A), sparse.csr_array(A @ np.c_[solution]), 3, 1, 2)
         assert grade(lesson, np.c_[attempt])[1].tolist() == [passes]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_diverged_solution_fails_without_a_warning():
+    A = np.array([[0.3, -0.3], [0.3, 0.3]])
+    lesson = Lesson(sparse.csr_array(A), sparse.csr_array(A), 2, 1, 2)
+    assert grade(lesson, np.array([[np.inf, 0], [np.inf, 1]]))[1].tolist() == [False, True]
