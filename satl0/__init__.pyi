@@ -1,3 +1,4 @@
+from . import solvers as solvers
 from .base.errors import InputError as InputError
 from .checker.model import check as check
 from .curriculum.marks import mark as mark

@@ -53,6 +53,8 @@ METHODS = {
     "Solver.add_xor_clause": "lits value",
     "Solver.append_formula": "formula no_return",
     "Solver.conf_budget": "budget",
+    "Solver.configure": "parameters",
+    "Solver.dec_budget": "budget",
     "Solver.enum_models": "assumptions projection",
     "Solver.new": "name bootstrap_with use_timer kwargs",
     "Solver.prop_budget": "budget",
@@ -60,6 +62,7 @@ METHODS = {
     "Solver.set_phases": "literals hard",
     "Solver.solve": "assumptions * time",
     "Solver.solve_limited": "assumptions expect_interrupt * time",
+    "Solver.start_mode": "warm",
 }
 # What the public functions return. Programs use these attributes, but don't import the classes.
 RESULTS = {
@@ -86,8 +89,12 @@ ATTRIBUTES = {
     "Solver": "new delete add_clause add_atmost add_xor_clause append_formula solve solve_limited "
     "enum_models conf_budget prop_budget interrupt clear_interrupt propagate set_phases answer "
     "get_status get_model get_core nof_vars nof_clauses accum_stats time time_accum "
-    "supports_atmost activate_atmost",
+    "supports_atmost activate_atmost get_proof configure dec_budget start_mode",
     "Student": "witness_from save load",
+    "solvers": "Solver SolverNames NoSuchSolverError CNFPlus IDPool cms_present ergo_present "
+    "Cadical103 Cadical153 Cadical195 Cadical300 CryptoMinisat Ergo Gluecard3 Gluecard4 Glucose3 "
+    "Glucose4 Glucose42 Kissat404 Lingeling MapleChrono MapleCM Maplesat Mergesat3 Minicard "
+    "Minisat22 MinisatEP MinisatGH",
     "System": "A b variables formula encode decode",
 }
 READING = "--format --mode --strict --relaxed"

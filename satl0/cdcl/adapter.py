@@ -8,7 +8,7 @@ Ctrl-C is Python's to handle, once the call has returned.
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, BinaryIO, Self, TypeVar
+from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
 
 import pysolvers
 
@@ -77,16 +77,22 @@ class CdclSolver(_Solver):
     def __init__(self, name: str, proof_descriptor: int | None = None) -> None:
         super().__init__(name)
         self._assumptions: list[int] = []
-        self._proof: BinaryIO | None = None
+        self._proof: IO[bytes] | None = None
         if proof_descriptor is not None:
             # PySAT wants a file that can be read as well, so a pipe has to be slipped under it.
-            self._proof = open(os.devnull, "w+b")  # noqa: SIM115
-            self._proof_stream = self._call["tracepr"](self._proof)
-            os.dup2(proof_descriptor, self._proof.fileno())
+            self.trace(placeholder := open(os.devnull, "w+b"))  # noqa: SIM115
+            os.dup2(proof_descriptor, placeholder.fileno())
         if name == CADICAL:
             self.configure(factor=False)  # as PySAT does: it would add variables of its own
 
-    def configure(self, **options: bool) -> None:
+    def trace(self, file: IO[bytes]) -> None:
+        """Write the proof to the file. This must come before the first clause."""
+        self._proof, self._proof_stream = file, self._call["tracepr"](file)
+
+    def flush_proof(self) -> None:
+        pysolvers.flushpr(self._proof_stream)
+
+    def configure(self, /, **options: int) -> None:
         """A version of CaDiCaL ignores the options that it lacks."""
         for option, value in options.items():
             self._call["set"](option, value)
@@ -95,15 +101,22 @@ class CdclSolver(_Solver):
         self.configure(lucky=False)  # it would try other phases first
         super().set_phases(literals)
 
-    def solve(self, assumptions: Sequence[int] = (), conflicts: int | None = None) -> bool | None:
-        """None if so many conflicts weren't enough."""
+    def solve(
+        self,
+        assumptions: Sequence[int] = (),
+        conflicts: int | None = None,
+        decisions: int | None = None,
+    ) -> bool | None:
+        """None if so many conflicts, or so many decisions, weren't enough."""
+        if decisions is not None:
+            self._call["dbudget"](decisions)
         if conflicts is not None:
             self._call["cbudget"](conflicts)
         self._assumptions = _distinct(assumptions)
         arguments = () if self.name == KISSAT else (self._assumptions,)
         result = self._call["solve_lim"](*arguments, _CATCH_SIGNALS)
         if self._proof:
-            pysolvers.flushpr(self._proof_stream)
+            self.flush_proof()
         return _RESULTS[result]
 
     def core(self) -> list[int]:
@@ -157,6 +170,13 @@ def family_of(name: str, families: Iterable[str]) -> str:
         if str(name).lower() in getattr(SolverNames, family, ()):
             return family
     raise NoSuchSolverError(f"PySAT has no solver named {name!r}")
+
+
+def first_name(family: str) -> str:
+    """A name for this attribute of PySAT's `SolverNames`."""
+    from pysat.solvers import SolverNames
+
+    return getattr(SolverNames, family, (family,))[0]
 
 
 def _distinct(assumptions: Sequence[int]) -> list[int]:

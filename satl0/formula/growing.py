@@ -28,6 +28,10 @@ class GrowingFormula:
     def __len__(self) -> int:
         return len(self.clauses) + len(self.at_most) + len(self.xor)
 
+    @property
+    def is_cnf(self) -> bool:
+        return not (self.at_most or self.xor)
+
     def row(self, literals: Any, what: str) -> Row:
         """A checked copy of a user's literals. From here on, their variables count."""
         if type(literals) in _PLAIN_ROWS:

@@ -1,6 +1,6 @@
 """Take constraints as PySAT's Solver does. What is refused leaves the formula as it was."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from satl0.base.errors import InputError
@@ -27,14 +27,10 @@ def add_formula(formula: GrowingFormula, source: Any) -> None:
     if hasattr(source, "blocks"):
         _add_own_formula(formula, source)
         return
-    is_text = isinstance(source, str | bytes | Mapping)
-    if is_text or hasattr(source, "soft") or not isinstance(source, Iterable):
-        kind = type(source).__name__
-        raise InputError(f"expected clauses, a CNF, a CNFPlus or a Formula, not {kind}")
     # Each entry is read as it arrives. A generator may fill one list again and again, or yield
     # generators whose variables change when it goes on.
     clauses, bounded, bounds = [], [], []
-    for entry in source:
+    for entry in _entries(source):
         if _is_at_most(entry):
             bounds.append(_checked_bound(*entry[1:]))
             bounded.append(copied(entry[0], "an at-most constraint"))
@@ -43,6 +39,25 @@ def add_formula(formula: GrowingFormula, source: Any) -> None:
     rows = formula.adopt(clauses + bounded, "a clause")
     formula.clauses += rows[: len(clauses)]
     formula.at_most += map(_at_most, rows[len(clauses) :], bounds)
+
+
+def add_each(
+    source: Any, add_clause: Callable[..., object], add_atmost: Callable[..., object]
+) -> None:
+    """Hand over each entry as it is. A subclass may take other things than numbers as literals."""
+    for entry in _entries(source):
+        if _is_at_most(entry):
+            add_atmost(*entry)
+        else:
+            add_clause(entry)
+
+
+def _entries(source: Any) -> Iterable[Any]:
+    is_text = isinstance(source, str | bytes | Mapping)
+    if is_text or hasattr(source, "soft") or not isinstance(source, Iterable):
+        kind = type(source).__name__
+        raise InputError(f"expected clauses, a CNF, a CNFPlus or a Formula, not {kind}")
+    return source
 
 
 def _is_at_most(entry: Any) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from satl0.base.status import Stop
 from satl0.runtime.deadline import Deadline
 
 
@@ -18,6 +19,11 @@ class CallEnd(Deadline):
     @property
     def passed(self) -> bool:
         return super().passed or self.is_interrupted()
+
+    @property
+    def stop(self) -> Stop:
+        """Why it has passed."""
+        return Stop.INTERRUPT if self.is_interrupted() else Stop.TIME_LIMIT
 
     @property
     def safe_seconds(self) -> float:

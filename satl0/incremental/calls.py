@@ -1,4 +1,4 @@
-"""The course of a call: CDCL's first try, then the engines beside it, then the check."""
+"""The course of a call: CDCL's first try, then the engines beside it, then check or proof."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from satl0.base.errors import OutOfTime
 from satl0.base.status import REASONS, Stop
-from satl0.cdcl.adapter import MINICARD, MINISAT_GH
+from satl0.cdcl.adapter import MINICARD, MINISAT_GH, CdclSolver
 from satl0.checker.growing import GrowingCheck
 from satl0.formula.growing import GrowingFormula, Row
 from satl0.incremental.call_end import CallEnd
 from satl0.incremental.call_result import CallResult, unknown
 from satl0.incremental.names import FINISHER, stand_in_for
+from satl0.incremental.options import for_cadical, require_harmless
 from satl0.incremental.phases import closest_to_phases
 from satl0.incremental.stateful import CadicalCdcl, Cdcl, MiniSatCdcl
 from satl0.runtime.cores import available_cores
@@ -21,6 +22,7 @@ from satl0.schedule.head_start import HeadStart
 
 if TYPE_CHECKING:
     from satl0.formula.formula import Formula
+    from satl0.incremental.proving import Prover
 
 _REFUTATIONS_KEPT = 100  # every call looks through them
 _BUDGET_RAN_OUT = unknown(Stop.GAVE_UP, "the budget ran out")
@@ -29,15 +31,18 @@ _BUDGET_RAN_OUT = unknown(Stop.GAVE_UP, "the budget ran out")
 class Calls:
     """All that lasts from one call to the next."""
 
-    def __init__(self, name: str, seed: int) -> None:
+    def __init__(self, name: str, seed: int, with_proof: bool = False) -> None:
         self.formula = GrowingFormula()
         self._stand_in = stand_in = stand_in_for(name)
         self.cdcl: MiniSatCdcl | CadicalCdcl = (
             MiniSatCdcl(stand_in.solver, self.formula, stand_in.least_conflicts)
             if stand_in.solver in (MINICARD, MINISAT_GH)
-            else CadicalCdcl(stand_in.solver, self.formula)
+            else CadicalCdcl(CdclSolver(stand_in.solver), self.formula)
         )
         self._finisher: CadicalCdcl | None = None
+        self.with_proof = with_proof
+        self._prover: Prover | None = None
+        self._eliminates = True  # whether CaDiCaL may eliminate variables
         self._phases: dict[int, int] = {}  # the literal for each variable
         self._kept_phases: dict[int, int] = {}  # those that every model must follow where it can
         self._check = GrowingCheck(self.formula)
@@ -71,19 +76,32 @@ class Calls:
         phases = {abs(literal): literal for literal in literals}
         self._phases |= phases
         keeps_phases = self._stand_in.keeps_phases
-        if keeps_phases == "always" or (keeps_phases == "if hard" and hard):
+        if keeps_phases == "always" or (keeps_phases == "if hard" and hard) or not self._eliminates:
             self._kept_phases |= phases
+
+    def configure(self, options: object) -> None:
+        if self._stand_in.options == "refused":
+            require_harmless(options)
+        elif self._stand_in.options == "passed on" and isinstance(self.cdcl, CadicalCdcl):
+            self.cdcl.solver.configure(**(checked := for_cadical(options)))
+            if "elim" in checked:  # without it CaDiCaL follows the phases, and scripts rely on that
+                self._eliminates = bool(checked["elim"])
+                self._kept_phases = {} if self._eliminates else self._phases.copy()
 
     def statistics(self) -> dict[str, int]:
         counts = self.cdcl.solver.statistics()
-        if self._finisher:
-            more = self._finisher.solver.statistics()
+        for other in filter(None, (self._finisher, self._prover)):
+            more = other.solver.statistics()
             counts = {name: count + more[name] for name, count in counts.items()}
         return counts
 
     def decide(self, assumptions: Row, end: CallEnd) -> CallResult:
+        is_proving = self.with_proof and self.formula.is_cnf
+        budget = self.cdcl.budget_left if is_proving and self.cdcl.limits else None
         try:
             outcome = self._search(assumptions, end)
+            if is_proving and outcome.status is False:
+                return self.proved(outcome, end, budget)
             if self._kept_phases and outcome.status and not self._is_settled(outcome):
                 self._propagator.catch_up(end)
                 return closest_to_phases(
@@ -97,8 +115,34 @@ class Calls:
                 )
             return outcome
         except OutOfTime:
-            stop = Stop.INTERRUPT if end.is_interrupted() else Stop.TIME_LIMIT
-            return unknown(stop, REASONS[stop])
+            return unknown(end.stop, REASONS[end.stop])
+
+    def proved(self, refutation: CallResult, end: CallEnd, budget: int | None = None) -> CallResult:
+        """The refutation, once the prover has a proof of it. Until then it doesn't count."""
+        others = [old for old in self._refutations if old is not refutation]
+        known, self._refutations = self._refutations, others
+        unproved = f"after {refutation.found_by}'s refutation, in the search for its DRAT proof"
+        try:
+            status = self._the_prover().decide(refutation.literals, end, budget)
+        except OutOfTime:
+            return unknown(end.stop, f"{REASONS[end.stop]} {unproved}")
+        if status is None:
+            return unknown(Stop.GAVE_UP, f"{_BUDGET_RAN_OUT.reason} {unproved}")
+        if status:
+            return unknown(Stop.FAILED_CHECK, f"CaDiCaL found a model {unproved}")
+        self._refutations = known
+        if refutation.found_by == "cdcl":
+            return refutation
+        return replace(refutation, story=(*refutation.story, "the DRAT proof comes from cdcl"))
+
+    def proof(self, is_assuming: bool) -> list[str]:
+        return self._prover.lines(is_assuming) if self._prover else []
+
+    def _the_prover(self) -> "Prover":
+        from satl0.incremental.proving import Prover
+
+        self._prover = self._prover or Prover(self.formula)
+        return self._prover
 
     def _is_settled(self, outcome: CallResult) -> bool:
         """Whether a model is sure to follow the kept phases.
@@ -133,7 +177,7 @@ class Calls:
     def _from_cdcl(self, cdcl: Cdcl, status: bool, assumptions: Row, end: CallEnd) -> CallResult:
         if not status:
             refutation = CallResult(False, cdcl.core() if assumptions else [])
-            if cdcl is self._finisher:  # the solver that goes first has learnt nothing from it
+            if cdcl is not self.cdcl:  # the solver that goes first has learnt nothing from it
                 self._remember(refutation)
             return refutation
         if self._check.confirms(model := cdcl.model(), assumptions, end):
@@ -159,14 +203,20 @@ class Calls:
         return result
 
     def _cdcl_for_a_hard_call(self, end: CallEnd) -> MiniSatCdcl | CadicalCdcl:
-        needs_finisher = self._stand_in.has_finisher or self.cdcl.has_very_wide_rows
-        if not needs_finisher or self.cdcl.limits:
+        if self.cdcl.limits:
             return self.cdcl
-        self._finisher = self._finisher or CadicalCdcl(FINISHER, self.formula)
-        self._finisher.catch_up(end)
+        finisher: CadicalCdcl
+        if self.with_proof and self.formula.is_cnf:  # so that no long search is made twice
+            finisher = self._the_prover()
+        elif self._stand_in.has_finisher or self.cdcl.has_very_wide_rows:
+            finisher = self._finisher or CadicalCdcl(CdclSolver(FINISHER), self.formula)
+            self._finisher = finisher
+        else:
+            return self.cdcl
+        finisher.catch_up(end)
         if self._phases:
-            self._finisher.set_phases(list(self._phases.values()))
-        return self._finisher
+            finisher.set_phases(list(self._phases.values()))
+        return finisher
 
     def _ask_engines(
         self, assumptions: Row, cdcl: Cdcl, search: Turns[bool | None], end: CallEnd

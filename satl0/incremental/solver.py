@@ -1,6 +1,6 @@
 """`satl0.Solver`: the methods of PySAT's Solver. docs/pysat.md lists the differences."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from time import monotonic, process_time
 from typing import TYPE_CHECKING, Any, NoReturn, Self
 
@@ -9,10 +9,12 @@ from satl0.base.limits import MAX_SEED, is_whole, require_count
 from satl0.base.status import REASONS, Stop
 from satl0.cdcl.adapter import ENDLESS
 from satl0.formula.growing import copied
-from satl0.incremental.adding import add_at_most, add_formula, add_xor
+from satl0.incremental.adding import add_at_most, add_each, add_formula, add_xor
+from satl0.incremental.attributes import Computed
 from satl0.incremental.call_end import NO_END, CallEnd
 from satl0.incremental.call_result import CallResult, unknown
 from satl0.incremental.calls import Calls
+from satl0.incremental.refusals import flag, not_offered
 from satl0.incremental.stateful import CadicalCdcl
 from satl0.runtime.deadline import Deadline, require_seconds
 
@@ -20,25 +22,9 @@ if TYPE_CHECKING:
     from satl0.solving.answer import Answer
 
 Literals = Iterable[int]
-_HARMLESS_KEYWORDS = ("incr", "native_card")  # a hint for Glucose, and what is always on
-_REFUSED_KEYWORDS = ("with_proof", "warm_start", "sync_with")
+# Two hints that change only the speed and the choice of a model, and what is always on.
+_HARMLESS_KEYWORDS = ("incr", "warm_start", "native_card")
 _INTERRUPTED = unknown(Stop.INTERRUPT, REASONS[Stop.INTERRUPT])
-
-
-def _not_offered(name: str, advice: str = "use pysat.solvers.Solver") -> Callable[..., NoReturn]:
-    def refuse(*_: object, **__: object) -> NoReturn:
-        raise NotImplementedError(f"satl0.Solver does not offer {name}: {advice}")
-
-    return refuse
-
-
-def _flag(name: str, value: Any) -> bool:
-    """Python would take a misplaced list, a sign of -1 or the text "False" for True."""
-    if value is True or value is False:
-        return value
-    if isinstance(value, Iterable) or value not in (0, 1):
-        raise OptionError(f"{name} must be True or False, not {value!r}")
-    return bool(value)
 
 
 def _assumed(calls: Calls, assumptions: Literals | None) -> list[int]:
@@ -62,10 +48,18 @@ class Solver:
         seed: int = 0,
         **kwargs: object,
     ) -> None:
-        require_count("seed", seed, MAX_SEED, least=0)
-        self._time_limit, self._seed = require_seconds(time), seed
-        self._calls: Calls | None = None
+        self._prepare(time, seed)
         self.new(name, bootstrap_with, use_timer, **kwargs)
+
+    def _prepare(self, time: float | None, seed: int) -> None:
+        require_count("seed", seed, MAX_SEED, least=0)
+        self._time_limit, self._engines_seed = require_seconds(time), seed
+        self._calls: Calls | None = None
+
+    @property
+    def _methods(self) -> "type[Solver]":
+        """Whose methods call each other. PySAT's Solver never calls those of its subclass."""
+        return Solver
 
     def new(
         self,
@@ -75,20 +69,22 @@ class Solver:
         **kwargs: object,
     ) -> None:
         """Start again after `delete`. Before it, this does nothing."""
-        for keyword, value in kwargs.items():
-            if keyword not in _HARMLESS_KEYWORDS + _REFUSED_KEYWORDS:
+        with_proof = kwargs.pop("with_proof", None)
+        with_proof = with_proof is not None and flag("with_proof", with_proof)
+        if kwargs.pop("sync_with", None) not in (None, False):
+            not_offered("sync_with")()
+        for keyword in kwargs:
+            if keyword not in _HARMLESS_KEYWORDS:
                 raise TypeError(f"Unexpected keyword argument {keyword!r}")
-            if keyword in _REFUSED_KEYWORDS and value not in (None, False):
-                _not_offered(keyword)()
         if self._calls:
             return
-        self._calls = Calls(name, self._seed)
+        self._calls = Calls(name, self._engines_seed, with_proof)
         self._outcome: CallResult | None = None
         self._variables, self._constraints, self._seconds = 0, 0, 0.0  # of the last call
         self._use_timer, self._call_time, self._total_time = use_timer, 0.0, 0.0
         self._interrupted = self._was_refuted = False
         if bootstrap_with is not None:
-            self.append_formula(bootstrap_with)
+            Solver.append_formula(self, bootstrap_with)
 
     def delete(self) -> None:
         """Free the solvers. The last call's results can still be read."""
@@ -110,7 +106,7 @@ class Solver:
     def add_clause(self, clause: Literals, no_return: bool = True) -> bool | None:
         """With `no_return=False`: False if the formula is now known to have no model."""
         formula = (self._calls or self._deleted()).formula
-        is_silent = no_return is True or _flag("no_return", no_return)
+        is_silent = no_return is True or flag("no_return", no_return)
         formula.clauses.append(formula.row(clause, "a clause"))
         return None if is_silent else not self._is_refuted()
 
@@ -118,20 +114,28 @@ class Solver:
         self, lits: Literals, k: int, weights: Iterable[int] = (), no_return: bool = True
     ) -> bool | None:
         """At most `k` of the literals are true. Every occurrence counts. Weights are refused."""
-        is_silent = _flag("no_return", no_return)
+        is_silent = flag("no_return", no_return)
         add_at_most((self._calls or self._deleted()).formula, lits, k, weights)
         return None if is_silent else not self._is_refuted()
 
     def add_xor_clause(self, lits: Literals, value: bool = True) -> None:
         """An odd number of the literals is true; with `value=False`, an even number."""
-        add_xor((self._calls or self._deleted()).formula, lits, _flag("value", value))
+        add_xor((self._calls or self._deleted()).formula, lits, flag("value", value))
 
     def append_formula(self, formula: Any, no_return: bool = True) -> bool | None:
         """Add a list of clauses, a PySAT CNF or CNFPlus, or a satl0.Formula."""
-        calls, is_silent = self._calls or self._deleted(), _flag("no_return", no_return)
-        add_formula(calls.formula, formula)
+        calls, is_silent = self._calls or self._deleted(), flag("no_return", no_return)
+        if self._has_own_add_clause and not hasattr(formula, "blocks"):
+            add_each(formula, self.add_clause, self.add_atmost)
+        else:
+            add_formula(calls.formula, formula)
         calls.cdcl.catch_up()  # now, so that it takes none of the next call's time
         return None if is_silent else not self._is_refuted()
+
+    @property
+    def _has_own_add_clause(self) -> bool:
+        """Whether a subclass waits to see every clause."""
+        return False
 
     def _is_refuted(self) -> bool:
         return self._calls.is_refuted() if self._calls else self._was_refuted
@@ -149,7 +153,7 @@ class Solver:
         calls.cdcl.limits.clear()
         status = self._call(calls, assumed, end)
         if status is None:
-            raise TimeoutError(f"{REASONS[Stop.TIME_LIMIT]}, with no answer")
+            raise TimeoutError(f"no answer: {self._outcome and self._outcome.reason}")
         return status
 
     def solve_limited(
@@ -161,7 +165,7 @@ class Solver:
     ) -> bool | None:
         """As `solve`, but None if a budget or the time ends, or after `interrupt`."""
         calls = self._calls or self._deleted()
-        expects_interrupt = _flag("expect_interrupt", expect_interrupt)
+        expects_interrupt = flag("expect_interrupt", expect_interrupt)
         end = CallEnd(self._deadline(time).at, lambda: self._interrupted, expects_interrupt)
         assumed = _assumed(calls, assumptions)
         if self._interrupted and not calls.is_refuted():
@@ -204,22 +208,30 @@ class Solver:
         is_known = all(is_whole(v) and 0 < int(v) <= highest for v in shown)
         if not is_known or len(set(shown)) < len(shown):
             raise InputError(f"a projection must hold distinct variables from 1 to {highest}")
-        while self.solve(assumed):
-            model = self.get_model() or []
+        methods, has_own_add_clause = self._methods, self._has_own_add_clause
+        while methods.solve(self, assumptions=assumed):
+            model = methods.get_model(self) or []
             if shown:
                 model = [model[variable - 1] for variable in shown]
-            formula.clauses.append([-literal for literal in model])
+            block = self.add_clause if has_own_add_clause else formula.clauses.append
+            block([-literal for literal in model])
             yield model
 
     def conf_budget(self, budget: int = -1) -> None:
-        """Limit CDCL's conflicts in `solve_limited`. 0 or -1 lifts both budgets."""
+        """Limit CDCL's conflicts in `solve_limited`. 0 or -1 lifts the limit."""
         self._limit("conflicts", budget)
 
     def prop_budget(self, budget: int = -1) -> None:
         """Limit CDCL's propagations in `solve_limited`. 0 or -1 lifts both budgets."""
         if isinstance((self._calls or self._deleted()).cdcl, CadicalCdcl):
-            _not_offered("prop_budget with CaDiCaL", "use conf_budget or time")()
+            not_offered("prop_budget with CaDiCaL", "use conf_budget or time")()
         self._limit("propagations", budget)
+
+    def dec_budget(self, budget: int) -> None:
+        """Limit CaDiCaL's decisions in `solve_limited`. 0 or -1 lifts the limit."""
+        if not isinstance((self._calls or self._deleted()).cdcl, CadicalCdcl):
+            not_offered("dec_budget without CaDiCaL", "use conf_budget or time")()
+        self._limit("decisions", budget)
 
     def _limit(self, count: str, budget: int) -> None:
         if not is_whole(budget):
@@ -248,10 +260,18 @@ class Solver:
 
     def set_phases(self, literals: Literals = (), hard: bool = False) -> None:
         """The values that CDCL tries first. Under some names every model follows them."""
-        calls, hard = self._calls or self._deleted(), _flag("hard", hard)
+        calls, hard = self._calls or self._deleted(), flag("hard", hard)
         calls.set_phases(calls.formula.row(literals, "phases"), hard)
 
-    @property
+    def configure(self, parameters: Mapping[str, float]) -> None:
+        """Set CaDiCaL's options. As in PySAT, most other solvers ignore them."""
+        (self._calls or self._deleted()).configure(parameters)
+
+    def start_mode(self, warm: bool = False) -> None:
+        """A hint with no effect here: every call starts from the top."""
+        flag("warm", warm)
+
+    @Computed
     def answer(self) -> "Answer | None":
         """The last call's answer, with who found it and who checked it. None before any call."""
         return self._outcome.answer(self._variables, self._seconds) if self._outcome else None
@@ -274,6 +294,24 @@ class Solver:
         """Assumptions that can't hold together. None, as in PySAT, if none of them is needed."""
         outcome = self._outcome
         return (outcome.literals.copy() or None) if outcome and outcome.status is False else None
+
+    def get_proof(self) -> list[str] | None:
+        """With `with_proof`, the lines of a DRAT proof. Without it, None.
+
+        After False they end with the empty clause, and refute the clauses with the call's core.
+        """
+        calls = self._calls or self._deleted()
+        if not calls.with_proof:
+            return None
+        if not calls.formula.is_cnf:
+            advice = "DRAT speaks of clauses only, so encode them, as with pysat.card"
+            not_offered("proofs with at-most or XOR constraints", advice)()
+        if calls.is_refuted():  # a clause may have met a conflict since the last call
+            outcome = calls.proved(CallResult(False, []), CallEnd(self._deadline(None).at))
+            if outcome.status is None:
+                is_late = outcome.stopped == Stop.TIME_LIMIT
+                raise (TimeoutError if is_late else RuntimeError)(f"no proof: {outcome.reason}")
+        return calls.proof(is_assuming=bool(self._outcome and self._outcome.status is False))
 
     def nof_vars(self) -> int:
         return (self._calls or self._deleted()).formula.variables
@@ -301,23 +339,19 @@ class Solver:
     def activate_atmost(self) -> None:
         """At-most constraints are always active."""
 
-    get_proof = _not_offered("get_proof", "call satl0.solve(formula, proof=path)")
-    dec_budget = _not_offered("dec_budget", "use conf_budget or time")
-    apply_jw = _not_offered("apply_jw")
-    attach_vpool = _not_offered("attach_vpool")
-    configure = _not_offered("configure")
-    connect_propagator = _not_offered("connect_propagator")
-    disable_propagator = _not_offered("disable_propagator")
-    disconnect_propagator = _not_offered("disconnect_propagator")
-    enable_propagator = _not_offered("enable_propagator")
-    flip_bits = _not_offered("flip_bits")
-    get_activities = _not_offered("get_activities")
-    ignore = _not_offered("ignore")
-    is_decision = _not_offered("is_decision")
-    observe = _not_offered("observe")
-    propagator_active = _not_offered("propagator_active")
-    reset_observed = _not_offered("reset_observed")
-    set_activities = _not_offered("set_activities")
-    start_mode = _not_offered("start_mode")
-    sync_vars = _not_offered("sync_vars")
-    sync_vpool = _not_offered("sync_vpool")
+    apply_jw = not_offered("apply_jw")
+    attach_vpool = not_offered("attach_vpool")
+    connect_propagator = not_offered("connect_propagator")
+    disable_propagator = not_offered("disable_propagator")
+    disconnect_propagator = not_offered("disconnect_propagator")
+    enable_propagator = not_offered("enable_propagator")
+    flip_bits = not_offered("flip_bits")
+    get_activities = not_offered("get_activities")
+    ignore = not_offered("ignore")
+    is_decision = not_offered("is_decision")
+    observe = not_offered("observe")
+    propagator_active = not_offered("propagator_active")
+    reset_observed = not_offered("reset_observed")
+    set_activities = not_offered("set_activities")
+    sync_vars = not_offered("sync_vars")
+    sync_vpool = not_offered("sync_vpool")

@@ -18,6 +18,7 @@ _FIRST_CONFLICTS = 2000
 _FIRST_PROPAGATIONS = 1_000_000
 _FIRST_CADICAL_CONFLICTS = 300  # fewer, since it has no limit on propagations
 _LEAST_CONFLICTS_IN_A_TURN = 100  # with fewer, starting CaDiCaL again costs more than its search
+_MOST_DECISIONS = 2**31 - 1  # that CaDiCaL takes as the budget of one turn
 _GROWTH_OF_A_TURN = 1.1  # long turns suit CaDiCaL, and short ones the engines that join early
 _LONGEST_TURN = 0.5  # seconds that Ctrl-C may have to wait for CaDiCaL
 # Minicard reads an at-most row whenever one of its literals is set. If that comes to more than so
@@ -30,7 +31,7 @@ _VERY_WIDE = 20_000
 class Cdcl(ABC):
     """All literals that go in or come out are the user's.
 
-    `limits` has the counts of "conflicts" and "propagations" at which a search must end.
+    `limits` has the counts of "conflicts", "propagations" and "decisions" at which a search ends.
     """
 
     solver: CdclSolver | MiniSat
@@ -107,7 +108,12 @@ class Cdcl(ABC):
 
     @property
     def is_spent(self) -> bool:
-        return bool(self.limits) and min(self._left().values()) <= 0
+        return bool(self.limits) and self.budget_left <= 0
+
+    @property
+    def budget_left(self) -> int:
+        """Of the tightest of the `limits`. So many conflicts would use up any of them."""
+        return min(self._left().values())
 
     def _left(self) -> dict[str, int]:
         counts = self.solver.statistics()
@@ -169,9 +175,6 @@ class MiniSatCdcl(Cdcl):
 class CadicalCdcl(Cdcl):
     solver: CdclSolver
 
-    def __init__(self, name: str, formula: GrowingFormula) -> None:
-        super().__init__(CdclSolver(name), formula)
-
     def first_try(self, assumptions: Row, end: CallEnd) -> bool | None:
         conflicts = fitting_conflicts(_FIRST_CADICAL_CONFLICTS, self.literals)
         return self.search(assumptions, conflicts, end)
@@ -192,14 +195,23 @@ class CadicalCdcl(Cdcl):
 
     def search(self, assumptions: Row, conflicts: int, end: CallEnd) -> bool | None:
         """None if this budget or the `limits` ran out."""
-        if self.limits and (conflicts := min(conflicts, self._left()["conflicts"])) <= 0:
-            return None
+        decisions = None
+        if self.limits:
+            if self.is_spent:
+                return None
+            left = self._left()
+            conflicts = min(conflicts, left.get("conflicts", conflicts))
+            decisions = min(left["decisions"], _MOST_DECISIONS) if "decisions" in left else None
         if self.literals > ORDINARY_LITERALS:  # an easy call shouldn't pay for a look at the clock
             avoid_long_steps(self.solver, self.literals, end.safe_seconds)
-        return self.solver.solve(self._numbering.inward(assumptions), conflicts)
+        return self.solver.solve(self._numbering.inward(assumptions), conflicts, decisions)
 
     def set_budget(self, count: str, budget: int) -> None:
-        super().set_budget(count, max(budget, 0))  # to CaDiCaL, any negative budget means none
+        """To CaDiCaL any negative budget means none, and the other budget stays."""
+        if budget > 0:
+            super().set_budget(count, budget)
+        else:
+            self.limits.pop(count, None)
 
 
 def _without_opposites(row: Row, bound: int) -> tuple[Row, int]:

@@ -1,6 +1,5 @@
 """satl0.Solver does what PySAT's does, on easy calls."""
 
-import inspect
 import subprocess
 import sys
 from itertools import combinations, product
@@ -110,19 +109,6 @@ def test_random_calls_agree(name):
             pair.step()
 
 
-def test_every_method_is_there_with_its_parameters_or_says_that_it_is_not_offered():
-    for name, theirs in inspect.getmembers(solvers.Solver, inspect.isfunction):
-        if name.startswith("_"):
-            continue
-        ours = getattr(satl0.Solver, name)
-        if ours.__name__ == "refuse":
-            with pytest.raises(NotImplementedError, match=f"does not offer {name}"):
-                ours(satl0.Solver())
-        else:
-            wanted = list(inspect.signature(theirs).parameters)
-            assert list(inspect.signature(ours).parameters)[: len(wanted)] == wanted
-
-
 def test_every_name_of_pysat_is_taken():
     for family, names in vars(solvers.SolverNames).items():
         if not family.startswith("_"):
@@ -199,8 +185,8 @@ def test_a_bad_literal_is_refused_and_nothing_is_added(bad):
 def test_what_it_cannot_do_is_refused():
     with pytest.raises(NotImplementedError, match="weights"):
         satl0.Solver().add_atmost([1, 2], 2, weights=[1, 2])
-    with pytest.raises(NotImplementedError, match="with_proof"):
-        satl0.Solver(with_proof=True)
+    with pytest.raises(NotImplementedError, match="sync_with"):
+        satl0.Solver("cd30", sync_with=IDPool())
     with satl0.Solver() as solver:
         assert solver.answer is None
     with pytest.raises(satl0.InputError, match="deleted"):

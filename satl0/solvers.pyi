@@ -1,0 +1,76 @@
+# What type checkers and editors see of the classes that solvers.py builds from its table.
+from typing import Any
+
+from pysat.formula import CNFPlus as CNFPlus
+from pysat.formula import IDPool as IDPool
+from pysat.solvers import NoSuchSolverError as NoSuchSolverError
+from pysat.solvers import SolverNames as SolverNames
+
+from satl0.incremental.classes import NamedSolver, Preprocessing, Randomised, Timed
+from satl0.incremental.solver import Solver as Solver
+
+cms_present: bool
+ergo_present: bool
+
+class _Usual(NamedSolver):
+    def __init__(
+        self,
+        bootstrap_with: Any = None,
+        use_timer: bool = False,
+        incr: bool = False,
+        with_proof: bool = False,
+        warm_start: bool = False,
+        **kwargs: Any,
+    ) -> None: ...
+
+class _WithCard(NamedSolver):
+    def __init__(
+        self,
+        bootstrap_with: Any = None,
+        use_timer: bool = False,
+        incr: bool = False,
+        with_proof: bool = False,
+        warm_start: bool = False,
+        native_card: bool = False,
+        **kwargs: Any,
+    ) -> None: ...
+
+class Cadical103(_Usual): ...
+class Cadical153(_Usual, Preprocessing): ...
+class Cadical195(_WithCard, Preprocessing): ...
+
+class Cadical300(Preprocessing):
+    def __init__(
+        self,
+        bootstrap_with: Any = None,
+        use_timer: bool = False,
+        incr: bool = False,
+        with_proof: bool = False,
+        warm_start: bool = False,
+        native_card: bool = False,
+        sync_with: None = None,
+        **kwargs: Any,
+    ) -> None: ...
+
+class CryptoMinisat(_Usual, Timed): ...
+class Ergo(_WithCard): ...
+class Gluecard3(_Usual): ...
+class Gluecard4(_Usual): ...
+class Glucose3(_Usual): ...
+class Glucose4(_Usual): ...
+class Glucose42(_Usual, Randomised): ...
+class Kissat404(_Usual): ...
+class Lingeling(_Usual): ...
+class MapleChrono(_Usual): ...
+class MapleCM(_Usual): ...
+class Maplesat(_Usual): ...
+
+class Mergesat3(NamedSolver):
+    def __init__(
+        self, bootstrap_with: Any = None, use_timer: bool = False, **kwargs: Any
+    ) -> None: ...
+
+class Minicard(_Usual): ...
+class Minisat22(_Usual): ...
+class MinisatEP(_WithCard): ...
+class MinisatGH(_Usual): ...
