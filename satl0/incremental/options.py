@@ -16,6 +16,9 @@ def for_cadical(options: Any) -> dict[str, int]:
             raise OptionError(f"the option {name} must be a whole number of 32 bits, not {value!r}")
     if options.get("factor"):
         not_offered("the option factor", "its variables would clash with yours")()
+    for name, value in options.items():
+        if value and name.startswith("check"):
+            not_offered(f"the option {name}", "CaDiCaL would abort, and satl0 checks models")()
     return {name: int(value) for name, value in options.items()}
 
 

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self
 from satl0.base.errors import InputError, OptionError
 from satl0.base.limits import MAX_SEED, is_whole, require_count
 from satl0.base.status import REASONS, Stop
-from satl0.cdcl.adapter import ENDLESS
+from satl0.cdcl.adapter import CADICAL, ENDLESS
 from satl0.formula.growing import copied
 from satl0.incremental.adding import add_at_most, add_each, add_formula, add_xor
 from satl0.incremental.attributes import Computed
 from satl0.incremental.call_end import NO_END, CallEnd
 from satl0.incremental.call_result import CallResult, unknown
 from satl0.incremental.calls import Calls
+from satl0.incremental.names import stand_in_for
 from satl0.incremental.refusals import flag, not_offered
 from satl0.incremental.stateful import CadicalCdcl
 from satl0.runtime.deadline import Deadline, require_seconds
@@ -71,8 +72,9 @@ class Solver:
         """Start again after `delete`. Before it, this does nothing."""
         with_proof = kwargs.pop("with_proof", None)
         with_proof = with_proof is not None and flag("with_proof", with_proof)
-        if kwargs.pop("sync_with", None) not in (None, False):
-            not_offered("sync_with")()
+        has_pool = kwargs.pop("sync_with", None) not in (None, False)
+        if has_pool and stand_in_for(name).solver == CADICAL:
+            not_offered("sync_with")()  # under the other names, PySAT ignores it
         for keyword in kwargs:
             if keyword not in _HARMLESS_KEYWORDS:
                 raise TypeError(f"Unexpected keyword argument {keyword!r}")
@@ -334,7 +336,8 @@ class Solver:
         return self._total_time
 
     def supports_atmost(self) -> bool:
-        return True
+        """Not with proofs, so that a script that asks first falls back on clauses."""
+        return not (self._calls and self._calls.with_proof)
 
     def activate_atmost(self) -> None:
         """At-most constraints are always active."""

@@ -112,7 +112,7 @@ class Cdcl(ABC):
 
     @property
     def budget_left(self) -> int:
-        """Of the tightest of the `limits`. So many conflicts would use up any of them."""
+        """The least that is left of any of the `limits`."""
         return min(self._left().values())
 
     def _left(self) -> dict[str, int]:

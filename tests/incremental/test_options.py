@@ -37,8 +37,13 @@ def test_options_that_would_be_missed_are_refused():
     solver.set_rnd_pol(False)
     with pytest.raises(NotImplementedError, match="rnd-freq"):
         solver.set_rnd_freq(0.5)
-    with pytest.raises(NotImplementedError, match="factor"):
-        ours.Cadical300().configure({"factor": 1})
+    for option in ("factor", "check"):
+        with pytest.raises(NotImplementedError, match=option):
+            ours.Cadical300([[1, 2]]).configure({option: 1})
+
+
+def test_a_pool_is_ignored_where_pysat_ignores_it():
+    assert ours.Solver("g3", [[5]], sync_with=(pool := ours.IDPool())).solve() and pool.top == 0
 
 
 def test_a_budget_of_decisions_holds_for_one_call_beside_that_of_conflicts():

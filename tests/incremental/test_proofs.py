@@ -6,9 +6,9 @@ import subprocess
 import sys
 import tempfile
 import threading
+from itertools import count
 from random import Random
 
-import dratify
 import pytest
 
 import satl0
@@ -17,20 +17,7 @@ from satl0.incremental import proving, stateful
 from satl0.schedule.head_start import HeadStart
 from tests.hard_formulas import pigeons
 from tests.incremental.machine import NAMES
-
-
-def checks(lines, clauses, core=None):
-    clauses = [*clauses, *([literal] for literal in core or ())]
-    variables = max((abs(literal) for clause in clauses for literal in clause), default=0)
-    body = "".join(" ".join(map(str, [*clause, 0])) + "\n" for clause in clauses)
-    formula = dratify.parse_dimacs(f"p cnf {variables} {len(clauses)}\n{body}")
-    is_whole = lines[-1] == "0" and "0" not in lines[:-1]
-    return is_whole and dratify.check_proof(formula, "\n".join(lines) + "\n").ok
-
-
-def random_clauses(rng, variables, count, widths=(3,)):
-    rows = (rng.choices(range(1, variables + 1), k=rng.choice(widths)) for _ in range(count))
-    return [[variable * rng.choice((1, -1)) for variable in row] for row in rows]
+from tests.incremental.proofs import checks, random_calls
 
 
 @pytest.fixture
@@ -60,20 +47,6 @@ def test_what_it_gives_from_call_to_call():
     assert checks(solver.get_proof(), [*clauses, [-3]])
 
 
-def random_calls(name, seed, variables=40):
-    rng = Random(seed)
-    clauses = random_clauses(rng, variables, int(3.2 * variables))
-    solver = satl0.Solver(name, clauses, with_proof=True)
-    while True:
-        assumed = random_clauses(rng, variables, 1, range(6))[0]
-        if not solver.solve(assumed):
-            assert checks(solver.get_proof(), clauses, solver.get_core())
-            if not solver.get_core():
-                return
-        clauses += (more := random_clauses(rng, variables, rng.randint(0, 6), (2, 3, 3, 3, 4)))
-        solver.append_formula(more)
-
-
 @pytest.mark.parametrize("name", ["m22", "g4", "cd15", "cd30"])
 def test_proofs_check_between_new_clauses_and_assumptions(name):
     for seed in range(10):
@@ -88,25 +61,27 @@ def test_they_also_check_when_each_call_counts_as_hard(engines_go_first):
 def test_a_clause_that_cadical_takes_back_is_not_deleted():
     """The first call lasts until it eliminates the chain, which the second call needs."""
     chain = [[-v, v + 1] for v in range(101, 120)]
+    of_the_chain = {"d", "0", *(str(sign * v) for v in range(101, 123) for sign in (1, -1))}
     clauses = [[*clause, 100] for clause in pigeons(7).clauses] + chain
     solver = satl0.Solver("cd19", clauses, with_proof=True)
     assert not solver.solve([-100])
     gone = [set(line.split()[1:-1]) for line in solver.get_proof() if line[0] == "d"]
     assert {"-110", "111"} in gone
-    assert not solver.solve([101, -120])
-    lines = [line for line in solver.get_proof() if any(len(x) > 2 for x in line.split())]
-    assert checks([*(x for x in lines if "100" not in x.split()), "0"], clauses, [101, -120])
+    solver.append_formula(ends := [[101, 121], [101, -121], [-120, 122], [-120, -122]])
+    assert not solver.solve()
+    without_pigeons = [line for line in solver.get_proof() if set(line.split()) <= of_the_chain]
+    assert checks(without_pigeons, chain + ends)  # theirs are slow to check
 
 
-def test_an_engine_keeps_its_credit_and_cdcl_gives_the_proof(engines_go_first):
-    clauses = [[*clause, -100] for clause in pigeons(6).clauses]
-    solver = satl0.Solver("g4", clauses, with_proof=True)
+def test_an_engine_keeps_its_credit_and_cdcl_gives_the_proof(engines_go_first, monkeypatch):
+    monkeypatch.setattr(stateful.MiniSatCdcl, "long_search", lambda *_: (0.01 for _ in count()))
+    clauses = [[*row, -100] if row[0] > 0 else row for row in pigeons(5).clauses]
+    solver = satl0.Solver("m22", clauses, with_proof=True, time=60)
     solver.conf_budget(10**6)
     assert solver.solve_limited([101, 100]) is False
     assert checks(solver.get_proof(), clauses, solver.get_core())
-    answer = solver.answer
-    assert answer.found_by in ("cdcl", "counting")
-    assert (answer.found_by == "counting") == ("the DRAT proof comes from cdcl" in answer.story)
+    assert (solver.answer.found_by, solver.answer.checked_by) == ("counting", ("certificate",))
+    assert solver.answer.story[-1] == "the DRAT proof comes from cdcl"
 
 
 @pytest.mark.parametrize("name", ["g4", "cd19"])
@@ -146,6 +121,7 @@ def test_the_engines_still_find_models():
 @pytest.mark.parametrize(("method", "last"), [("add_atmost", 1), ("add_xor_clause", True)])
 def test_there_is_no_proof_of_what_is_not_a_clause(method, last):
     solver = satl0.Solver("gc4", [[1], [2]], with_proof=True)
+    assert not solver.supports_atmost()
     getattr(solver, method)([1, 2], last)
     assert not solver.solve()
     with pytest.raises(NotImplementedError, match="at-most or XOR"):
