@@ -12,7 +12,7 @@ from satl0.base.stored_fields import items, require
 from satl0.checker.facts import Facts, literals_in
 
 MOST_CASES = 2**16  # in a step, which keeps a check quick
-_CASES_AT_ONCE = 2**12  # 512 bytes for each literal's mask
+CASES_AT_ONCE = 2**12  # 512 bytes for each literal's mask
 
 Batch = tuple[dict[int, int], int]  # each literal's mask, and the mask of all the cases
 
@@ -25,7 +25,7 @@ def known_clauses(facts: Facts, field: object) -> list[list[int]]:
 
 def batches(cases: Iterator[Sequence[int]]) -> Iterator[Batch]:
     """The cases are lists of true literals."""
-    while batch := list(islice(cases, _CASES_AT_ONCE)):
+    while batch := list(islice(cases, CASES_AT_ONCE)):
         bits: dict[int, bytearray] = defaultdict(partial(bytearray, len(batch) // 8 + 1))
         for number, case in enumerate(batch):
             for literal in case:

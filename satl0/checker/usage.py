@@ -21,6 +21,11 @@ def used_constraints(formula: Formula, certificate: Certificate) -> Array:
 
     Of two constraints that say the same, the earlier one is taken.
     """
+    return trimmed(formula, certificate)[0]
+
+
+def trimmed(formula: Formula, certificate: Certificate) -> tuple[Array, Certificate]:
+    """The mask of `used_constraints`, and the steps that refute those."""
     facts, followed = Facts(formula), []
     for step in certificate.steps:
         facts.notes = Notes(set(), set(), [])
@@ -37,8 +42,10 @@ def used_constraints(formula: Formula, certificate: Certificate) -> Array:
             needed_in_bulk += read_in_bulk
             steps.append(step)
     used = _first_to_state(formula, needed, needed_in_bulk)
-    is_refuted = certificate_error(formula.select(used), Certificate(steps[::-1])) is None
-    return used if is_refuted else np.ones_like(used)
+    shorter = Certificate(steps[::-1])
+    if certificate_error(formula.select(used), shorter):
+        return np.ones_like(used), certificate
+    return used, shorter
 
 
 def used_literals(

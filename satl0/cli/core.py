@@ -35,16 +35,4 @@ def _describe(constraint: Constraint) -> str:
     if constraint.item is not None:
         return f"item {printable(str(constraint.item))} {_ITEM_RULES[constraint.kind]}"
     place = f"line {constraint.line}" if constraint.line else f"constraint {constraint.index}"
-    return f"{place}: {_rule(constraint)}"
-
-
-def _rule(constraint: Constraint) -> str:
-    literals, bound = constraint.literals, constraint.bound
-    if bound is None:
-        how_many = {"clause": "at least 1", "exactly_one": "exactly 1", "xor": "an odd number"}
-        rule = how_many[constraint.kind]
-    elif max(literals, default=1) < 0:  # most likely a `k` or `>=` line, which was stored negated
-        rule, literals = f"at least {len(literals) - bound}", tuple(-x for x in literals)
-    else:
-        rule = f"at most {bound}"
-    return f"{rule} of {' '.join(map(str, literals)) or 'no literals'}"
+    return f"{place}: {constraint.text}"

@@ -5,10 +5,13 @@ import sys
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from satl0.cli import sentences
 from satl0.solving.answer import Answer, Detail, Status, TrueVariables
+
+if TYPE_CHECKING:
+    from satl0.proof.argument import Argument
 
 EXIT_CODES = {Status.SAT: 10, Status.UNSAT: 20, Status.UNKNOWN: 0}
 _LINE_WIDTH = 78
@@ -52,6 +55,7 @@ class Printer(NamedTuple):
             "proof": answer.proof,
             "stopped": answer.stopped,
             "root_problem": answer.root_problem and asdict(answer.root_problem),
+            "argument": answer.argument and _argument_json(answer.argument),
         }
         if answer.names:
             fields["chosen"] = None if self.no_model else answer.chosen
@@ -72,7 +76,10 @@ class Printer(NamedTuple):
 
     def _lines(self, answer: Answer) -> Iterator[str]:
         reason = [f"reason: {answer.reason}"] if answer.reason else []
-        yield from self.comments([*answer.story, *reason, *credit_comments(answer)])
+        yield from self.comments(answer.story)
+        if self.verbose and (argument := answer.argument):
+            yield from self.comments(f"  {row}" for row in (*argument.needs, *argument.allows))
+        yield from self.comments([*reason, *credit_comments(answer)])
         yield from self.comments(time_comments(answer))
         if self.teaches_by_default:
             yield from self.comments(sentences.about_the_teaching(answer))
@@ -109,6 +116,11 @@ def time_comments(answer: Answer) -> Iterator[str]:
     if answer.seconds["total"]:  # a run that was stopped while reading has timed nothing
         yield sentences.time_taken(answer)
     yield Detail("seconds: " + ", ".join(f"{k} {v:.3f}" for k, v in answer.seconds.items()))
+
+
+def _argument_json(argument: "Argument") -> dict[str, object]:
+    rows = {side: list(map(vars, getattr(argument, side))) for side in ("needs", "allows")}
+    return {"text": str(argument), **vars(argument), **rows}
 
 
 def json_model(true_variables: tuple[int, ...] | None, variables: int) -> Iterator[str]:

@@ -118,6 +118,7 @@ _ENGINES = (
         "pieces",
         "satl0.engines.colouring.pieces:pieces",
         promise=_on_colourings,
+        takes_bounds=False,
         proof="certificate",
         kernels=(
             _PEELING,
@@ -133,6 +134,7 @@ _ENGINES = (
         "tabu",
         "satl0.engines.colouring.tabu:tabu",
         promise=_on_colourings,
+        takes_bounds=False,
         kernels=(_PEELING, "satl0.colouring.tabu_kernel"),
         how_it_solves="It coloured greedily, and recoloured vertices while any clash was left.",
     ),
@@ -140,6 +142,7 @@ _ENGINES = (
         "cdcl",
         "satl0.engines.cdcl:cdcl",
         general=True,
+        takes_bounds=False,
         proof="drat",
         exhaustive=True,
         lister="satl0.engines.cdcl:each_model",

@@ -52,7 +52,7 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
         warnings,
         shown=comments.shown,
         count_terms=comments.terms,
-        lines=lines.of_kind,
+        origin=lines.origin(),
     )
 
 

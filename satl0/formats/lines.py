@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.formats.tags import is_bounded
+from satl0.formats.tags import bounded_tags, is_bounded
 from satl0.formula.blocks import Kind
+from satl0.formula.origin import Origin
 
 
 @dataclass
@@ -46,6 +47,10 @@ class RowLines(NamedTuple):
     tags: Array
     tagged: Array
     plain: Kind
+
+    def origin(self) -> Origin:
+        limits, at_least = bounded_tags(self.tags)
+        return Origin(self.of_kind, at_least, exactly=limits["sign"] == b"=")
 
     def of_kind(self, kind: Kind) -> Array:
         lines = self._lines_at(self.row_starts[:-1], "left")

@@ -105,18 +105,26 @@ def is_bounded(signs: Array) -> Array:
     return np.isin(signs, (b"k", b"<", b">", b"="))
 
 
+def bounded_tags(tags: Array) -> tuple[Array, Array]:
+    """The tag behind each at-most constraint, and a mask of those that say "at least".
+
+    "Exactly b" is "at most b" in its own place, and "at least b" after all the other rows.
+    """
+    in_place = tags[is_bounded(tags["sign"])]
+    limits = np.append(in_place, tags[tags["sign"] == b"="])
+    at_least = np.isin(limits["sign"], (b"k", b">"))
+    at_least[len(in_place) :] = True
+    return limits, at_least
+
+
 def sort_into_blocks(rows: Rows, plain: Kind, tags: Array, tagged: Array) -> list[Block]:
     """`tagged` has the row of each tag. The other rows are of the kind `plain`."""
     if not len(tags):
         return [Block(plain, rows)]
     signs = np.zeros(len(rows), "S1")
     signs[tagged] = tags["sign"]
-    # "Exactly b" is "at most b" in its own place, and "at least b" after all the other rows.
     bounded = rows.select(is_bounded(signs)) + rows.select(signs == b"=")
-    in_place = tags[is_bounded(tags["sign"])]
-    limits = np.append(in_place, tags[tags["sign"] == b"="])
-    at_least = np.isin(limits["sign"], (b"k", b">"))
-    at_least[len(in_place) :] = True
+    limits, at_least = bounded_tags(tags)
 
     # At least b of n literals are true when at most n - b of their negations are.
     literals = np.where(at_least[bounded.row_of_literal], -bounded.literals, bounded.literals)

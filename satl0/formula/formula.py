@@ -1,6 +1,6 @@
 """A conjunction of constraints, held as one block for each kind."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -21,6 +21,7 @@ from satl0.formula.blocks import (
 )
 from satl0.formula.count_comments import CountComments, CountTerms
 from satl0.formula.limits import MAX_VARIABLES
+from satl0.formula.origin import Origin
 from satl0.formula.rows import Rows, as_literals
 
 if TYPE_CHECKING:
@@ -43,9 +44,9 @@ class Formula:
     `variables` is raised to the highest one in use, and to the `nv` of a PySAT CNF.
     `warnings` are the reader's. `blocks` has the kinds that occur, ordered by name.
     `names` are the labels of an exact cover problem, and `shown` the variables on which a file
-    wants its models projected. `count_terms` has what else the file asks of a count. `lines(kind)`
-    has the line of a DIMACS file on which each such constraint starts. Like the warnings, these
-    four don't count in equality.
+    wants its models projected. `count_terms` has what else the file asks of a count. `origin`
+    says how a DIMACS file wrote the constraints. Like the warnings, these four don't count in
+    equality.
 
     Code that must account for every constraint goes through `blocks` or `only`. `clauses` and
     `exactly_one` are for code that is right whatever else the formula holds.
@@ -62,7 +63,7 @@ class Formula:
     shown: tuple[int, ...] | None = field(compare=False)
     count_terms: CountTerms = field(compare=False)
     blocks: tuple[Block, ...] = field(init=False)
-    lines: Callable[[Kind], Array] | None = field(default=None, init=False, compare=False)
+    origin: Origin | None = field(default=None, init=False, compare=False)
 
     def __init__(
         self,
@@ -109,13 +110,13 @@ class Formula:
         names: "Names | None" = None,
         shown: tuple[int, ...] | None = None,
         count_terms: CountTerms = _PLAIN_COUNT,
-        lines: Callable[[Kind], Array] | None = None,
+        origin: Origin | None = None,
     ) -> "Formula":
         """Blocks of the same kind are joined, in the order given."""
         formula = cls.__new__(cls)
         formula._fill(blocks, variables, warnings, names, shown)
         object.__setattr__(formula, "count_terms", count_terms)
-        object.__setattr__(formula, "lines", lines)
+        object.__setattr__(formula, "origin", origin)
         return formula
 
     def _fill(
@@ -199,7 +200,7 @@ class Formula:
             names=self.names,
             shown=self.shown,
             count_terms=self.count_terms,
-            lines=self.lines,
+            origin=self.origin,
         )
 
     def assuming(self, literals: Iterable[int]) -> "Formula":

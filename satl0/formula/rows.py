@@ -123,6 +123,13 @@ class Rows:
         widths = self.widths
         return Rows.from_widths(self.literals[np.repeat(keep, widths)], widths[keep])
 
+    def take(self, numbers: Array) -> "Rows":
+        """The rows of these numbers, in time that is proportional to their size."""
+        firsts = self.starts[numbers]
+        widths = self.starts[numbers + 1] - firsts
+        places = np.repeat(firsts - widths.cumsum() + widths, widths) + np.arange(widths.sum())
+        return Rows.from_widths(self.literals[places], widths)
+
     def filter(self, keep: Array) -> "Rows":
         """All rows, each with the literals that a mask keeps."""
         return Rows.from_widths(self.literals[keep], self.count(keep))

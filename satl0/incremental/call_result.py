@@ -7,6 +7,7 @@ from satl0.base.status import Status, Stop
 from satl0.formula.growing import Row
 
 if TYPE_CHECKING:
+    from satl0.proof.argument import Argument
     from satl0.solving.answer import Answer
 
 _UNCONFIRMED = "unconfirmed: a Solver asks no second solver about an UNSAT"
@@ -23,6 +24,7 @@ class CallResult:
     story: tuple[str, ...] = ()
     reason: str | None = None
     stopped: Stop | None = None
+    argument: "Argument | None" = None
 
     def answer(self, variables: int, seconds: float) -> "Answer":
         from satl0.checker.model import CHECKER
@@ -42,6 +44,7 @@ class CallResult:
             reason=None if self.status or self.checked_by else _UNCONFIRMED,
             seconds=phases,
             story=self.story,
+            argument=self.argument,
         )
 
 

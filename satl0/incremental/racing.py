@@ -51,4 +51,7 @@ def race_engines(
     core = assumptions
     if assumptions and isinstance(finding.evidence, Certificate):
         core = used_literals(assumed, finding.evidence, assumptions)
-    return CallResult(False, list(dict.fromkeys(core)), finder, verdict.checked_by, finding.seen)
+    core = list(dict.fromkeys(core))
+    return CallResult(
+        False, core, finder, verdict.checked_by, finding.seen, argument=finding.argument
+    )

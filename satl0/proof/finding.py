@@ -11,6 +11,7 @@ if TYPE_CHECKING:  # the table of engines needs this module, and must load no Nu
     from satl0.base.arrays import Array
     from satl0.formula.blocks import Block
     from satl0.formula.rows import Rows
+    from satl0.proof.argument import Argument
     from satl0.proof.certificate import Certificate
     from satl0.proof.steps import Step
     from satl0.runtime.turns import Turn
@@ -42,8 +43,8 @@ class Finding(NamedTuple):
     """An engine's claim. Nobody may act on it before `verify` has seen it.
 
     The race fills in `found_by`, and `exhaustive`: whether the finder tries everything.
-    `seen` tells people what structure the engines saw. An engine that gives up may leave `lemmas`
-    for the others.
+    `seen` tells people what structure the engines saw, and `argument` why counting refutes. An
+    engine that gives up may leave `lemmas` for the others.
     """
 
     status: Status
@@ -54,6 +55,7 @@ class Finding(NamedTuple):
     exhaustive: bool = False
     seen: tuple[str, ...] = ()
     lemmas: Lemmas | None = None
+    argument: Argument | None = None
 
 
 # Work that also yields models, each a row of true variables. It returns UNSAT if there are no

@@ -47,6 +47,23 @@ class EncodedXorStep(TypedDict):
     clauses: list[list[int]]
 
 
+Reading = tuple[int, list[int], int]  # an earlier reading or 0, further literals, and a value
+
+
+class CounterNode(TypedDict):
+    parts: list[int]
+    split: list[int]
+    clauses: list[list[int]]
+    readings: list[Reading]
+
+
+class CountersStep(TypedDict):
+    rule: Literal["counters"]
+    literals: list[int]
+    bound: int
+    counters: list[CounterNode]
+
+
 class Split(TypedDict):
     split: list[int]  # two vertices, which first share a colour and then don't
 
@@ -65,4 +82,4 @@ class ColouringStep(TypedDict):
 
 _Version1Step = ClauseStep | ExactlyOneStep | SumStep
 _Version2Step = CountingStep | ParityStep | EncodedAtMostStep | EncodedXorStep
-Step = _Version1Step | _Version2Step | ColouringStep
+Step = _Version1Step | _Version2Step | ColouringStep | CountersStep

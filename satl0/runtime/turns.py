@@ -53,6 +53,21 @@ def limited(work: Turns[T], seconds: float) -> Turns[T | None]:
             yield turn
 
 
+def in_slices(work: Turns[T]) -> Turns[T]:
+    """Work with many tiny turns, in turns of about a slice each. It must wait for nothing."""
+    with closing(work):
+        left = 0.0
+        while True:
+            try:
+                turn = next(work)
+            except StopIteration as end:
+                return end.value
+            assert not isinstance(turn, tuple)
+            if turn > left:
+                yield (left := max(turn, SLICE))
+            left -= turn
+
+
 def side_by_side(works: Iterable[Turns[T]], is_final: Callable[[T], object]) -> Turns[list[T]]:
     """Each gets an equal share, until one's result is final. Gives the results as they came."""
     results: list[T] = []

@@ -18,7 +18,8 @@ class Engine(NamedTuple):
     """`home` is the function from a Task to a Search, or where to import it from.
 
     `promise` says what it expects of a formula, or None if it doesn't apply. A `general` engine
-    applies to all, so it starts before anyone has looked at the formula.
+    applies to all, so it starts before anyone has looked at the formula. An engine that
+    `takes_bounds` gets the formula with bounds in place of its cardinality encodings.
 
     `proof` is the kind of proof that backs its UNSAT. An `exhaustive` engine tries everything, so
     its UNSAT needs only a second opinion. `lister` is the home of its function that yields all
@@ -30,6 +31,7 @@ class Engine(NamedTuple):
     home: "str | Callable[[Task], Search]"
     promise: "Callable[[Features], Promise | None]" = lambda _: BRIEF
     general: bool = False
+    takes_bounds: bool = True
     proof: str | None = None
     exhaustive: bool = False
     lister: str | None = None

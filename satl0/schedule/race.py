@@ -13,6 +13,7 @@ from satl0.runtime.turns import Turns
 from satl0.schedule import policy
 from satl0.schedule.engine import Engine
 from satl0.schedule.task import Task
+from satl0.schedule.tasks import Tasks
 from satl0.schedule.turn_order import endings
 
 T = TypeVar("T")
@@ -26,30 +27,55 @@ def race(task: Task, engines: Sequence[Engine], rival: Turns[Any] | None = None)
     """The first SAT or UNSAT; or the rival's own result, if it ends first.
 
     The rival is a search of the caller's, who may go on with it afterwards, and must close it.
-    When an engine gives up and leaves lemmas, the others start again on the formula with them.
     """
+    try:
+        return _race(Tasks(task), engines, rival)
+    except _Misled:
+        return _race(Tasks(task, has_looked=True), engines, rival)
+
+
+class _Misled(Exception):
+    """What was found with bounds in place of encodings doesn't hold for the formula itself."""
+
+
+def _race(tasks: Tasks, engines: Sequence[Engine], rival: Turns[Any] | None) -> Any:
+    """When an engine gives up and leaves lemmas, the others start again with those."""
     failures: list[Finding] = []
     givers: dict[str, Finding] = {}  # of lemmas, which are taken once from each engine
     entrants = engines
     while True:
-        with closing(endings(task, entrants, rival)) as ended:
+        with closing(endings(tasks, entrants, rival)) as ended:
             for engine, result in ended:
                 if engine is None:
                     return result
+                task = tasks.for_engine(engine)
                 if result.status != Status.UNKNOWN:
                     ended.close()  # the losers must not go on beside the try for a certificate
                     finding = _proved(credited(result, engine), engine, task, engines)
-                    return _resting_on(list(givers.values()), finding)
+                    finding = _resting_on(list(givers.values()), finding)
+                    needs_lemmas = bool(givers) and result.status == Status.UNSAT
+                    return (
+                        _lifted(finding, tasks) if engine.takes_bounds or needs_lemmas else finding
+                    )
                 failures.append(result)
                 others = [other for other in engines if other is not engine]
                 if others and result.stopped != Stop.GAVE_UP:
                     task.warn(f"{result.reason}; the other engines go on")
                 if others and engine.name not in givers and _has_lemmas(result, engine, task):
                     givers[engine.name] = result
-                    task, entrants = task.with_lemmas(result.lemmas.blocks), others
+                    tasks, entrants = tasks.with_lemmas(result.lemmas.blocks), others
                     break
             else:
                 return _all_failed(failures)
+
+
+def _lifted(finding: Finding, tasks: Tasks) -> Finding:
+    if tasks.decoding is None:
+        return finding
+    lifted = load("satl0.schedule.lifting:lifted")(finding, tasks.decoding, tasks.written.deadline)
+    if lifted is None:
+        raise _Misled
+    return lifted
 
 
 def credited(finding: Finding, engine: Engine) -> Finding:

@@ -39,6 +39,7 @@ class Task:
     cores: int = field(default_factory=available_cores)
     free_cores: int = 1  # those that an engine may put to work; the race sets it before each turn
     before_lemmas: "Task | None" = None
+    before_decoding: "Task | None" = None  # with the encodings that this one has bounds for
 
     @property
     def as_read(self) -> "Task":

@@ -9,38 +9,51 @@ from satl0.schedule import policy
 from satl0.schedule.engine import Engine
 from satl0.schedule.policy import Promise
 from satl0.schedule.task import Task
+from satl0.schedule.tasks import Tasks
+
+_DECODING = Engine("decoding", "")  # it takes turns as an engine does, but has no finding
 
 
 def endings(
-    task: Task, engines: Sequence[Engine], rival: Turns[Any] | None
+    tasks: Tasks, engines: Sequence[Engine], rival: Turns[Any] | None
 ) -> Generator[tuple[Engine | None, Any], None, None]:
     """Each search's engine and result as it ends. The rival has no engine, and is never closed."""
-    contenders = [] if rival is None else [_Contender(rival, None)]
+    task, contenders = tasks.written, [] if rival is None else [_Contender(rival, None)]
     with ExitStack() as stack:
 
-        def enter(engine: Engine, promise: Promise) -> _Contender:
-            search = stack.enter_context(closing(engine.start(task)))
+        def enter(engine: Engine, promise: Promise, work: Turns[Any] | None = None) -> _Contender:
+            own = tasks.for_engine(engine)
+            search = stack.enter_context(closing(work or engine.start(own)))
             contenders.append(contender := _Contender(search, engine, promise))
             if not promise.is_favourite:  # its first turn is to load, and to look at the formula
-                contender.announce(SLICE + policy.LOOK * task.formula.size)
+                contender.announce(SLICE + policy.LOOK * own.formula.size)
             return contender
 
         def order() -> Iterator[_Contender]:
             task.deadline.check()
             yield from (enter(engine, policy.FAVOURITE) for engine in engines if engine.general)
             shares_a_core = bool(contenders) and task.cores == 1
-            for engine in engines:
-                if not engine.general and (promise := engine.promise(task.features)):
-                    enter(engine, promise.on_a_shared_core() if shares_a_core else promise)
+            others = [engine for engine in engines if not engine.general]
+            if any(each.takes_bounds for each in others) and (work := tasks.look_for_bounds()):
+                promise = policy.FAVOURITE.on_a_shared_core() if shares_a_core else policy.FAVOURITE
+                decoding = enter(_DECODING, promise, work)
+                yield from _in_turn(contenders, task, until_gone=decoding)
+                for each in contenders:  # so that the engines start level with CDCL
+                    each.work = each.turn
+            for engine in others:
+                if wish := engine.promise(tasks.for_engine(engine).features):
+                    enter(engine, wish.on_a_shared_core() if shares_a_core else wish)
             yield from _in_turn(contenders, task)
 
         for contender in order():
-            task.free_cores = _cores_for(contender, contenders, task.cores)
+            own = tasks.for_engine(contender.engine) if contender.engine else task
+            own.free_cores = _cores_for(contender, contenders, task.cores)
             try:
                 contender.announce(next(contender.search))
             except StopIteration as end:
                 contenders.remove(contender)
-                yield contender.engine, end.value
+                if contender.engine is not _DECODING:
+                    yield contender.engine, end.value
 
 
 class _Contender:
@@ -75,10 +88,12 @@ def _cores_for(contender: _Contender, contenders: list[_Contender], cores: int) 
     return max(1, cores - sum(len(each.waiting) for each in contenders if each.is_general))
 
 
-def _in_turn(contenders: list[_Contender], task: Task) -> Iterator[_Contender]:
+def _in_turn(
+    contenders: list[_Contender], task: Task, until_gone: _Contender | None = None
+) -> Iterator[_Contender]:
     """The turn that is due first comes next. It starts early only if a core is free for it."""
     clock = 0.0
-    while contenders:
+    while until_gone in contenders if until_gone else contenders:
         task.deadline.check()
         yield from [each for each in contenders if each.waiting]  # to see if its call has ended
         calls = tuple(call for each in contenders for call in each.waiting)

@@ -12,6 +12,7 @@ from satl0.base.status import Status, Stop
 if TYPE_CHECKING:
     from satl0.curriculum.marks import Mark
     from satl0.formula.names import Names
+    from satl0.proof.argument import Argument
     from satl0.solving.cores.members import Constraint, Members
     from satl0.solving.taught import Level, RootProblem
     from satl0.student.tree import TreeStudent
@@ -39,6 +40,7 @@ class Answer:
     them up by depth.
     When a `core` was asked for, `core_is_minimal` says that each of its members is needed, and
     `core_checked_by` who confirmed that it is unsatisfiable, if anyone did.
+    After a refutation by counting, `argument` says which rows need more than which others allow.
     """
 
     status: Status
@@ -64,6 +66,7 @@ class Answer:
     core_members: "Members | None" = field(default=None, repr=False, compare=False)
     core_is_minimal: bool = field(default=False, repr=False)
     core_checked_by: tuple[str, ...] = field(default=(), repr=False)
+    argument: "Argument | None" = field(default=None, repr=False)
 
     def __bool__(self) -> bool:
         """Always true, as for any object, which is rarely what `if solve(...)` means."""

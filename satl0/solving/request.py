@@ -124,4 +124,5 @@ class Request:
                 confirm=not self.options.no_confirm,
             )
         credit = witness_from if verdict.status == Status.SAT else None
-        return Answer(**verdict._asdict(), witness_from=credit)
+        argument = finding.argument if verdict.status == Status.UNSAT else None
+        return Answer(**verdict._asdict(), witness_from=credit, argument=argument)

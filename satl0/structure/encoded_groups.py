@@ -59,19 +59,16 @@ class EncodedGroups:
     def steps_for(self, rows: Iterable[int]) -> list[Step]:
         """Certificate steps that prove all the units, and then these rows of `groups`."""
         units = self.units.tolist()
-        steps = list(map(unit_step, units, self._clauses_at(self._unit_reasons)))
+        steps = list(map(unit_step, units, self._clauses.take(self._unit_reasons)))
         fixed = frozenset(units)
         for row in rows:
-            reasons = self._clauses_at(np.array(self._reasons[row]))
+            reasons = self._clauses.take(np.array(self._reasons[row]))
             clauses = [
                 [implied, *(other for other in reason if other != implied)]
                 for implied, reason in zip(self._implied[row], reasons, strict=True)
             ]
             steps.append(group_step(self.groups.rows[row], clauses, fixed))
         return steps
-
-    def _clauses_at(self, numbers: Array) -> Rows:
-        return _take(self._clauses, numbers)
 
 
 def find_encoded_groups(formula: Formula, cancelled: bytearray | None = None) -> EncodedGroups:
@@ -205,10 +202,3 @@ def _codes(literals: Array) -> Array:
 def _rows(entries: Any, starts: Any, count: int) -> Rows:
     """The first rows in two of the kernel's buffers."""
     return Rows(np.asarray(entries)[: starts[count]], np.array(starts[: count + 1], np.int64))
-
-
-def _take(rows: Rows, numbers: Array) -> Rows:
-    firsts = rows.starts[numbers]
-    widths = rows.starts[numbers + 1] - firsts
-    places = np.repeat(firsts - widths.cumsum() + widths, widths) + np.arange(widths.sum())
-    return Rows.from_widths(rows.literals[places], widths)

@@ -1,5 +1,6 @@
 """Certificate steps for what unit propagation found. docs/certificates.md states their rules."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -10,9 +11,11 @@ def unit_step(literal: int, clause: list[int]) -> Step:
     return {"rule": "clause", "literal": literal, "clause": clause}
 
 
-def group_step(group: list[int], clauses: list[list[int]], units: frozenset[int]) -> Step:
+def group_step(
+    group: list[int], clauses: list[list[int]], units: frozenset[int], passes: float = math.inf
+) -> EncodedAtMostStep:
     """Each of the `clauses` implies its first literal. Together they must let each literal of the
-    group make the others false.
+    group make the others false, within so many `passes` over them.
 
     The checker visits the step's clauses once, for all literals of the group side by side. So a
     clause follows those that it depends on, and is repeated where they depend on it in turn.
@@ -23,7 +26,7 @@ def group_step(group: list[int], clauses: list[list[int]], units: frozenset[int]
     implied_by = defaultdict(int, {member: 1 << bit for bit, member in enumerate(group)})
     visits: list[list[int]] = []
     while any(implied_by[member] | implied_by[-member] != everyone for member in group):
-        before = len(visits)
+        before, passes = len(visits), passes - 1
         for clause in ordered:
             members = everyone
             for other in clause[1:]:
@@ -32,7 +35,7 @@ def group_step(group: list[int], clauses: list[list[int]], units: frozenset[int]
             if members & ~implied_by[clause[0]]:
                 implied_by[clause[0]] |= members
                 visits.append(clause)
-        if len(visits) == before:
+        if len(visits) == before or passes < 0:
             raise ValueError("the clauses do not prove the group")
     return EncodedAtMostStep(
         rule="encoded_at_most", literals=group, bound=1, assumed=1, clauses=visits

@@ -54,6 +54,27 @@ def find_exactly_one(formula: Formula) -> Formula:
     )
 
 
+def with_bounds_of_one_joined(formula: Formula) -> Formula:
+    """An equivalent formula. "At most one" and a clause of the same literals are "exactly one"."""
+    bounded, clauses = formula.block(Kind.AT_MOST), formula.block(Kind.CLAUSE)
+    candidates = np.flatnonzero(bounded.bounds == 1)
+    numbers = np.flatnonzero(np.isin(clauses.rows.widths, bounded.rows.widths[candidates]))
+    clause_of = dict(zip(map(_sorted, clauses.rows.take(numbers)), numbers.tolist(), strict=True))
+    is_joined, is_needless = np.zeros(len(bounded.rows), bool), np.zeros(len(clauses.rows), bool)
+    for row, literals in zip(candidates.tolist(), bounded.rows.take(candidates), strict=True):
+        if (clause := clause_of.get(_sorted(literals))) is not None:
+            is_joined[row] = is_needless[clause] = True
+    return formula.with_blocks(clauses.select(~is_needless), instead_of=Kind.CLAUSE).with_blocks(
+        bounded.select(~is_joined),
+        Block(Kind.EXACTLY_ONE, bounded.rows.select(is_joined)),
+        instead_of=Kind.AT_MOST,
+    )
+
+
+def _sorted(literals: list[int]) -> tuple[int, ...]:
+    return tuple(sorted(literals))
+
+
 def without_implied_clauses(formula: Formula) -> Formula:
     """An equivalent formula on the same variables, without the clauses that hold a whole
     exactly-one constraint, or forbid a pair of its literals."""

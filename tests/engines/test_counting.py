@@ -129,7 +129,7 @@ def test_counting_refutes_with_a_certificate_whatever_the_names(name):
 
 def test_the_sentence_and_the_weights_are_those_of_the_textbook():
     finding = count(disguised(pigeonhole(7, 6)))
-    assert finding.seen == ("7 clauses each need one of these literals; 6 groups allow one each",)
+    assert finding.seen == ("7 rows need 1 each, 7 in all; 6 rows allow 1 each, 6 in all",)
     assert [weight for weight, _, _ in finding.evidence.steps[-1]["rows"]] == [1] * 13
 
 

@@ -11,7 +11,7 @@ from satl0.formula.blocks import Kind
 
 def lines_of(source):
     formula = satl0.read(source)
-    return {block.kind: formula.lines(block.kind).tolist() for block in formula.blocks}
+    return {block.kind: formula.origin.lines(block.kind).tolist() for block in formula.blocks}
 
 
 @pytest.mark.parametrize(

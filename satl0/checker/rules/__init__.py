@@ -16,5 +16,6 @@ _NAMES = (
     "encoded_at_most",
     "encoded_xor",
     "colouring",
+    "counters",
 )
 RULES = {name: import_module(f"{__name__}.{name}").apply for name in _NAMES}

@@ -5,7 +5,6 @@ rows can all be met in fractions, those that are tight in every solution go on t
 equations.
 """
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import reduce
 
@@ -13,8 +12,10 @@ import numpy as np
 
 from satl0.algebra.violations import TOLERANCE, ViolationProgram
 from satl0.base import kernels
+from satl0.base.status import Status
 from satl0.base.wording import counted
 from satl0.engines.counting.inequalities import NO_ROW, OpenRows, clauses_as_at_most, worth_counting
+from satl0.engines.counting.wording import Term, argument_of
 from satl0.formula.blocks import Block, Kind, at_most_block
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
@@ -39,12 +40,29 @@ _LEAST_ITERATIONS = 1000
 _SECONDS_FOR_AN_ENTRY = 1e-5  # of a linear program, roughly
 _SECONDS = 10.0  # a backstop, since an iteration's cost varies a hundredfold
 _LEAST_SHARE_IN_EQUATIONS = 1 / 3  # of the literals; fewer don't repay starting engines again
-_MOST_KINDS_TOLD = 3  # of row, in the sentence
 
 _NOTHING = "counting found no contradiction"
 
 
 def counting(task: Task) -> Search:
+    finding = yield from _count(task)
+    written = task.before_decoding
+    if finding.status == Status.UNKNOWN and written and _may_have_auxiliaries(task.formula):
+        # A group may reach through one of the decoded bounds, where the search can't follow it.
+        second = yield from _count(written)
+        return finding if second.status == Status.UNKNOWN else second
+    return finding
+
+
+def _may_have_auxiliaries(formula: Formula) -> bool:
+    """Whether some variable is in clauses with both signs, and in no bound."""
+    literals = formula.clauses.select(formula.clauses.widths > 1).literals
+    bounded = np.abs(np.append(formula.rows(Kind.AT_MOST).literals, formula.exactly_one.literals))
+    unbounded = literals[~np.isin(np.abs(literals), bounded)]
+    return bool(np.isin(unbounded, -unbounded).any())
+
+
+def _count(task: Task) -> Search:
     direct, covered, encoded = yield from task.structure.find(find_groups)
     yield SLICE
     exact = task.structure.with_exactly_one.exactly_one
@@ -68,7 +86,7 @@ def counting(task: Task) -> Search:
     yield SLICE
     outcome = _Unrefuted()
     for mask in worth_counting(rows):
-        result = yield from _solve(task.formula, given, rows.select(mask), _literals(rows))
+        result = yield from _solve(task, given, rows.select(mask), _literals(rows))
         if isinstance(result, Finding):
             return result
         outcome = outcome if outcome.weights and not result.weights else result
@@ -106,7 +124,7 @@ class _Unrefuted:
 
 
 def _solve(
-    formula: Formula, given: _Given, rows: OpenRows, all_literals: int
+    task: Task, given: _Given, rows: OpenRows, all_literals: int
 ) -> Turns[Finding | _Unrefuted]:
     if not rows.block.rows:
         return _Unrefuted()
@@ -122,7 +140,7 @@ def _solve(
     if optimum and optimum.violation < TOLERANCE:
         units = given.encoded.units
         true = np.append(rows.variables[optimum.point > 0.5], units[units > 0])
-        if formula.holds_for(true):
+        if task.formula.holds_for(true):
             return found_model(np.sort(true))
         if system.is_equation.all() or _literals(rows) < _LEAST_SHARE_IN_EQUATIONS * all_literals:
             return _Unrefuted()
@@ -135,8 +153,10 @@ def _solve(
     by_row = rows.weights_by_row(weights)
     summed = dict(zip(rows.source[by_row > 0].tolist(), by_row[by_row > 0].tolist(), strict=True))
     if room < 0:
-        certificate = Certificate(given.steps(summed))
-        return refuted(certificate)._replace(seen=(_sentence(given, summed),))
+        terms = [Term(times, *given.row(number)) for number, times in summed.items()]
+        argument = argument_of(terms, room, task.as_read.formula)
+        finding = refuted(Certificate(given.steps(summed)))
+        return finding._replace(seen=(str(argument),), argument=argument)
     tight = rows.source[(by_row > room) & (rows.opposite == NO_ROW)]
     fixed = (rows.variables * -np.sign(coefficients))[np.abs(coefficients) > room]
     return _Unrefuted(_NOTHING, tuple(summed.items()), tuple(tight.tolist()), tuple(fixed.tolist()))
@@ -196,22 +216,3 @@ def _with_equations(task: Task, given: _Given, rows: OpenRows, outcome: _Unrefut
         seen += f"; counting fixes {counted(len(outcome.fixed), 'variables')}"
     lemmas = Lemmas(tuple(block for block in blocks if block.rows), steps)
     return gave_up(outcome.reason)._replace(lemmas=lemmas, seen=(seen,))
-
-
-def _sentence(given: _Given, weights: dict[int, int]) -> str:
-    """Such as "31 clauses each need one of these literals; 30 groups allow one each"."""
-    rows = [given.row(number) for number in weights]
-    bounds = Counter(bound for literals, bound in rows if bound != len(literals) - 1)
-    parts = []
-    if clauses := len(rows) - bounds.total():
-        parts.append(
-            f"{counted(clauses, 'clauses each need', 'clause needs')} one of these literals"
-        )
-    if len(bounds) > _MOST_KINDS_TOLD:
-        parts.append(f"{bounds.total():,} groups allow from {min(bounds)} to {max(bounds)} each")
-    else:
-        for bound, groups in sorted(bounds.items()):
-            allowed = {0: "none", 1: "one", 2: "two", 3: "three"}.get(max(bound, 0), bound)
-            each = " each" if groups > 1 and bound > 0 else ""
-            parts.append(f"{counted(groups, 'groups allow', 'group allows')} {allowed}{each}")
-    return "; ".join(parts)

@@ -23,7 +23,7 @@ _MOST_NEW = 0.5  # beyond this share of the variables, a model would not be the 
 
 
 def student_engine(X: Patterns) -> Engine:
-    return Engine("student", partial(familiar, X=X))
+    return Engine("student", partial(familiar, X=X), takes_bounds=False)
 
 
 def familiar(task: Task, X: Patterns) -> Search:

@@ -1,13 +1,20 @@
 """A core's members, named as the user knows them."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
+
+_HOW_MANY = {
+    Kind.CLAUSE: "at least 1",
+    Kind.EXACTLY_ONE: "exactly 1",
+    Kind.XOR: "an odd number",
+    Kind.COLOURED: "at most 1, or one colour,",
+}
 
 
 @dataclass(frozen=True)
@@ -16,6 +23,7 @@ class Constraint:
 
     `index` counts from 0 among the formula's constraints of that kind. `bound` is an at-most
     constraint's. `line` is where it starts in a DIMACS file, and `item` its name in an exact cover.
+    `text` is the rule as it was written, such as "at least 2 of 1 2 3".
     """
 
     kind: str
@@ -24,6 +32,7 @@ class Constraint:
     bound: int | None = None
     line: int | None = None
     item: Hashable | None = None
+    text: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +58,34 @@ class Members:
     def _of_block(self, block: Block, keep: Array) -> Iterator[Constraint]:
         formula, kind = self.formula, block.kind
         keep = keep[formula.span(kind)]
-        lines = formula.lines(kind).tolist() if formula.lines else ()
+        lines = formula.origin.lines(kind).tolist() if formula.origin else ()
         items = formula.names.items.get(kind, ()) if formula.names else ()
         for index, row in zip(np.flatnonzero(keep).tolist(), block.rows.select(keep), strict=True):
+            bound = int(block.bounds[index]) if kind is Kind.AT_MOST else None
             yield Constraint(
                 kind.name.lower(),
                 index,
                 tuple(row),
-                bound=int(block.bounds[index]) if kind is Kind.AT_MOST else None,
+                bound,
                 line=lines[index] if index < len(lines) else None,
                 item=items[index] if index < len(items) else None,
+                text=self._text(kind, index, row, bound),
             )
+
+    def _text(self, kind: Kind, index: int, literals: list[int], bound: int | None) -> str:
+        if bound is None:
+            return _rule(_HOW_MANY[kind], literals)
+        if origin := self.formula.origin:
+            at_least, exactly = origin.at_least[index], origin.exactly[index]
+        else:  # most likely from an at-least constraint, which has to be given negated
+            at_least, exactly = max(literals, default=1) < 0, False
+        if at_least:
+            bound, literals = len(literals) - bound, [-literal for literal in literals]
+        half = f"at least {bound}" if at_least else f"at most {bound}"
+        if exactly:
+            return f"{_rule(f'exactly {bound}', literals)}, for {half}"
+        return _rule(half, literals)
+
+
+def _rule(how_many: str, literals: list[int]) -> str:
+    return f"{how_many} of {' '.join(map(str, literals)) or 'no literals'}"

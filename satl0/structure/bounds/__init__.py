@@ -1,0 +1,1 @@
+"""The bounds behind cardinality encodings, such as those of PySAT's `CardEnc`. See decoding.py."""

@@ -1,0 +1,70 @@
+"""The bound of a shape, with the certificate step that proves it."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from satl0.proof.steps import CounterNode, CountersStep, EncodedAtMostStep
+from satl0.runtime.turns import Turns
+from satl0.structure.bounds.counter_tree import Clause, NoBound, counter_tree
+from satl0.structure.bounds.readings import read_counters
+from satl0.structure.bounds.runs import Shape
+from satl0.structure.encoded_proofs import group_step
+
+BoundStep: TypeAlias = CountersStep | EncodedAtMostStep
+
+_SECONDS_FOR_A_CLAUSE = 5e-6
+_LARGEST_GROUP = 4096  # a proof for a ladder takes a bit for each pair of inputs
+_PASSES_FOR_A_GROUP = 4  # a ladder takes two
+
+
+def proved_bound(shape: Shape) -> Turns[BoundStep | None]:
+    """In the shape's own numbers."""
+    yield _SECONDS_FOR_A_CLAUSE * len(shape.widths)
+    clauses, inputs = shape.clauses(), list(range(1, shape.inputs + 1))
+    if max(shape.widths) == 2:
+        return _at_most_one(clauses, inputs)
+    try:
+        bound, nodes = yield from read_counters(counter_tree(clauses, shape.inputs))
+    except NoBound:
+        # In a ladder, each input first appears with the other sign.
+        return _at_most_one(clauses, [-literal for literal in inputs])
+    if bound >= shape.inputs:
+        return None
+    return CountersStep(rule="counters", literals=inputs, bound=bound, counters=nodes)
+
+
+def _at_most_one(clauses: list[Clause], group: list[int]) -> EncodedAtMostStep | None:
+    """The ladder and the bitwise encoding don't count. In them, each input excludes the others
+    through clauses of two literals."""
+    if len(group) > _LARGEST_GROUP:
+        return None
+    pairs = [clause for clause in clauses if len(clause) == 2]
+    both_ways = [*pairs, *(pair[::-1] for pair in pairs)]
+    try:
+        return group_step(group, both_ways, frozenset(), _PASSES_FOR_A_GROUP)
+    except ValueError:
+        return None
+
+
+def renamed(step: BoundStep, names: list[int], as_stated: Callable[[Clause], Clause]) -> BoundStep:
+    """The step for one run of its shape. `as_stated` gives a clause its switches back."""
+    name_of = [0, *names, *(-name for name in reversed(names))]  # by literal, of either sign
+
+    def rename(literals: list[int]) -> list[int]:
+        return [name_of[literal] for literal in literals]
+
+    def restate(clauses: list[Clause]) -> list[Clause]:
+        return [as_stated(rename(clause)) for clause in clauses]
+
+    if step["rule"] == "encoded_at_most":
+        return step | {"literals": rename(step["literals"]), "clauses": restate(step["clauses"])}
+    counters = [
+        CounterNode(
+            parts=node["parts"],
+            split=rename(node["split"]),
+            clauses=restate(node["clauses"]),
+            readings=[(base, rename(more), value) for base, more, value in node["readings"]],
+        )
+        for node in step["counters"]
+    ]
+    return step | {"literals": rename(step["literals"]), "counters": counters}
