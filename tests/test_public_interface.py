@@ -226,7 +226,7 @@ def test_json_fields():
         "status model found_by witness_from checked_by seconds reason variables levels story "
         "learning_seconds proof models models_found_by complete"
     )
-    added = "stopped root_problem chosen models_chosen complete_checked_by"
+    added = "stopped root_problem argument chosen models_chosen complete_checked_by"
     assert set(released.split()) <= set(answer) <= {*released.split(), *added.split()}
     assert " ".join(answer["seconds"]) == "read witness solve check load total"
     assert " ".join(field.name for field in fields(Column)) == (

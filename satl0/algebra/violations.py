@@ -94,7 +94,7 @@ class ViolationProgram:
         self._highs = simplex_solver(simplex_iteration_limit=iterations, time_limit=seconds)
         system, self._merged_into = system.without_twins()
         self._twins = np.bincount(self._merged_into, minlength=system.unknowns)
-        self._system = system
+        self._system, self._iterations = system, iterations
         n, rows = system.unknowns, len(system.bounds)
         upper = system.bounds.astype(float)
         self._highs.addVars(n, np.zeros(n), self._twins.astype(float))
@@ -140,6 +140,42 @@ class ViolationProgram:
         point = np.empty(len(order))
         point[order] = np.clip(sums.repeat(self._twins) - before, 0, 1)
         return point
+
+    def dive(self) -> Array | None:
+        """After a solve without violations: look for a solution of 0s and 1s.
+
+        Each step rounds up the unknown that is nearest to its next whole number, or rounds it down
+        if that leaves no solution. No step is taken back. The whole dive has the iterations of one
+        solve, and afterwards the program is as it was.
+        """
+        highs, n = self._highs, self._system.unknowns
+        basis = highs.getBasis()
+        try:
+            return self._rounded_in_steps()
+        finally:
+            highs.changeColsBounds(n, np.arange(n, dtype=np.int32), np.zeros(n), self._twins)
+            highs.setBasis(basis)
+
+    def _rounded_in_steps(self) -> Array | None:
+        highs, n, iterations = self._highs, self._system.unknowns, self._iterations
+        lower, upper = np.zeros(n), self._twins.astype(float)
+        while True:
+            sums = np.array(highs.getSolution().col_value[:n]) + TOLERANCE
+            column = int((sums % 1).argmax())
+            below, fraction = divmod(sums[column], 1)
+            if fraction < 2 * TOLERANCE:
+                return self._shared_out(sums)
+            for limits in (below + 1, upper[column]), (lower[column], below):
+                highs.changeColBounds(column, *limits)
+                optimum = self.least_violation()
+                iterations -= 1 + highs.getInfo().simplex_iteration_count
+                if optimum is None or iterations < 0:
+                    return None
+                if optimum.violation < TOLERANCE:
+                    lower[column], upper[column] = limits
+                    break
+            else:
+                return None
 
     def most_slack(self) -> Optimum | None:
         """For a system with solutions: reward a small margin in each row. The dual then has weight

@@ -62,6 +62,8 @@ class Facts:
             self.add_at_most(negated(row), len(row) - 1)
 
     def prove(self, *literals: int) -> None:
+        if any(self.is_proven(-literal) for literal in literals):
+            literals += (0,)
         if self.notes:
             self.notes.added.update(set(literals) - self._proven)
         self._proven.update(literals)
@@ -94,7 +96,7 @@ class Facts:
     def has_clause(self, literals: Sequence[int]) -> bool:
         if self._is_clause(row := clause_of(literals)):
             return self._resting_on([row])
-        is_bounded = self._has_bound(negated(literals), len(literals) - 1)
+        is_bounded = any(self._has_bound(negated(each), len(each) - 1) for each in (literals, row))
         return is_bounded or any(map(self.is_proven, row))
 
     def has_at_most(self, literals: list[int], bound: int) -> bool:

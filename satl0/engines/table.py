@@ -73,7 +73,7 @@ _ENGINES = (
         "satl0.engines.counting.engine:counting",
         promise=_elsewhere(lambda formula: FAVOURITE if formula.is_mostly_pairs else BRIEF),
         proof="certificate",
-        how_it_solves="It solved the constraints in fractions, and got only 0s and 1s.",
+        how_it_solves="It solved the constraints in fractions, and rounded those to 0s and 1s.",
         how_it_refutes="It added up constraints, and they need more true literals than they allow.",
     ),
     Engine(

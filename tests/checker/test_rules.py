@@ -20,8 +20,8 @@ from tests.helpers import ROOT, assignments
 
 VARIABLES = 6
 EVERY_ASSIGNMENT = [set(literals) for literals in assignments(VARIABLES)]
-# A colouring proves only the contradiction, and is attacked in test_colouring_rule.py.
-DERIVING_RULES = [rule for rule in RULES if rule != "colouring"]
+# Random steps of these two rules would never be accepted, so each has a file of its own.
+DERIVING_RULES = [rule for rule in RULES if rule not in ("colouring", "counters")]
 
 
 def true_in(model, row):

@@ -12,6 +12,7 @@ import numpy as np
 
 from satl0.algebra.violations import TOLERANCE, ViolationProgram
 from satl0.base import kernels
+from satl0.base.arrays import Array
 from satl0.base.status import Status
 from satl0.base.wording import counted
 from satl0.engines.counting.inequalities import NO_ROW, OpenRows, clauses_as_at_most, worth_counting
@@ -40,6 +41,7 @@ _LEAST_ITERATIONS = 1000
 _SECONDS_FOR_AN_ENTRY = 1e-5  # of a linear program, roughly
 _SECONDS = 10.0  # a backstop, since an iteration's cost varies a hundredfold
 _LEAST_SHARE_IN_EQUATIONS = 1 / 3  # of the literals; fewer don't repay starting engines again
+_LEAST_SHARE_IN_COUNTS = 1 / 3  # of the literals; a plain roster has two thirds
 
 _NOTHING = "counting found no contradiction"
 
@@ -138,10 +140,12 @@ def _solve(
         return _Unrefuted(f"counting could not load highspy: {error}")
     optimum = yield from in_background(program.least_violation, program.cancel)
     if optimum and optimum.violation < TOLERANCE:
-        units = given.encoded.units
-        true = np.append(rows.variables[optimum.point > 0.5], units[units > 0])
-        if task.formula.holds_for(true):
-            return found_model(np.sort(true))
+        if model := _model_at(optimum.point, task.formula, given, rows):
+            return model
+        if _is_like_a_roster(rows):
+            point = yield from in_background(program.dive, program.cancel)
+            if point is not None and (model := _model_at(point, task.formula, given, rows)):
+                return model
         if system.is_equation.all() or _literals(rows) < _LEAST_SHARE_IN_EQUATIONS * all_literals:
             return _Unrefuted()
         optimum = yield from in_background(program.most_slack, program.cancel)
@@ -162,6 +166,20 @@ def _solve(
     return _Unrefuted(_NOTHING, tuple(summed.items()), tuple(tight.tolist()), tuple(fixed.tolist()))
 
 
+def _model_at(point: Array, formula: Formula, given: _Given, rows: OpenRows) -> Finding | None:
+    units = given.encoded.units
+    true = np.append(rows.variables[point > 0.5], units[units > 0])
+    return found_model(np.sort(true)) if formula.holds_for(true) else None
+
+
+def _is_like_a_roster(rows: OpenRows) -> bool:
+    """Many literals are in rows that allow several true ones, and need several false ones. CDCL is
+    poor at such rows, and their linear program is mostly close to a solution of 0s and 1s."""
+    widths, bounds = rows.block.rows.widths, rows.block.bounds
+    in_counts = widths[rows.is_leading & (bounds > 1) & (bounds < widths - 1)].sum()
+    return bool(in_counts >= _LEAST_SHARE_IN_COUNTS * _literals(rows))
+
+
 def _literals(rows: OpenRows) -> int:
     """A pair of opposites counts once."""
     return int(rows.block.rows.widths[rows.is_leading].sum())
@@ -174,7 +192,7 @@ def _iterations_for(rows: OpenRows) -> int:
     enough = _LEAST_ITERATIONS + _ITERATIONS_FOR_A_ROW * count
     if entries <= _NETWORK_ENTRIES_FOR_A_VARIABLE * variables:
         return enough if entries <= _MOST_NETWORK_ENTRIES else 0
-    affordable = _OTHER_WORK // entries
+    affordable = enough if _is_like_a_roster(rows) else _OTHER_WORK // entries
     return (
         min(enough, affordable) if entries <= _MOST_OTHER_ENTRIES and 2 * affordable >= count else 0
     )

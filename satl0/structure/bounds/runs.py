@@ -48,7 +48,7 @@ class Run(NamedTuple):
 def find_runs(clauses: Rows, shared: Array) -> list[Run]:
     """None of the `shared` variables is taken for an auxiliary. Without the kernel there are none.
 
-    Unit clauses may stand anywhere, as when a totalizer's bound is an assumption.
+    Unit clauses may stand anywhere, since an assumption may set a bound.
     """
     if not kernels.is_built(KERNEL) or not len(clauses.literals):
         return []
