@@ -1,6 +1,6 @@
 """Tight rosters, written with PySAT's CardEnc as people usually write them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pysat.card import CardEnc, EncType
@@ -63,3 +63,11 @@ class Roster(NamedTuple):
             for literals, bound in rule.atmosts:
                 whole.append([literals, bound], is_atmost=True)
         return whole
+
+
+def switched(rules: Iterable[Iterable[list[int]]]) -> tuple[list[list[int]], list[int]]:
+    """The clauses and the switches, one for each rule, numbered after the other variables."""
+    rules = [list(rule) for rule in rules]
+    highest = max(abs(x) for rule in rules for clause in rule for x in clause)
+    switches = list(range(highest + 1, highest + len(rules) + 1))
+    return [[*c, -s] for rule, s in zip(rules, switches, strict=True) for c in rule], switches

@@ -74,6 +74,15 @@ def test_a_certificate_with_named_rules_still_refutes_only_its_formula(stored, n
     assert certificate_error(satisfiable, certificate)
 
 
+@each_version_of("counters.json")
+def test_a_certificate_of_encoded_bounds_still_refutes_only_its_formula(stored):
+    certificate = Certificate.parse((stored / "counters.json").read_text(), "counters")
+    assert "counters" in {step["rule"] for step in certificate.steps}
+    formula = satl0.read(stored / "counters.cnf")
+    assert certificate_error(formula, certificate) is None
+    assert certificate_error(satl0.Formula(list(formula.clauses)[1:]), certificate)
+
+
 @each_version_of("colouring.json")
 def test_a_certificate_of_a_colouring_still_refutes_only_its_formula(stored):
     result = run_cli("check", stored / "colouring.cnf", stored / "colouring.json")

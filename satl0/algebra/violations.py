@@ -153,7 +153,8 @@ class ViolationProgram:
         try:
             return self._rounded_in_steps()
         finally:
-            highs.changeColsBounds(n, np.arange(n, dtype=np.int32), np.zeros(n), self._twins)
+            columns = np.arange(n, dtype=np.int32)
+            highs.changeColsBounds(n, columns, np.zeros(n), self._twins.astype(float))
             highs.setBasis(basis)
 
     def _rounded_in_steps(self) -> Array | None:

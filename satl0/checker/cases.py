@@ -6,7 +6,7 @@ Many cases go side by side. A literal's mask has a bit for each case in which it
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from satl0.base.stored_fields import items, require
 from satl0.checker.facts import Facts, literals_in
@@ -18,8 +18,14 @@ Batch = tuple[dict[int, int], int]  # each literal's mask, and the mask of all t
 
 
 def known_clauses(facts: Facts, field: object) -> list[list[int]]:
-    clauses = list(map(literals_in, items(field)))
-    require(all(clause and facts.has_clause(clause) for clause in clauses), "no such clause")
+    """A step may name many thousands, so their literals are judged in bulk."""
+    clauses = items(field)
+    require(set(map(type, clauses)) <= {list} and all(clauses), "this is no list of clauses")
+    literals = list(chain.from_iterable(clauses))
+    require(set(map(type, literals)) <= {int}, "only integers are exact")
+    if literals:
+        literals_in([min(literals), max(literals), min(literals, key=abs)])
+    require(facts.has_clauses(clauses), "no such clause")
     return clauses
 
 

@@ -25,9 +25,11 @@ def certificate_error(
     return None if facts.is_proven(0) else "it ends without a contradiction"
 
 
-def lemma_error(formula: Formula, steps: list[Step], lemmas: Iterable[Block]) -> str | None:
+def lemma_error(
+    formula: Formula, steps: list[Step], lemmas: Iterable[Block], deadline: Deadline = NEVER
+) -> str | None:
     """Why the steps don't derive these constraints from the formula, or None if they do."""
-    facts = Facts(formula)
+    facts = Facts(formula, deadline)
     if error := follow(facts, steps):
         return error
     for block in lemmas:

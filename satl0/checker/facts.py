@@ -99,6 +99,11 @@ class Facts:
         is_bounded = any(self._has_bound(negated(each), len(each) - 1) for each in (literals, row))
         return is_bounded or any(map(self.is_proven, row))
 
+    def has_clauses(self, clauses: list[list[int]]) -> bool:
+        rows = [tuple(sorted(clause)) for clause in clauses]
+        self._resting_on(filter(self._clauses.__contains__, rows))
+        return self._has_clauses(rows)
+
     def has_at_most(self, literals: list[int], bound: int) -> bool:
         """Stated or derived as such, or with a clause against each `bound + 1` of its literals."""
         if len(literals) <= bound or self._has_bound(literals, bound):

@@ -3,7 +3,7 @@
 The tracing needs no trust: what it picks must pass the ordinary check, or else all is kept.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from satl0.checker.short_clauses import KeySet, key_of, short_clauses
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.proof.certificate import Certificate
+from satl0.runtime.deadline import NEVER, Deadline
 
 
 def used_constraints(formula: Formula, certificate: Certificate) -> Array:
@@ -24,9 +25,21 @@ def used_constraints(formula: Formula, certificate: Certificate) -> Array:
     return trimmed(formula, certificate)[0]
 
 
-def trimmed(formula: Formula, certificate: Certificate) -> tuple[Array, Certificate]:
+def trimmed(
+    formula: Formula, certificate: Certificate, deadline: Deadline = NEVER
+) -> tuple[Array, Certificate]:
     """The mask of `used_constraints`, and the steps that refute those."""
-    facts, followed = Facts(formula), []
+    used, shorter = traced(formula, certificate, deadline)
+    if certificate_error(formula.select(used), shorter, deadline):
+        return np.ones_like(used), certificate
+    return used, shorter
+
+
+def traced(
+    formula: Formula, certificate: Certificate, deadline: Deadline
+) -> tuple[Array, Certificate]:
+    """As `trimmed`, for a caller who will have the result checked."""
+    facts, followed = Facts(formula, deadline), []
     for step in certificate.steps:
         facts.notes = Notes(set(), set(), [])
         if facts.is_proven(0) or follow(facts, [step]):
@@ -41,20 +54,7 @@ def trimmed(formula: Formula, certificate: Certificate) -> tuple[Array, Certific
             needed -= added
             needed_in_bulk += read_in_bulk
             steps.append(step)
-    used = _first_to_state(formula, needed, needed_in_bulk)
-    shorter = Certificate(steps[::-1])
-    if certificate_error(formula.select(used), shorter):
-        return np.ones_like(used), certificate
-    return used, shorter
-
-
-def used_literals(
-    formula: Formula, certificate: Certificate, assumptions: Sequence[int]
-) -> list[int]:
-    """The assumptions that the certificate needs. They are the formula's last clauses."""
-    clauses = used_constraints(formula, certificate)[formula.span(Kind.CLAUSE)]
-    is_used = clauses[len(clauses) - len(assumptions) :]
-    return [literal for literal, used in zip(assumptions, is_used, strict=True) if used]
+    return _first_to_state(formula, needed, needed_in_bulk), Certificate(steps[::-1])
 
 
 def _first_to_state(formula: Formula, facts: set[Fact], keys: list[Array]) -> Array:

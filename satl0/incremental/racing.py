@@ -2,11 +2,13 @@
 
 import warnings
 from inspect import GEN_CLOSED, getgeneratorstate
+from itertools import compress
 
 from satl0.base.status import Status
-from satl0.checker.usage import used_literals
-from satl0.checker.verify import verify
+from satl0.checker.usage import traced
+from satl0.checker.verify import Verdict, verify
 from satl0.engines.table import engines_for
+from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.growing import Row
 from satl0.incremental.call_result import CallResult
@@ -40,7 +42,7 @@ def race_engines(
         return finish(search, deadline)
     if not isinstance(finding, Finding):
         return finding
-    verdict = verify(assumed, finding, deadline, confirm=False)
+    verdict, core = _verdict_and_core(assumed, assumptions, finding, deadline)
     if verdict.status == Status.UNKNOWN:
         warnings.warn(f"{verdict.reason}; CDCL goes on", RuntimeWarning, stacklevel=1)
         return finish(search, deadline)
@@ -48,10 +50,23 @@ def race_engines(
     if verdict.true_variables is not None:
         model = literals(verdict.true_variables, formula.variables)
         return CallResult(True, model, finder, story=finding.seen)
-    core = assumptions
-    if assumptions and isinstance(finding.evidence, Certificate):
-        core = used_literals(assumed, finding.evidence, assumptions)
     core = list(dict.fromkeys(core))
     return CallResult(
         False, core, finder, verdict.checked_by, finding.seen, argument=finding.argument
     )
+
+
+def _verdict_and_core(
+    formula: Formula, assumptions: Row, finding: Finding, deadline: Deadline
+) -> tuple[Verdict, Row]:
+    """The assumptions are the formula's last clauses.
+
+    A certificate is checked against just what it uses. That confirms both the UNSAT and its core.
+    """
+    if assumptions and isinstance(finding.evidence, Certificate):
+        used, shorter = traced(formula, finding.evidence, deadline)
+        verdict = verify(formula.select(used), finding._replace(evidence=shorter), deadline)
+        if verdict.status == Status.UNSAT:
+            is_used = used[formula.span(Kind.CLAUSE)][-len(assumptions) :]
+            return verdict, list(compress(assumptions, is_used))
+    return verify(formula, finding, deadline, confirm=False), assumptions

@@ -13,8 +13,6 @@ from satl0.proof.finding import Finding, Model
 from satl0.runtime.deadline import Deadline
 from satl0.structure.bounds.decoding import Decoding
 
-_MOST_CONFLICTS_FOR_A_CLAUSE = 1  # with more, MiniSat would be searching, and earn the credit
-
 
 def lifted(finding: Finding, decoding: Decoding, deadline: Deadline) -> Finding | None:
     """None if it doesn't carry over, as when an encoding forbids more than its bound does."""
@@ -24,18 +22,18 @@ def lifted(finding: Finding, decoding: Decoding, deadline: Deadline) -> Finding 
             return None
         evidence = Model(true)
     elif isinstance(evidence, Certificate):
-        used, evidence = trimmed(decoding.derived, evidence)
+        used, evidence = trimmed(decoding.derived, evidence, deadline)
         evidence = Certificate([*decoding.steps_for(used), *evidence.steps])
-    elif not is_proved(decoding):
+    elif not is_proved(decoding, deadline):
         return None
     return finding._replace(evidence=evidence, seen=(*_seen(decoding), *finding.seen))
 
 
-def is_proved(decoding: Decoding) -> bool:
+def is_proved(decoding: Decoding, deadline: Deadline) -> bool:
     """An UNSAT with no certificate may stay unconfirmed, so the bounds behind it are checked."""
     derived = decoding.derived
     steps = decoding.steps_for(np.ones(derived.constraints, bool))
-    return lemma_error(decoding.suspects.source, steps, derived.blocks) is None
+    return lemma_error(decoding.suspects.source, steps, derived.blocks, deadline) is None
 
 
 def _extended(true: Array, decoding: Decoding, deadline: Deadline) -> Array | None:
@@ -49,7 +47,8 @@ def _extended(true: Array, decoding: Decoding, deadline: Deadline) -> Array | No
         values = np.where(np.isin(used[given], true), given + 1, -given - 1)
         solver.add_clauses([literal] for literal in values.tolist())
         solver.add_clauses(deadline.watching(encodings.dense.clauses))
-        if not solver.solve([], 1 + _MOST_CONFLICTS_FOR_A_CLAUSE * encodings.constraints):
+        # Only a modulo totalizer's carries are left to guess, which takes few conflicts.
+        if not solver.solve([], conflicts=1 + encodings.constraints):
             return None
         model = np.array(solver.model(), int)
     return np.union1d(true, used[model[model > 0] - 1])

@@ -16,7 +16,7 @@ from satl0.base.errors import OutOfTime
 from satl0.checker.certificate import certificate_error
 from satl0.checker.colour_cases import MOST_VERTICES
 from satl0.checker.graph_bound import certified_colours
-from satl0.checker.usage import used_constraints, used_literals
+from satl0.checker.usage import used_constraints
 from satl0.formula.formula import Formula
 from satl0.formula.graph import Graph, colour_variables
 from satl0.proof.certificate import Certificate
@@ -370,7 +370,8 @@ def test_only_the_assumptions_that_close_a_named_colour_are_used():
     rows, assumptions = plain_rows(3, 3), [1, -2, -5, -6, 7]
     formula = Formula(encoding(rows, [(0, 1), (1, 2)])).assuming(assumptions)
     certificate = Certificate([step_of(rows, leaf_of([0, 1, 4, 5]))])
-    assert used_literals(formula, certificate, assumptions) == [1, -5, -6]
+    used = formula.select(used_constraints(formula, certificate))
+    assert used.clauses.table(1).ravel().tolist() == [1, -5, -6]
 
 
 def test_a_graph_is_judged_as_its_formula_is():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from satl0.checker.usage import used_constraints, used_literals
+from satl0.checker.usage import used_constraints
 from satl0.formula.formula import Formula
 from satl0.proof.certificate import Certificate
 from satl0.schedule.task import Task
@@ -28,14 +28,12 @@ def test_an_assumption_that_only_an_idle_step_reads_is_left_out():
     formula = Formula([[1, 2], [3, 4], [5, 6, 7], *HOLES], variables=8).assuming([8, -7])
     rows = [*ROWS[:2], [1, [-5, -6, -7], 2], *ROWS[3:]]
     steps = [unit(8), unit(-7), {"rule": "counting", "rows": rows}]
-    assert used_literals(formula, Certificate(steps), [8, -7]) == [-7]
-    assert used_literals(Formula(PIGEONS + HOLES), Certificate([COUNTING]), []) == []
+    assert used_constraints(formula, Certificate(steps))[-2:].tolist() == [False, True]
 
 
 def test_a_certificate_that_fails_keeps_everything():
     formula = Formula(PIGEONS + HOLES[1:]).assuming([1])
     assert used_constraints(formula, Certificate([COUNTING])).all()
-    assert used_literals(formula, Certificate([COUNTING]), [1]) == [1]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from pysat.formula import CNF
 import satl0
 from satl0.base import kernels
 from satl0.structure.bounds.runs import KERNEL
-from scripts.rosters import COUNTING_ENCODINGS, Roster
+from scripts.rosters import COUNTING_ENCODINGS, Roster, switched
 from tests.helpers import run_cli
 
 pytestmark = pytest.mark.skipif(not kernels.is_built(KERNEL), reason="it needs the kernel")
@@ -24,14 +24,6 @@ WHY = "42 rows need 2 each, 84 in all; 11 rows allow 7 each, 77 in all"
 def holds(model, clauses):
     true = set(model)
     return all(not true.isdisjoint(clause) for clause in clauses)
-
-
-def switched(rules):
-    """Each rule gets a switch, after all the other variables."""
-    rules = [list(rule) for rule in rules]
-    highest = max(abs(x) for rule in rules for clause in rule for x in clause)
-    switches = list(range(highest + 1, highest + len(rules) + 1))
-    return [[*c, -s] for rule, s in zip(rules, switches, strict=True) for c in rule], switches
 
 
 @pytest.mark.parametrize("encoding", COUNTING_ENCODINGS)

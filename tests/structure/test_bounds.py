@@ -27,7 +27,7 @@ def decoding_of(clauses, **others):
 
 def bounds_in(clauses, **others):
     decoding = decoding_of(clauses, **others)
-    assert not decoding or is_proved(decoding)
+    assert not decoding or is_proved(decoding, NEVER)
     return decoding.derived.at_most if decoding else []
 
 

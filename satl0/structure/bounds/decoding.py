@@ -12,13 +12,13 @@ from functools import cached_property
 
 import numpy as np
 
-from satl0.base.arrays import Array
+from satl0.base.arrays import Array, distinct
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.proof.steps import EncodedAtMostStep, Step
 from satl0.runtime.turns import Turns, in_slices
-from satl0.structure.bounds.proofs import BoundStep, proved_bound, renamed
+from satl0.structure.bounds.proofs import BoundStep, ShapeProof, proved_bound
 from satl0.structure.bounds.runs import Run, Shape
 from satl0.structure.bounds.suspects import Suspects
 from satl0.structure.bounds.switches import without_literals
@@ -28,16 +28,17 @@ from satl0.structure.exactly_one import with_bounds_of_one_joined
 
 def decode(suspects: Suspects) -> Turns["Decoding | None"]:
     """None if that would change nothing worth the while."""
-    proofs: dict[Shape, BoundStep | None] = {}
-    yield from in_slices(_prove_each_shape(suspects.runs, proofs))
-    found = [(run, proof) for run in suspects.runs if (proof := proofs[run.shape])]
+    proofs = yield from in_slices(_proof_for_each_shape(suspects.runs))
+    found = [(run, proofs[run.shape]) for run in suspects.runs if run.shape in proofs]
     return Decoding(suspects, found) if found or len(suspects.switches.on) else None
 
 
-def _prove_each_shape(runs: list[Run], proofs: dict[Shape, BoundStep | None]) -> Turns[None]:
-    for run in runs:
-        if run.shape not in proofs:
-            proofs[run.shape] = yield from proved_bound(run.shape)
+def _proof_for_each_shape(runs: list[Run]) -> Turns[dict[Shape, ShapeProof]]:
+    proofs = {}
+    for shape in dict.fromkeys(run.shape for run in runs):
+        if step := (yield from proved_bound(shape)):
+            proofs[shape] = ShapeProof(shape, step)
+    return proofs
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,15 +46,15 @@ class Decoding:
     """`found` has each run that has a bound, with the proof for its shape."""
 
     suspects: Suspects
-    found: list[tuple[Run, BoundStep]]
+    found: list[tuple[Run, ShapeProof]]
 
     @cached_property
     def derived(self) -> Formula:
         """The bounds come after the source's own at-most constraints."""
         source, false = self.suspects.source, self.suspects.switches.false
         clauses = without_literals(self.suspects.clauses.select(~self._is_encoding), false)
-        rows = [_in_order(run, proof) for run, proof in self.found]
-        bounds = np.array([proof["bound"] for _, proof in self.found], np.int64)
+        rows = [_in_order(run, proof.step) for run, proof in self.found]
+        bounds = np.array([proof.step["bound"] for _, proof in self.found], np.int64)
         literals = np.concatenate([np.empty(0, np.int32), *rows])
         widths = np.fromiter(map(len, rows), np.int64)
         kept = [block for block in source.blocks if block.kind is not Kind.CLAUSE]
@@ -89,27 +90,25 @@ class Decoding:
         bounds = np.flatnonzero(used[derived.span(Kind.AT_MOST)][stated_bounds:])
         is_used = used[derived.span(Kind.CLAUSE)]
         stated = self.suspects.stated.select(~self._is_encoding).select(is_used)
-        steps: list[BoundStep] = [*_shortenings(stated, derived.clauses.select(is_used))]
-        steps += (self._step(*self.found[number]) for number in bounds.tolist())
-        false = set(self.suspects.switches.false.tolist())
-        needed = sorted({x for step in steps for x in _literals_of(step)} & false)
-        return [*(unit_step(-literal, [-literal]) for literal in needed), *steps]
+        steps: list[Step] = [*_shortenings(stated, derived.clauses.select(is_used))]
+        false = [stated.literals[np.isin(stated.literals, self.suspects.switches.false)]]
+        for run, proof in map(self.found.__getitem__, bounds.tolist()):
+            switches = self._switches.take(self._with_units(run))
+            steps.append(proof.for_run(run.names, switches))
+            false.append(switches.literals)
+        units = (-distinct(np.concatenate(false))).tolist()
+        return [*(unit_step(unit, [unit]) for unit in units), *steps]
 
-    def _step(self, run: Run, proof: BoundStep) -> BoundStep:
-        suspects = self.suspects
-        if not len(suspects.switches.on):
-            return renamed(proof, run.names.tolist(), lambda clause: clause)
-        false = run.names[np.array(run.shape.false, int) - 1]
-        numbers = np.append(run.numbers, [self._unit_clauses[-v] for v in false.tolist()]).astype(
-            int
-        )
-        switches_of = {
-            frozenset(clause): [x for x in stated if x not in clause]
-            for clause, stated in zip(
-                suspects.clauses.take(numbers), suspects.stated.take(numbers), strict=True
-            )
-        }
-        return renamed(proof, run.names.tolist(), lambda c: c + switches_of[frozenset(c)])
+    def _with_units(self, run: Run) -> Array:
+        """The numbers of its clauses, in the order of its shape."""
+        units = [self._unit_clauses[-int(run.names[v - 1])] for v in run.shape.false]
+        return np.append(run.numbers, np.array(units, int))
+
+    @cached_property
+    def _switches(self) -> Rows:
+        """What was taken out of each clause."""
+        stated = self.suspects.stated
+        return stated.filter(np.isin(stated.literals, self.suspects.switches.on))
 
     @cached_property
     def _unit_clauses(self) -> dict[int, int]:
@@ -120,9 +119,9 @@ class Decoding:
         return dict(zip(literals.tolist(), numbers.tolist(), strict=True))
 
 
-def _in_order(run: Run, proof: BoundStep) -> Array:
+def _in_order(run: Run, step: BoundStep) -> Array:
     """An encoding doesn't keep the order of its literals, but people mostly write them rising."""
-    literals = run.inputs * np.sign(proof["literals"][0])
+    literals = run.inputs * np.sign(step["literals"][0])
     return literals[np.argsort(np.abs(literals))]
 
 
@@ -138,8 +137,3 @@ def _shortenings(stated: Rows, shortened: Rows) -> Iterator[EncodedAtMostStep]:
                 assumed=len(negations),
                 clauses=[whole],
             )
-
-
-def _literals_of(step: BoundStep) -> Iterator[int]:
-    nodes = step["counters"] if step["rule"] == "counters" else [step]
-    return (literal for node in nodes for clause in node["clauses"] for literal in clause)

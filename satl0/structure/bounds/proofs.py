@@ -1,8 +1,15 @@
 """The bound of a shape, with the certificate step that proves it."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from operator import add
 from typing import TypeAlias
 
+import numpy as np
+
+from satl0.base.arrays import Array
+from satl0.formula.rows import Rows
 from satl0.proof.steps import CounterNode, CountersStep, EncodedAtMostStep
 from satl0.runtime.turns import Turns
 from satl0.structure.bounds.counter_tree import Clause, NoBound, counter_tree
@@ -46,25 +53,41 @@ def _at_most_one(clauses: list[Clause], group: list[int]) -> EncodedAtMostStep |
         return None
 
 
-def renamed(step: BoundStep, names: list[int], as_stated: Callable[[Clause], Clause]) -> BoundStep:
-    """The step for one run of its shape. `as_stated` gives a clause its switches back."""
-    name_of = [0, *names, *(-name for name in reversed(names))]  # by literal, of either sign
+@dataclass(frozen=True, eq=False)
+class ShapeProof:
+    """The `step` is in the shape's own numbers."""
 
-    def rename(literals: list[int]) -> list[int]:
-        return [name_of[literal] for literal in literals]
+    shape: Shape
+    step: BoundStep
 
-    def restate(clauses: list[Clause]) -> list[Clause]:
-        return [as_stated(rename(clause)) for clause in clauses]
+    @cached_property
+    def _clauses(self) -> tuple[Rows, Array]:
+        """All of the step's, and the place of each among the shape's."""
+        parts = self.step["counters"] if self.step["rule"] == "counters" else [self.step]
+        clauses = [clause for part in parts for clause in part["clauses"]]
+        place_of = {frozenset(clause): place for place, clause in enumerate(self.shape.clauses())}
+        return Rows.of(clauses), np.array([place_of[frozenset(clause)] for clause in clauses])
 
-    if step["rule"] == "encoded_at_most":
-        return step | {"literals": rename(step["literals"]), "clauses": restate(step["clauses"])}
-    counters = [
-        CounterNode(
-            parts=node["parts"],
-            split=rename(node["split"]),
-            clauses=restate(node["clauses"]),
-            readings=[(base, rename(more), value) for base, more, value in node["readings"]],
-        )
-        for node in step["counters"]
-    ]
-    return step | {"literals": rename(step["literals"]), "counters": counters}
+    def for_run(self, names: Array, switches: Rows) -> BoundStep:
+        """The step in a run's numbers. `switches` has a row for each of the shape's clauses."""
+        name_of = np.concatenate([[0], names, -names[::-1]])  # by literal, of either sign
+        own, places = self._clauses
+        clauses = map(add, Rows(name_of[own.literals], own.starts), switches.take(places))
+        name = name_of.tolist().__getitem__
+
+        def rename(literals: list[int]) -> list[int]:
+            return list(map(name, literals))
+
+        step = self.step
+        if step["rule"] == "encoded_at_most":
+            return step | {"literals": rename(step["literals"]), "clauses": list(clauses)}
+        counters = [
+            CounterNode(
+                parts=node["parts"],
+                split=rename(node["split"]),
+                clauses=list(islice(clauses, len(node["clauses"]))),
+                readings=[(base, rename(more), value) for base, more, value in node["readings"]],
+            )
+            for node in step["counters"]
+        ]
+        return step | {"literals": rename(step["literals"]), "counters": counters}
