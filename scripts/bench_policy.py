@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
+from rosters import Roster
 from script_support import generate, python, table
 
 from satl0.bench.scratch import scratch_folder
@@ -32,6 +33,8 @@ def cases(hard: Path, corpus: Path, scratch: Path) -> list[tuple[str, Path, int]
 
     wide = scratch / "at-least-half-of-200000.knf"
     wide.write_text(f"p knf 200000 1\nk 100000 {' '.join(map(str, range(1, 200_001)))} 0\n")
+    roster = scratch / "roster-with-rests.cnf"
+    Roster(26, 20, 4, need=5, rests=True).cnf("seqcounter").to_file(roster)
     return [
         ("START = 0", corpus / "satcomp" / "cmu-bmc-barrel6.cnf", 2),
         ("START = 0", corpus / "lran" / "f2000.cnf.xz", 2),
@@ -42,6 +45,7 @@ def cases(hard: Path, corpus: Path, scratch: Path) -> list[tuple[str, Path, int]
         ("MOST = inf", hard / "cover" / "qwh.order70.holes2940.cnf.xz", 2),
         ("NEARLY_ALL = inf", corpus / "lran" / "f2000.cnf.xz", 2),
         ("PINNED = inf", made("regular", "1in3 --planted --regular -n 2400 --ratio 0.92"), 2),
+        ("COUNTED = inf", roster, 2),
         ("DOUBLING = inf", corpus / "lran" / "f2000.cnf.xz", 2),
         ("DOUBLING = 1e-9", corpus / "uuf250" / "uuf250-01.cnf", 1),
     ]

@@ -78,7 +78,7 @@ class Printer(NamedTuple):
         reason = [f"reason: {answer.reason}"] if answer.reason else []
         yield from self.comments(answer.story)
         if self.verbose and (argument := answer.argument):
-            yield from self.comments(f"  {row}" for row in (*argument.needs, *argument.allows))
+            yield from self.comments(f"  {line}" for line in argument.details())
         yield from self.comments([*reason, *credit_comments(answer)])
         yield from self.comments(time_comments(answer))
         if self.teaches_by_default:
@@ -119,7 +119,8 @@ def time_comments(answer: Answer) -> Iterator[str]:
 
 
 def _argument_json(argument: "Argument") -> dict[str, object]:
-    rows = {side: list(map(vars, getattr(argument, side))) for side in ("needs", "allows")}
+    sides = "needs", "allows", "links"
+    rows = {side: list(map(vars, getattr(argument, side))) for side in sides}
     return {"text": str(argument), **vars(argument), **rows}
 
 

@@ -28,6 +28,10 @@ def _of_the_walk(formula: "Features") -> Promise | None:
     return None if formula.is_linear else quick_to_set_up(formula.literals)
 
 
+def _of_counting(formula: "Features") -> Promise:
+    return FAVOURITE if formula.is_mostly_pairs or formula.is_like_a_roster else BRIEF
+
+
 def _on_covers(formula: "Features") -> Promise | None:
     return FAVOURITE if formula.is_cover else LONG_SHOT if formula.is_like_a_cover else None
 
@@ -71,7 +75,7 @@ _ENGINES = (
     Engine(
         "counting",
         "satl0.engines.counting.engine:counting",
-        promise=_elsewhere(lambda formula: FAVOURITE if formula.is_mostly_pairs else BRIEF),
+        promise=_elsewhere(_of_counting),
         proof="certificate",
         how_it_solves="It solved the constraints in fractions, and rounded those to 0s and 1s.",
         how_it_refutes="It added up constraints, and they need more true literals than they allow.",

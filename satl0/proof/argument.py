@@ -1,6 +1,7 @@
 """A refutation by counting, in words and rows that a person can add up."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from satl0.base.wording import counted
@@ -27,11 +28,15 @@ class Argument:
     """The rows that need true literals need more than the other rows allow.
 
     Mostly both sides count the same literals. Where they don't, the side that needs can have up to
-    `elsewhere` more true literals than the side that allows. That number may be negative.
+    `elsewhere` more true literals than the side that allows. That number may be negative. It takes
+    account of the `fixed` literals, which are true in any case, and of the `links`: rows that tie
+    the literals of one side to those of the other.
     """
 
     needs: tuple[CountedRow, ...] = field(repr=False)
     allows: tuple[CountedRow, ...] = field(repr=False)
+    links: tuple[CountedRow, ...] = field(repr=False)
+    fixed: tuple[int, ...] = field(repr=False)
     needed: int
     allowed: int
     elsewhere: int
@@ -45,7 +50,17 @@ class Argument:
             parts.append(f"at most {self.elsewhere:,} can be true")
         elif self.elsewhere:
             parts.append(f"at most {self.elsewhere:,} can come from elsewhere")
+        if self.links:
+            parts.append(f"{counted(len(self.links), 'rows link', 'row links')} the two")
+        if self.fixed:
+            parts.append(f"this rests on {counted(len(self.fixed), 'fixed literals')}")
         return "; ".join(filter(None, parts))
+
+    def details(self) -> Iterator[str]:
+        """A line for each row, and one for the fixed literals."""
+        yield from map(str, (*self.needs, *self.allows, *self.links))
+        if self.fixed:
+            yield f"fixed: {' '.join(map(str, self.fixed))}"
 
 
 def _side(rows: tuple[CountedRow, ...], verb: str, total: int) -> str:

@@ -13,7 +13,7 @@ _VERSION_1_RULES = ("clause", "exactly_one", "sum")
 _FIRST_VERSION_WITH = {
     **dict.fromkeys(_VERSION_1_RULES, 1),
     **dict.fromkeys(("counting", "parity", "encoded_at_most", "encoded_xor"), 2),
-    **dict.fromkeys(("colouring", "counters"), 3),
+    **dict.fromkeys(("colouring", "counters", "longer_group"), 3),
 }
 
 

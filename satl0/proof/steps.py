@@ -47,6 +47,12 @@ class EncodedXorStep(TypedDict):
     clauses: list[list[int]]
 
 
+class LongerGroupStep(TypedDict):
+    rule: Literal["longer_group"]
+    literals: list[int]
+    literal: int
+
+
 Reading = tuple[int, list[int], int]  # an earlier reading or 0, further literals, and a value
 
 
@@ -82,4 +88,5 @@ class ColouringStep(TypedDict):
 
 _Version1Step = ClauseStep | ExactlyOneStep | SumStep
 _Version2Step = CountingStep | ParityStep | EncodedAtMostStep | EncodedXorStep
-Step = _Version1Step | _Version2Step | ColouringStep | CountersStep
+_Version3Step = ColouringStep | CountersStep | LongerGroupStep
+Step = _Version1Step | _Version2Step | _Version3Step

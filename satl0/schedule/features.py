@@ -61,6 +61,10 @@ class Features:
         widths = block.rows.widths
         return int(widths[(block.bounds > 1) & (block.bounds < widths - 1)].sum())
 
+    @property
+    def is_like_a_roster(self) -> bool:
+        return self.counted_literals > policy.COUNTED * self.literals
+
     @cached_property
     def equations(self) -> int:
         """The exactly-one constraints, without the pairs, which only rename a variable."""

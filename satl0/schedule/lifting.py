@@ -26,7 +26,8 @@ def lifted(finding: Finding, decoding: Decoding, deadline: Deadline) -> Finding 
         evidence = Certificate([*decoding.steps_for(used), *evidence.steps])
     elif not is_proved(decoding, deadline):
         return None
-    return finding._replace(evidence=evidence, seen=(*_seen(decoding), *finding.seen))
+    seen = _seen(decoding, has_model=isinstance(evidence, Model))
+    return finding._replace(evidence=evidence, seen=(*seen, *finding.seen))
 
 
 def is_proved(decoding: Decoding, deadline: Deadline) -> bool:
@@ -54,11 +55,11 @@ def _extended(true: Array, decoding: Decoding, deadline: Deadline) -> Array | No
     return np.union1d(true, used[model[model > 0] - 1])
 
 
-def _seen(decoding: Decoding) -> list[str]:
-    lines = []
-    if switches := len(decoding.suspects.switches.on):
-        lines.append(f"{counted(switches, 'switches that are', 'switch that is')} on")
-    if decoding.found:
-        clauses = counted(len(decoding.encodings), "clauses")
-        lines.append(f"{clauses} encode {counted(len(decoding.found), 'bounds')}")
-    return lines
+def _seen(decoding: Decoding, has_model: bool) -> list[str]:
+    if not decoding.found:
+        return []
+    clauses = counted(
+        sum(len(run.shape.widths) + len(run.shape.false) for run, _ in decoding.found), "clauses"
+    )
+    line = f"{clauses} encode {counted(len(decoding.found), 'bounds')}"
+    return [f"{line}; MiniSat set their auxiliary variables" if has_model else line]

@@ -14,6 +14,7 @@ SHARED_LEAD = 5.0  # seconds: the longest lead where the engines and CDCL have o
 MOST = 0.7  # of a formula: the share that makes it one of XORs, of pairs, of equations or a cover
 NEARLY_ALL = 0.9  # of the constraints have one width in a random formula, and fewer in a circuit
 PINNED = 0.8  # equations for each of their variables, from which algebra beats search
+COUNTED = 1 / 3  # of the literals: the share in rows with larger bounds that makes a roster
 DOUBLING = 2000  # literals of a random formula or a colouring that double a local search's lead
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
+from itertools import takewhile
 from typing import Any
 
 from satl0.runtime.turns import SLICE, Turns, Waiting, wait_for
@@ -11,59 +12,67 @@ from satl0.schedule.policy import Promise
 from satl0.schedule.task import Task
 from satl0.schedule.tasks import Tasks
 
-_DECODING = Engine("decoding", "")  # it takes turns as an engine does, but has no finding
-
 
 def endings(
     tasks: Tasks, engines: Sequence[Engine], rival: Turns[Any] | None
 ) -> Generator[tuple[Engine | None, Any], None, None]:
     """Each search's engine and result as it ends. The rival has no engine, and is never closed."""
-    task, contenders = tasks.written, [] if rival is None else [_Contender(rival, None)]
+    task, contenders = tasks.written, []
+    if rival is not None:
+        contenders.append(_Contender(rival, task, is_general=True))
     with ExitStack() as stack:
 
-        def enter(engine: Engine, promise: Promise, work: Turns[Any] | None = None) -> _Contender:
+        def enter(engine: Engine, promise: Promise) -> _Contender:
             own = tasks.for_engine(engine)
-            search = stack.enter_context(closing(work or engine.start(own)))
-            contenders.append(contender := _Contender(search, engine, promise))
+            search = stack.enter_context(closing(engine.start(own)))
+            contenders.append(contender := _Contender(search, own, engine.general, engine, promise))
             if not promise.is_favourite:  # its first turn is to load, and to look at the formula
                 contender.announce(SLICE + policy.LOOK * own.formula.size)
             return contender
+
+        def decode(work: Turns[None], promise: Promise) -> Iterator[_Contender]:
+            search = stack.enter_context(closing(work))
+            contenders.append(decoder := _Contender(search, task, promise=promise))
+            yield from takewhile(lambda _: decoder in contenders, _in_turn(contenders, task))
+            for each in contenders:  # so that the engines start level with CDCL
+                each.work = each.turn
 
         def order() -> Iterator[_Contender]:
             task.deadline.check()
             yield from (enter(engine, policy.FAVOURITE) for engine in engines if engine.general)
             shares_a_core = bool(contenders) and task.cores == 1
+            granted = Promise.on_a_shared_core if shares_a_core else lambda promise: promise
             others = [engine for engine in engines if not engine.general]
             if any(each.takes_bounds for each in others) and (work := tasks.look_for_bounds()):
-                promise = policy.FAVOURITE.on_a_shared_core() if shares_a_core else policy.FAVOURITE
-                decoding = enter(_DECODING, promise, work)
-                yield from _in_turn(contenders, task, until_gone=decoding)
-                for each in contenders:  # so that the engines start level with CDCL
-                    each.work = each.turn
+                yield from decode(work, granted(policy.FAVOURITE))
             for engine in others:
-                if wish := engine.promise(tasks.for_engine(engine).features):
-                    enter(engine, wish.on_a_shared_core() if shares_a_core else wish)
+                if promise := engine.promise(tasks.for_engine(engine).features):
+                    enter(engine, granted(promise))
             yield from _in_turn(contenders, task)
 
         for contender in order():
-            own = tasks.for_engine(contender.engine) if contender.engine else task
-            own.free_cores = _cores_for(contender, contenders, task.cores)
+            contender.task.free_cores = _cores_for(contender, contenders, task.cores)
             try:
                 contender.announce(next(contender.search))
             except StopIteration as end:
                 contenders.remove(contender)
-                if contender.engine is not _DECODING:
+                if contender.engine or contender.search is rival:
                     yield contender.engine, end.value
 
 
 class _Contender:
-    """An engine's search, or a rival's, which counts as a general engine."""
+    """An engine's search; or a rival's, which counts as general; or the search for bounds."""
 
     def __init__(
-        self, search: Turns[Any], engine: Engine | None, promise: Promise = policy.FAVOURITE
+        self,
+        search: Turns[Any],
+        task: Task,
+        is_general: bool = False,
+        engine: Engine | None = None,
+        promise: Promise = policy.FAVOURITE,
     ) -> None:
-        self.search, self.engine, self.promise = search, engine, promise
-        self.is_general = engine is None or engine.general
+        self.search, self.task, self.is_general = search, task, is_general
+        self.engine, self.promise = engine, promise
         self.waiting: Waiting = ()
         self.turn = self.work = 0.0  # seconds: of its next turn, and of all up to the end of that
 
@@ -88,12 +97,10 @@ def _cores_for(contender: _Contender, contenders: list[_Contender], cores: int) 
     return max(1, cores - sum(len(each.waiting) for each in contenders if each.is_general))
 
 
-def _in_turn(
-    contenders: list[_Contender], task: Task, until_gone: _Contender | None = None
-) -> Iterator[_Contender]:
+def _in_turn(contenders: list[_Contender], task: Task) -> Iterator[_Contender]:
     """The turn that is due first comes next. It starts early only if a core is free for it."""
     clock = 0.0
-    while until_gone in contenders if until_gone else contenders:
+    while contenders:
         task.deadline.check()
         yield from [each for each in contenders if each.waiting]  # to see if its call has ended
         calls = tuple(call for each in contenders for call in each.waiting)

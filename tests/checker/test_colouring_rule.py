@@ -423,6 +423,6 @@ def test_a_certificate_is_written_in_the_oldest_version_with_its_rules(rules, ve
 
 def test_the_certificate_in_the_manual_refutes_two_colours_for_a_ring_of_five():
     page = (ROOT / "docs" / "certificates.md").read_text(encoding="utf-8")
-    certificate = Certificate.parse(re.findall(r"```json(.*?)```", page, re.S)[1], "the manual")
+    certificate = Certificate.parse(re.findall(r"```json(.*?)```", page, re.S)[-1], "the manual")
     assert certificate_error(Formula(CYCLE_CLAUSES), certificate) is None
     assert certified_colours(CYCLE_GRAPH, certificate) == 3

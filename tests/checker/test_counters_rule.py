@@ -1,6 +1,7 @@
 """Attack the rule `counters`: whatever it accepts must hold in every model."""
 
 import json
+import re
 from contextlib import suppress
 from copy import deepcopy
 from random import Random
@@ -23,6 +24,7 @@ from satl0.structure.bounds.runs import KERNEL
 from satl0.structure.bounds.suspects import find_suspects
 from scripts.fuzz_encodings import has_model
 from scripts.rosters import COUNTING_ENCODINGS
+from tests.helpers import ROOT
 
 # Variable 4 says that 1 or 2 is true, 5 that both are, and all three can't be.
 CLAUSES = [[4, -1], [4, -2], [5, -1, -2], [-5, -3]]
@@ -43,7 +45,9 @@ def error_with(**changes):
     return certificate_error(ALL_TRUE, Certificate([STEP | changes, *UNITS, TOO_MANY]))
 
 
-def test_a_bound_follows_from_its_counters():
+def test_the_step_in_the_manual_derives_its_bound():
+    blocks = re.findall(r"```json(.*?)```", (ROOT / "docs/certificates.md").read_text(), re.S)
+    assert STEP in map(json.loads, blocks)
     assert error_with() is None
 
 
@@ -70,6 +74,12 @@ def test_a_bound_follows_from_its_counters():
 )
 def test_a_faulty_step_is_rejected(changes):
     assert error_with(**changes).startswith("step 1 ")
+
+
+def test_a_short_step_cannot_ask_for_millions_of_cases():
+    many = [[0, [], 2]] * 2000
+    alone = [{"parts": [n], "split": [], "clauses": [], "readings": many} for n in (0, 1)]
+    assert "cases for each" in error_with(counters=[*alone, WHOLE | {"parts": [3, 4]}])
 
 
 def test_the_check_watches_its_deadline():

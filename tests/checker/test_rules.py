@@ -99,7 +99,7 @@ class Scene:
 
 def test_no_step_proves_what_a_model_denies():
     rng, accepted = default_rng(0), Counter()
-    for _ in range(250):
+    for _ in range(700):
         scene = Scene(rng)
         facts = Facts(scene.formula)
         for step in (scene.step() for _ in range(25)):

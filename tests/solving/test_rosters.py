@@ -6,7 +6,7 @@ import re
 import pytest
 from pysat.card import CardEnc, EncType
 from pysat.examples.genhard import PHP
-from pysat.formula import CNF
+from pysat.formula import CNF, IDPool
 
 import satl0
 from satl0.base import kernels
@@ -64,16 +64,49 @@ def test_the_other_engines_get_the_bounds_too(encoding, method):
     assert any("encode 108 bounds" in line for line in answer.story)
 
 
-def test_an_encoding_that_forbids_more_than_its_bound_still_gets_its_model():
-    clauses = CardEnc.atleast(range(1, 9), 5, encoding=EncType.totalizer).clauses
-    auxiliaries = sorted({abs(x) for clause in clauses for x in clause} - {*range(1, 9)})
-    for forced in auxiliaries:
-        damaged = [*clauses, [forced], [-1, -2], [-3, -4]]
-        expected = satl0.solve(damaged, method="cdcl").status
-        if expected == "SATISFIABLE":
-            assert holds(satl0.solve(damaged, method="walk").model, damaged)
-        else:
-            assert satl0.solve(damaged, fast=True, no_cdcl=True).status != "SATISFIABLE"
+def test_the_engines_start_again_if_a_model_does_not_extend_to_the_auxiliaries():
+    rule = CardEnc.atmost(range(1, 21), 15, encoding=EncType.totalizer).clauses
+    some, none_of = list(range(1, 21)), [[-x] for x in range(901, 905)]
+
+    def solved(output):
+        """The totalizer's outputs are 21, 22, ...: at least one, at least two, and so on."""
+        clauses = [*rule, some, [-output, 901, 902, 903, 904], *none_of]
+        return clauses, satl0.solve(clauses, method="walk", time=20)
+
+    clauses, easy = solved(40)
+    assert holds(easy.model, clauses) and "encode 1 bound" in easy.story[0]
+    clauses, misled = solved(23)
+    assert holds(misled.model, clauses) and not misled.story
+
+
+def test_clauses_that_block_models_hide_no_encoding():
+    clauses = ENOUGH.cnf("seqcounter").clauses
+    first = satl0.solve(clauses, method="counting").model
+    clauses.append([-literal for literal in first])
+    second = satl0.solve(clauses, method="counting")
+    assert holds(second.model, clauses) and second.found_by == "counting"
+
+
+@pytest.mark.parametrize("encoding", ["native", "totalizer"])
+def test_a_limit_may_count_working_days_that_the_posts_imply(encoding):
+    roster, limits = SHORT.cnf("native"), []
+    days = [list(range(463 + 14 * person, 477 + 14 * person)) for person in range(11)]
+    implied = [[-duty, 463 + (duty - 1) // 3] for duty in range(1, 463)]
+    rows = [row for row in roster.atmosts if len(row[0]) != 42] + [(row, 7) for row in days]
+    pool, how = IDPool(start_from=1000), getattr(EncType, encoding)
+    for literals, bound in rows:
+        rule = CardEnc.atmost(literals, bound, vpool=pool, encoding=how)
+        implied, limits = implied + rule.clauses, limits + rule.atmosts
+    answer = satl0.solve(satl0.Formula(implied, at_most=limits), method="counting")
+    assert str(answer.argument) == f"{WHY}; 154 rows link the two"
+    assert answer.checked_by == ("certificate",)
+
+
+def test_the_argument_names_the_absences_that_it_rests_on():
+    away = [-duty for duty in range(1, 43)]
+    argument = satl0.solve(ENOUGH.cnf("seqcounter"), assume=away, method="counting").argument
+    assert str(argument) == f"{WHY}; this rests on 42 fixed literals"
+    assert argument.fixed == tuple(away)
 
 
 def test_a_solver_names_the_switches_of_the_rules_that_clash():
@@ -136,7 +169,10 @@ def test_the_argument_has_its_rows_in_python_in_json_and_with_v(tmp_path):
 def test_the_argument_adds_up_whatever_the_rows(lines, why, tmp_path):
     (file := tmp_path / "rows.cnf").write_text(lines.replace("/", "\n") + "\n")
     argument = satl0.solve(satl0.read(file), method="counting").argument
-    assert str(argument).endswith(why) and argument.needed > argument.allowed + argument.elsewhere
+    assert (
+        str(argument).split("; this rests")[0].endswith(why)
+        and argument.needed > argument.allowed + argument.elsewhere
+    )
 
 
 def test_a_core_shows_rows_as_they_were_written(tmp_path):

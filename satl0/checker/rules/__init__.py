@@ -17,5 +17,6 @@ _NAMES = (
     "encoded_xor",
     "colouring",
     "counters",
+    "longer_group",
 )
 RULES = {name: import_module(f"{__name__}.{name}").apply for name in _NAMES}

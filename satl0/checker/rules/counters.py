@@ -1,13 +1,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice, product
+from math import prod
 from typing import Any
 
 from satl0.base.stored_fields import items, require
 from satl0.checker.cases import CASES_AT_ONCE, known_clauses, propagate
-from satl0.checker.facts import Facts, ensure, integer, literals_in
+from satl0.checker.facts import AboveLimit, Facts, ensure, integer, literals_in
 from satl0.proof.steps import CountersStep, Reading
 
+_MOST_CASES_FOR_A_CLAUSE = 512  # keeps a check quick
 _Case = tuple[int, ...]  # a reading's number for each part
 
 
@@ -17,12 +19,17 @@ def apply(facts: Facts, step: CountersStep) -> None:
     """
     row, bound = literals_in(step["literals"]), integer(step["bound"])
     unused: dict[int, list[Reading]] = {n: [(0, [], 0), (0, [x], 1)] for n, x in enumerate(row)}
+    cases_left = CASES_AT_ONCE + _MOST_CASES_FOR_A_CLAUSE * sum(
+        len(items(counter["clauses"])) for counter in items(step["counters"])
+    )
     for number, counter in enumerate(items(step["counters"]), len(row)):
         parts = [unused.pop(integer(part)) for part in items(counter["parts"])]
         split = literals_in(counter["split"])
         require(len(parts) <= 2 and len(split) <= 1, "too many cases")
         parts += [[(0, [literal], 0), (0, [-literal], 0)] for literal in split]
         clauses, readings = known_clauses(facts, counter["clauses"]), _readings(counter["readings"])
+        if (cases_left := cases_left - prod(map(len, parts))) < 0:
+            raise AboveLimit(f"more than {_MOST_CASES_FOR_A_CLAUSE} cases for each of its clauses")
         cases = product(*(range(1, len(part) + 1) for part in parts))
         while batch := list(islice(cases, CASES_AT_ONCE)):
             facts.deadline.check()

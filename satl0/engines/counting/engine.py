@@ -20,15 +20,18 @@ from satl0.engines.counting.wording import Term, argument_of
 from satl0.formula.blocks import Block, Kind, at_most_block
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.proof.argument import Argument
 from satl0.proof.certificate import Certificate
 from satl0.proof.finding import Finding, Lemmas, found_model, gave_up, refuted
-from satl0.proof.steps import CountingStep, Step
+from satl0.proof.steps import CountingStep, LongerGroupStep, Step
 from satl0.runtime.background import in_background
 from satl0.runtime.turns import SLICE, Turns
+from satl0.schedule import policy
 from satl0.schedule.task import Search, Task
 from satl0.structure import direct_groups, encoded_groups
 from satl0.structure.encoded_groups import EncodedGroups
 from satl0.structure.groups import find_groups
+from satl0.structure.links import find_links
 
 # Where a variable is in two rows, as in pigeonholes, routing and dominoes, the linear program is a
 # network and iterations are cheap. Latin squares have three rows, and circuits six or more.
@@ -41,7 +44,6 @@ _LEAST_ITERATIONS = 1000
 _SECONDS_FOR_AN_ENTRY = 1e-5  # of a linear program, roughly
 _SECONDS = 10.0  # a backstop, since an iteration's cost varies a hundredfold
 _LEAST_SHARE_IN_EQUATIONS = 1 / 3  # of the literals; fewer don't repay starting engines again
-_LEAST_SHARE_IN_COUNTS = 1 / 3  # of the literals; a plain roster has two thirds
 
 _NOTHING = "counting found no contradiction"
 
@@ -75,15 +77,20 @@ def _count(task: Task) -> Search:
         return gave_up("counting found no groups")
     clauses = task.formula.clauses
     is_encoding = clauses.count(np.isin(np.abs(clauses.literals), encoded.auxiliary)) > 0
+    links = find_links(task.formula)
     blocks = (
         encoded.groups,  # first, so that they keep their numbers
         Block(Kind.AT_MOST, exact, np.ones(len(exact), np.int64)),
+        links,
         stated,
         direct,
         clauses_as_at_most(exact),
         clauses_as_at_most(clauses.select(~covered & ~is_encoding & (clauses.widths > 0))),
     )
-    given = _Given(reduce(Block.joined, blocks), encoded)
+    first_link = len(encoded.groups.rows) + len(exact)
+    given = _Given(
+        reduce(Block.joined, blocks), encoded, range(first_link, first_link + len(links.rows))
+    )
     rows = OpenRows.of(given.block, encoded.units)
     yield SLICE
     outcome = _Unrefuted()
@@ -101,18 +108,26 @@ class _Given:
 
     block: Block
     encoded: EncodedGroups
+    links: range  # their numbers
 
     def row(self, number: int) -> tuple[list[int], int]:
         return self.block.rows[number], int(self.block.bounds[number])
 
     def steps(self, *sums: dict[int, int]) -> list[Step]:
-        """A counting step for each sum of rows, after the steps that derive its encoded groups."""
-        behind = {n for weights in sums for n in weights if n < len(self.encoded.groups.rows)}
-        return self.encoded.steps_for(sorted(behind)) + [
+        """A counting step for each sum of rows, after the steps that derive those rows."""
+        numbers = sorted({number for weights in sums for number in weights})
+        steps = self.encoded.steps_for(n for n in numbers if n < len(self.encoded.groups.rows))
+        for *group, literal in (self.block.rows[n] for n in numbers if n in self.links):
+            steps.append(LongerGroupStep(rule="longer_group", literals=group, literal=literal))
+        return steps + [
             CountingStep(rule="counting", rows=[(m, *self.row(n)) for n, m in weights.items()])
             for weights in sums
             if weights
         ]
+
+    def argument(self, weights: dict[int, int], room: int, written: Formula) -> Argument:
+        terms = [Term(times, *self.row(n), n in self.links) for n, times in weights.items()]
+        return argument_of(terms, room, self.encoded.units.tolist(), written)
 
 
 @dataclass(frozen=True)
@@ -157,8 +172,7 @@ def _solve(
     by_row = rows.weights_by_row(weights)
     summed = dict(zip(rows.source[by_row > 0].tolist(), by_row[by_row > 0].tolist(), strict=True))
     if room < 0:
-        terms = [Term(times, *given.row(number)) for number, times in summed.items()]
-        argument = argument_of(terms, room, task.as_read.formula)
+        argument = given.argument(summed, room, task.as_read.formula)
         finding = refuted(Certificate(given.steps(summed)))
         return finding._replace(seen=(str(argument),), argument=argument)
     tight = rows.source[(by_row > room) & (rows.opposite == NO_ROW)]
@@ -177,7 +191,7 @@ def _is_like_a_roster(rows: OpenRows) -> bool:
     poor at such rows, and their linear program is mostly close to a solution of 0s and 1s."""
     widths, bounds = rows.block.rows.widths, rows.block.bounds
     in_counts = widths[rows.is_leading & (bounds > 1) & (bounds < widths - 1)].sum()
-    return bool(in_counts >= _LEAST_SHARE_IN_COUNTS * _literals(rows))
+    return bool(in_counts >= policy.COUNTED * _literals(rows))
 
 
 def _literals(rows: OpenRows) -> int:

@@ -4,7 +4,7 @@
 that needs it and a row that allows it, so how one row is read settles how its neighbours are.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ class Term(NamedTuple):
     times: int
     literals: list[int]
     bound: int
+    is_link: bool = False
 
     def read(self, as_need: bool) -> CountedRow:
         if not as_need:
@@ -28,8 +29,11 @@ class Term(NamedTuple):
         return CountedRow("at least", len(negations) - self.bound, negations, self.times)
 
 
-def argument_of(terms: list[Term], room: int, formula: Formula) -> Argument:
-    """`room` is what the sum leaves when every variable has its best value."""
+def argument_of(terms: list[Term], room: int, units: list[int], formula: Formula) -> Argument:
+    """`room` is what the sum leaves when the `units` hold, and all else has its best value."""
+    fixed = _in_the_way(terms, units)
+    links = tuple(term.read(as_need=False) for term in terms if term.is_link)
+    terms = [term for term in terms if not term.is_link]
     written = {}
     if formula.origin:
         pairs = zip(formula.at_most, formula.origin.at_least.tolist(), strict=False)
@@ -43,7 +47,16 @@ def argument_of(terms: list[Term], room: int, formula: Formula) -> Argument:
     needs = tuple(row for row in in_order if row.relation == "at least")
     allows = tuple(row for row in in_order if row.relation == "at most")
     needed, allowed = (sum(row.times * row.count for row in side) for side in (needs, allows))
-    return Argument(needs, allows, needed, allowed, elsewhere=room + needed - allowed)
+    return Argument(needs, allows, links, fixed, needed, allowed, elsewhere=room + needed - allowed)
+
+
+def _in_the_way(terms: list[Term], units: list[int]) -> tuple[int, ...]:
+    """The units that take room from the sum."""
+    weight = Counter[int]()
+    for term in terms:
+        for literal in term.literals:
+            weight[literal] += term.times
+    return tuple(sorted((unit for unit in units if weight[unit] > weight[-unit]), key=abs))
 
 
 def _connected_sides(terms: list[Term]) -> Iterator[dict[int, bool]]:

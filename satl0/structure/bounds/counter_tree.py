@@ -6,8 +6,12 @@ which it depends, and the clauses of one span make up one counter.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+
+from satl0.runtime.turns import Turns
+
+_SECONDS_FOR_A_CLAUSE = 1.5e-6  # in each pass
 
 Span = tuple[int, int]  # the first and the last input
 Clause = list[int]
@@ -29,11 +33,12 @@ class Counter:
     outputs: list[int] = field(default_factory=list)
 
 
-def counter_tree(clauses: list[Clause], inputs: int) -> list[Counter]:
+def counter_tree(clauses: Iterable[Clause], inputs: int) -> Turns[list[Counter]]:
     """The inputs in order, and then each counter after its parts. The last counts all inputs."""
-    by_span, span_of = _clauses_by_span(clauses, inputs)
+    by_span, span_of = yield from _clauses_by_span(clauses, inputs)
     outputs = defaultdict[Span, dict[int, None]](dict)
     for span, members in by_span.items():
+        yield _SECONDS_FOR_A_CLAUSE * len(members)
         for clause in members:
             for literal in clause:
                 if literal < 0 and span_of[-literal] != span:
@@ -62,12 +67,13 @@ def counter_tree(clauses: list[Clause], inputs: int) -> list[Counter]:
 
 
 def _clauses_by_span(
-    clauses: list[Clause], inputs: int
-) -> tuple[dict[Span, list[Clause]], dict[int, Span]]:
+    clauses: Iterable[Clause], inputs: int
+) -> Turns[tuple[dict[Span, list[Clause]], dict[int, Span]]]:
     """Only the clauses that can lead to a conflict: no other matters to the bound."""
     span_of = {variable: (variable, variable) for variable in range(1, inputs + 1)}
     by_span = defaultdict[Span, list[Clause]](list)
-    for head, reasons in _causes_first(clauses, inputs):
+    for head, reasons in _causes_first((yield from _clauses_by_head(clauses, inputs))):
+        yield _SECONDS_FOR_A_CLAUSE * len(reasons)
         spans: list[Span] = []
         live = []
         for clause in reasons:
@@ -83,19 +89,23 @@ def _clauses_by_span(
     return by_span, span_of
 
 
-def _causes_first(clauses: list[Clause], inputs: int) -> Iterator[tuple[int, list[Clause]]]:
-    """Each head with its clauses, after its premises; and singly, under 0, each with no head."""
+def _clauses_by_head(clauses: Iterable[Clause], inputs: int) -> Turns[dict[int, list[Clause]]]:
+    """Those with no head are under 0."""
     reasons_for = defaultdict[int, list[Clause]](list)
-    stack: list[int | tuple[int, list[Clause]]] = []
     for clause in clauses:
+        yield _SECONDS_FOR_A_CLAUSE
         heads = [literal for literal in clause if literal > 0]
         if heads and min(heads) <= inputs:
             raise NoBound
-        premises = [literal for literal in clause if literal < 0]
-        if heads:
-            reasons_for[heads[0]].append(heads + premises)
-        else:
-            stack += [(0, [premises]), *(-literal for literal in premises)]
+        reasons_for[heads[0] if heads else 0].append(heads + [x for x in clause if x < 0])
+    return reasons_for
+
+
+def _causes_first(reasons_for: dict[int, list[Clause]]) -> Iterator[tuple[int, list[Clause]]]:
+    """Each head with its clauses, after its premises; and singly, under 0, each with no head."""
+    stack: list[int | tuple[int, list[Clause]]] = []
+    for clause in reasons_for.pop(0, []):
+        stack += [(0, [clause]), *(-literal for literal in clause)]
     while stack:
         top = stack.pop()
         if isinstance(top, tuple):

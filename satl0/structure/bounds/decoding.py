@@ -68,21 +68,14 @@ class Decoding:
 
     @property
     def encodings(self) -> Rows:
-        """The clauses that the bounds stand for, without their switches."""
+        """The clauses with an auxiliary variable, without their switches."""
         return self.suspects.clauses.select(self._is_encoding)
 
     @cached_property
     def _is_encoding(self) -> Array:
         clauses = self.suspects.clauses
-        is_encoding = np.zeros(len(clauses), bool)
-        for run, _ in self.found:
-            is_encoding[run.numbers] = True
-        auxiliary = np.concatenate(
-            [np.empty(0, np.int32), *(run.auxiliary for run, _ in self.found)]
-        )
-        units = np.flatnonzero(clauses.widths == 1)
-        is_encoding[units] = np.isin(np.abs(clauses.literals[clauses.starts[units]]), auxiliary)
-        return is_encoding
+        names = np.concatenate([np.empty(0, np.int32), *(run.auxiliary for run, _ in self.found)])
+        return clauses.count(np.isin(np.abs(clauses.literals), names)) > 0
 
     def steps_for(self, used: Array) -> list[Step]:
         """Certificate steps that derive those constraints of `derived` that a mask marks."""

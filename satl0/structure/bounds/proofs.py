@@ -12,7 +12,7 @@ from satl0.base.arrays import Array
 from satl0.formula.rows import Rows
 from satl0.proof.steps import CounterNode, CountersStep, EncodedAtMostStep
 from satl0.runtime.turns import Turns
-from satl0.structure.bounds.counter_tree import Clause, NoBound, counter_tree
+from satl0.structure.bounds.counter_tree import NoBound, counter_tree
 from satl0.structure.bounds.readings import read_counters
 from satl0.structure.bounds.runs import Shape
 from satl0.structure.encoded_proofs import group_step
@@ -21,31 +21,33 @@ BoundStep: TypeAlias = CountersStep | EncodedAtMostStep
 
 _SECONDS_FOR_A_CLAUSE = 5e-6
 _LARGEST_GROUP = 4096  # a proof for a ladder takes a bit for each pair of inputs
+_MOST_CLAUSES_FOR_A_MEMBER = 12  # the bitwise encoding has one for each bit
 _PASSES_FOR_A_GROUP = 4  # a ladder takes two
 
 
 def proved_bound(shape: Shape) -> Turns[BoundStep | None]:
     """In the shape's own numbers."""
-    yield _SECONDS_FOR_A_CLAUSE * len(shape.widths)
-    clauses, inputs = shape.clauses(), list(range(1, shape.inputs + 1))
-    if max(shape.widths) == 2:
-        return _at_most_one(clauses, inputs)
+    inputs = list(range(1, shape.inputs + 1))
+    if max(shape.widths) == 2 and (step := (yield from _at_most_one(shape, inputs))):
+        return step
     try:
-        bound, nodes = yield from read_counters(counter_tree(clauses, shape.inputs))
+        counters = yield from counter_tree(shape.clauses(), shape.inputs)
+        bound, nodes = yield from read_counters(counters)
     except NoBound:
         # In a ladder, each input first appears with the other sign.
-        return _at_most_one(clauses, [-literal for literal in inputs])
+        return (yield from _at_most_one(shape, [-literal for literal in inputs]))
     if bound >= shape.inputs:
         return None
     return CountersStep(rule="counters", literals=inputs, bound=bound, counters=nodes)
 
 
-def _at_most_one(clauses: list[Clause], group: list[int]) -> EncodedAtMostStep | None:
+def _at_most_one(shape: Shape, group: list[int]) -> Turns[EncodedAtMostStep | None]:
     """The ladder and the bitwise encoding don't count. In them, each input excludes the others
     through clauses of two literals."""
-    if len(group) > _LARGEST_GROUP:
+    if len(group) > _LARGEST_GROUP or len(shape.widths) > _MOST_CLAUSES_FOR_A_MEMBER * len(group):
         return None
-    pairs = [clause for clause in clauses if len(clause) == 2]
+    yield _SECONDS_FOR_A_CLAUSE * len(shape.widths)
+    pairs = [clause for clause in shape.clauses() if len(clause) == 2]
     both_ways = [*pairs, *(pair[::-1] for pair in pairs)]
     try:
         return group_step(group, both_ways, frozenset(), _PASSES_FOR_A_GROUP)

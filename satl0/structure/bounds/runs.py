@@ -1,5 +1,7 @@
 """The stretches of clauses that may each be one encoding, and their shapes."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -23,10 +25,10 @@ class Shape(NamedTuple):
     widths: bytes
     false: tuple[int, ...]
 
-    def clauses(self) -> list[list[int]]:
+    def clauses(self) -> Iterator[list[int]]:
         literals, widths = np.frombuffer(self.literals, np.int32), np.frombuffer(self.widths, "u1")
         rows = Rows.from_widths(literals, widths.astype(np.int64))
-        return [*rows, *([-variable] for variable in self.false)]
+        return chain(rows, ([-variable] for variable in self.false))
 
 
 class Run(NamedTuple):

@@ -70,6 +70,8 @@ cdef class RunFinder:
         cdef int64_t clause, place
         cdef int32_t variable
         for clause in range(self.clauses):
+            if self.width(clause) > WIDEST:  # such as one that blocks a model, auxiliaries and all
+                continue
             for place in range(self.starts[clause], self.starts[clause + 1]):
                 variable = abs(self.literals[place])
                 if self.first[variable] == UNSEEN:
@@ -164,7 +166,7 @@ cdef class RunFinder:
             self.note_keys(clause)
         cdef int32_t lowest = self.lowest_key, below = lowest - 1
         # A network pads its inputs with a false variable, which is numbered first.
-        if self.is_false[below] and not self.is_positive[below]:
+        if self.opens_comparator(start) and self.is_false[below] and not self.is_positive[below]:
             lowest -= self.is_within(below, start, end)
         for clause in range(start, end):
             if not self.fits(clause, lowest, start, end):
