@@ -87,7 +87,9 @@ class _Contender:
 
     @property
     def holds_a_core(self) -> bool:
-        return not self.is_general and self.promise.is_favourite and self.work <= self.promise.lead
+        """The search for bounds doesn't: it is mostly over before a solver could start again."""
+        is_own_engine = self.engine is not None and not self.is_general
+        return is_own_engine and self.promise.is_favourite and self.work <= self.promise.lead
 
 
 def _cores_for(contender: _Contender, contenders: list[_Contender], cores: int) -> int:
