@@ -1,4 +1,4 @@
-"""Damage PySAT's cardinality encodings, and compare what satl0 makes of them with MiniSat.
+"""Damage PySAT's cardinality encodings, and compare what satl0 makes of them with Minicard.
 
 The decoded bounds and the engines' own findings are judged, before the checks that would hide a
 wrong one.
