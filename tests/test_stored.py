@@ -74,13 +74,15 @@ def test_a_certificate_with_named_rules_still_refutes_only_its_formula(stored, n
     assert certificate_error(satisfiable, certificate)
 
 
+@pytest.mark.parametrize("rule", ["counters", "longer_group"])
 @each_version_of("counters.json")
-def test_a_certificate_of_encoded_bounds_still_refutes_only_its_formula(stored):
-    certificate = Certificate.parse((stored / "counters.json").read_text(), "counters")
-    assert "counters" in {step["rule"] for step in certificate.steps}
-    formula = satl0.read(stored / "counters.cnf")
+def test_a_certificate_that_derives_bounds_still_refutes_only_its_formula(stored, rule):
+    certificate = Certificate.parse((stored / f"{rule}.json").read_text(), rule)
+    assert rule in {step["rule"] for step in certificate.steps}
+    formula = satl0.read(stored / f"{rule}.cnf")
     assert certificate_error(formula, certificate) is None
-    assert certificate_error(satl0.Formula(list(formula.clauses)[1:]), certificate)
+    weaker = satl0.Formula(list(formula.clauses)[1:], at_most=formula.at_most)
+    assert certificate_error(weaker, certificate)
 
 
 @each_version_of("colouring.json")
