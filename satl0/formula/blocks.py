@@ -52,6 +52,11 @@ class Block:
         """What the kind needs besides its rows: the bounds, the colours or nothing."""
         return self.colours if self.kind is Kind.COLOURED else self.bounds
 
+    @property
+    def has_to_count(self) -> Array:
+        """Which at-most rows allow several true literals, and need several false ones."""
+        return (self.bounds > 1) & (self.bounds < self.rows.widths - 1)
+
     def holds(self, is_true: Array) -> Array:
         """Which rows are met, given the truth of each entry of `rows.literals`."""
         true_literals = self.rows.count(is_true)

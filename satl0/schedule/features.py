@@ -58,8 +58,7 @@ class Features:
     def counted_literals(self) -> int:
         """Those of the at-most rows that allow several true literals, and need several false."""
         block = self._formula.block(Kind.AT_MOST)
-        widths = block.rows.widths
-        return int(widths[(block.bounds > 1) & (block.bounds < widths - 1)].sum())
+        return int(block.rows.widths[block.has_to_count].sum())
 
     @property
     def is_like_a_roster(self) -> bool:

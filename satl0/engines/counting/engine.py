@@ -189,8 +189,7 @@ def _model_at(point: Array, formula: Formula, given: _Given, rows: OpenRows) -> 
 def _is_like_a_roster(rows: OpenRows) -> bool:
     """Many literals are in rows that allow several true ones, and need several false ones. CDCL is
     poor at such rows, and their linear program is mostly close to a solution of 0s and 1s."""
-    widths, bounds = rows.block.rows.widths, rows.block.bounds
-    in_counts = widths[rows.is_leading & (bounds > 1) & (bounds < widths - 1)].sum()
+    in_counts = rows.block.rows.widths[rows.is_leading & rows.block.has_to_count].sum()
     return bool(in_counts >= policy.COUNTED * _literals(rows))
 
 

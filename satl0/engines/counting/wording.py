@@ -20,7 +20,7 @@ class Term(NamedTuple):
     times: int
     literals: list[int]
     bound: int
-    is_link: bool = False
+    is_link: bool
 
     def read(self, as_need: bool) -> CountedRow:
         if not as_need:

@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from satl0.base.arrays import Array, distinct
-from satl0.formula.blocks import Block, Kind
+from satl0.formula.blocks import Block, Kind, at_most_block
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.proof.steps import EncodedAtMostStep, Step
@@ -53,12 +53,10 @@ class Decoding:
         """The bounds come after the source's own at-most constraints."""
         source, false = self.suspects.source, self.suspects.switches.false
         clauses = without_literals(self.suspects.clauses.select(~self._is_encoding), false)
-        rows = [_in_order(run, proof.step) for run, proof in self.found]
-        bounds = np.array([proof.step["bound"] for _, proof in self.found], np.int64)
-        literals = np.concatenate([np.empty(0, np.int32), *rows])
-        widths = np.fromiter(map(len, rows), np.int64)
+        bounded = at_most_block(
+            (_in_order(run, proof.step), proof.step["bound"]) for run, proof in self.found
+        )
         kept = [block for block in source.blocks if block.kind is not Kind.CLAUSE]
-        bounded = Block(Kind.AT_MOST, Rows.from_widths(literals, widths), bounds)
         return Formula.of_blocks([*kept, Block(Kind.CLAUSE, clauses), bounded], source.variables)
 
     @cached_property
@@ -108,7 +106,7 @@ class Decoding:
         """The number of a unit clause for each literal that has one."""
         clauses = self.suspects.clauses
         numbers = np.flatnonzero(clauses.widths == 1)
-        literals = clauses.literals[clauses.starts[numbers]]
+        literals = clauses.table(1).ravel()
         return dict(zip(literals.tolist(), numbers.tolist(), strict=True))
 
 

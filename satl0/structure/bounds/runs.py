@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from satl0.base import kernels
-from satl0.base.arrays import Array, distinct
+from satl0.base.arrays import Array
+from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 
 KERNEL = "satl0.structure.bounds.runs_kernel"
@@ -60,7 +61,7 @@ def find_runs(clauses: Rows, shared: Array) -> list[Run]:
     if highest > len(clauses.literals):  # arrays by variable would outgrow the formula
         return _in_close_numbers(clauses, shared)
     is_unit = clauses.widths == 1
-    units = clauses.literals[clauses.starts[:-1][is_unit]]
+    units = clauses.table(1).ravel()
     longer = clauses.select(~is_unit) if len(units) else clauses
     is_false, is_shared = np.zeros((2, highest + 1), np.uint8)
     is_false[-units[units < 0]] = is_shared[shared[shared <= highest]] = True
@@ -83,9 +84,7 @@ def find_runs(clauses: Rows, shared: Array) -> list[Run]:
 
 
 def _in_close_numbers(clauses: Rows, shared: Array) -> list[Run]:
-    used = np.append(0, distinct(np.abs(clauses.literals))).astype(np.int32)
-    literals = np.searchsorted(used, np.abs(clauses.literals)) * np.sign(clauses.literals)
-    runs = find_runs(
-        Rows(literals.astype(np.int32), clauses.starts), np.flatnonzero(np.isin(used, shared))
-    )
-    return [run._replace(names=used[np.abs(run.names)] * np.sign(run.names)) for run in runs]
+    formula = Formula(clauses)
+    used = formula.used
+    runs = find_runs(formula.dense.clauses, np.flatnonzero(np.isin(used, shared)) + 1)
+    return [run._replace(names=used[np.abs(run.names) - 1] * np.sign(run.names)) for run in runs]
