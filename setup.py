@@ -1,7 +1,9 @@
-"""How the kernels are compiled. Everything else about the package is in pyproject.toml."""
+"""How the kernels are compiled, and whether Ganak can be had. The rest is in pyproject.toml."""
 
+import platform
 import subprocess
 import sys
+import tomllib
 from copy import copy
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from setuptools.command.build_ext import build_ext
 
 # Debug information would name the builder's folders, and makes compiling slower.
 UNIX_FLAGS = ["-O3", "-g0"]
+GLIBC_OF_GANAK = (2, 34)  # the oldest for which pyganak has a wheel
 
 
 class BuildKernels(build_ext):
@@ -40,4 +43,16 @@ KERNELS = [
     for source in sorted(Path("satl0").rglob("*.pyx"))
 ]
 
-setup(ext_modules=KERNELS, cmdclass={"build_ext": BuildKernels})
+
+def dependencies() -> list[str]:
+    project = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))
+    listed = project["tool"]["satl0"]["dependencies"]
+    library, version = platform.libc_ver()
+    if sys.platform != "linux" or (
+        library == "glibc" and tuple(map(int, version.split(".")[:2])) >= GLIBC_OF_GANAK
+    ):
+        return listed
+    return [requirement for requirement in listed if not requirement.startswith("pyganak")]
+
+
+setup(install_requires=dependencies(), ext_modules=KERNELS, cmdclass={"build_ext": BuildKernels})

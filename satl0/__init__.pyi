@@ -12,7 +12,7 @@ from .reduction.system import System as System
 from .reduction.system import to_system as to_system
 from .solving.answer import Answer as Answer
 from .solving.colouring.colour import colour as colour
-from .solving.listing.count import count as count
+from .solving.counts.count import count as count
 from .solving.listing.streams import covers as covers
 from .solving.listing.streams import models as models
 from .solving.solve import solve as solve

@@ -62,11 +62,13 @@ def _requirements(extras: list[str]) -> list[str]:
     """Those of the project and of these extras, which pip must satisfy together."""
     import tomllib  # an older Python lacks it, and must get as far as the message in `prepare`
 
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    known = project["optional-dependencies"]
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    known = settings["project"]["optional-dependencies"]
+    # Whether Ganak can be installed is for setup.py to say.
+    own = [each for each in settings["tool"]["satl0"]["dependencies"] if "pyganak" not in each]
     if unknown := [extra for extra in extras if extra not in known]:
         sys.exit(f"error: there is no extra {unknown[0]!r}; choose from {', '.join(known)}")
-    return [*project["dependencies"], *(each for extra in extras for each in known[extra])]
+    return [*own, *(each for extra in extras for each in known[extra])]
 
 
 def _step(goal: str, command: list[str]) -> None:

@@ -28,7 +28,7 @@ PARAMETERS = {
     "check": "formula model",
     "colour": "graph colours * time jobs seed proof",
     "count": "formula * project assume time jobs",
-    "covers": "options * secondary primary time seed no_confirm jobs",
+    "covers": "options * secondary primary multiplicities assume time seed no_confirm jobs",
     "models": "formula * project assume time seed method no_cdcl no_confirm jobs",
     "fit": "A B columns noise * children seed",
     "mark": "curriculum student",

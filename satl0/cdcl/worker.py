@@ -15,3 +15,15 @@ def search(
     if (is_satisfiable := solver.solve()) is None:
         raise RuntimeError(f"{name} stopped without an answer")
     yield [literal for literal in solver.model() if literal > 0] if is_satisfiable else None
+
+
+def search_in_steps(
+    name: str, clauses: Packed, conflicts: int
+) -> Iterator[tuple[bool, list[int] | None]]:
+    """At once, and after each so many conflicts: whether it has ended, and what `search` gives."""
+    yield False, None
+    solver = CdclSolver(name)
+    solver.add_clauses(unpack(clauses))
+    while (is_satisfiable := solver.solve(conflicts=conflicts)) is None:
+        yield False, None
+    yield True, [literal for literal in solver.model() if literal > 0] if is_satisfiable else None

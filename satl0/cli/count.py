@@ -16,7 +16,13 @@ from satl0.cli.printing import EXIT_CODES
 from satl0.cli.sentences import duration
 
 if TYPE_CHECKING:
-    from satl0.solving.listing.count import Count
+    from satl0.solving.counts.result import Count
+
+_HOW = {
+    "rank": "The constraints are equations modulo 2 (XORs), whose rank gives the count.",
+    "ganak": "Ganak, a model counter that is independent of satl0, counted the models.",
+}
+_BY_LISTING = "The search went on until no other model was left."
 
 
 @click.command("count")
@@ -39,7 +45,8 @@ def command(
 ) -> None:
     """Count the models of a file, or of standard input.
 
-    Exact covers are counted by exhaustive search, and other formulas by listing their models.
+    XOR systems are counted by their rank, exact covers by exhaustive search, and other formulas
+    by Ganak, or by listing their models if that ends first.
     The file's projection and multiplier are followed, and a file with weights is refused.
     A count can't be checked. One that is cut short is a lower bound.
 
@@ -53,7 +60,9 @@ def command(
         raise click.UsageError("name a file, or pipe one in")
     deadline = supervisor.deadline_for(time)
 
-    from satl0.solving.listing.count import Count, Tally, count_options
+    from satl0.solving.counts.count import count_options
+    from satl0.solving.counts.result import Count
+    from satl0.solving.counts.tally import Tally
     from satl0.solving.request import Request, Stopwatch
 
     stopwatch = Stopwatch()
@@ -88,12 +97,12 @@ def command(
 
 def _lines(count: "Count") -> Iterator[str]:
     """The Model Counting Competition's format, in which `c o` starts a solver's own remark."""
-    from satl0.solving.listing.count import in_digits
+    from satl0.solving.counts.result import in_digits
 
     if count.found_by:
         yield f"c o found by: {count.found_by}\n"
         if count.complete and count.count:
-            yield "c o   The search went on until no other model was left.\n"
+            yield f"c o   {_HOW.get(count.found_by, _BY_LISTING)}\n"
     if count.multiplier != 1:
         yield f"c o multiplied by {in_digits(count.multiplier)}, as the file asks\n"
     yield "c o checked by: nobody; a count can't be checked\n"
@@ -110,7 +119,7 @@ def _lines(count: "Count") -> Iterator[str]:
 
 
 def _json(count: "Count") -> Iterator[str]:
-    from satl0.solving.listing.count import in_digits
+    from satl0.solving.counts.result import in_digits
 
     others: dict[str, object] = {
         "complete": count.complete,

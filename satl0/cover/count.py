@@ -8,11 +8,13 @@ from collections.abc import Callable, Generator
 from functools import partial
 from math import prod
 
+from satl0.cover.bounded_layout import BoundedLayout
 from satl0.cover.front import count_along_the_front
 from satl0.cover.layout import Layout
 from satl0.cover.order import independent_parts, lay_out_narrowly, may_be_long_and_narrow
 from satl0.cover.problem import Cover
-from satl0.cover.tree_kernel import WHOLE, Memo, Tree
+from satl0.cover.tree_kernel import WHOLE, Memo, Search
+from satl0.cover.trees import AnyLayout, tree_for
 from satl0.runtime.background import running
 from satl0.runtime.cores import in_threads
 from satl0.runtime.deadline import NEVER, Deadline
@@ -42,7 +44,7 @@ def count_covers(
     for part in independent_parts(cover):
         if deadline.passed:
             return 0, False
-        layout = lay_out_narrowly(part)
+        layout = lay_out_narrowly(part) if part.multiplicities is None else BoundedLayout.of(part)
         found, finished = _trial(layout)
         if finished and not found:
             return 0, True
@@ -53,7 +55,8 @@ def count_covers(
     while hard:
         part, layout, found = hard.pop(0)
         others = product * prod(at_least for *_, at_least in hard)
-        front = count_along_the_front(part) if may_be_long_and_narrow(part, layout) else None
+        is_narrow = isinstance(layout, Layout) and may_be_long_and_narrow(part, layout)
+        front = count_along_the_front(part) if is_narrow else None
         found, finished = _count_part(layout, front, found, others, deadline, jobs, on_progress)
         if not (finished and found):
             return others * found, finished
@@ -61,8 +64,8 @@ def count_covers(
     return product, True
 
 
-def _trial(layout: Layout) -> tuple[int, bool]:
-    tree = Tree(layout, Memo(layout, 1, _TRIAL_BYTES))
+def _trial(layout: AnyLayout) -> tuple[int, bool]:
+    tree = tree_for(layout, Memo(layout, 1, _TRIAL_BYTES))
     try:
         tree.run(_SLICE_WORK)
     except OverflowError:
@@ -71,7 +74,7 @@ def _trial(layout: Layout) -> tuple[int, bool]:
 
 
 def _count_part(
-    layout: Layout,
+    layout: AnyLayout,
     front: Front | None,
     at_least: int,
     factor: int,
@@ -96,7 +99,9 @@ def _count_part(
 class _Team:
     """Threads that share a tree: whenever one is idle, another gives it untried branches."""
 
-    def __init__(self, layout: Layout, count_words: int, deadline: Deadline, at_least: int) -> None:
+    def __init__(
+        self, layout: AnyLayout, count_words: int, deadline: Deadline, at_least: int
+    ) -> None:
         self._layout, self._deadline, self._at_least = layout, deadline, at_least
         self._memo = Memo(layout, count_words, MEMO_BYTES)
         self._front: Front | None = None
@@ -136,7 +141,7 @@ class _Team:
 
     def _work(self, has_the_front: bool) -> None:
         try:
-            tree = Tree(self._layout, self._memo)
+            tree = tree_for(self._layout, self._memo)
             while (share := self._take()) is not None:
                 tree.start(share)
                 while not (tree.exhausted or self._stopped):
@@ -161,7 +166,7 @@ class _Team:
             self._idle -= 1
             return None if self._stopped or self.finished else self._shares.pop()
 
-    def _search_a_slice(self, tree: Tree) -> None:
+    def _search_a_slice(self, tree: Search) -> None:
         before = tree.total
         tree.run(_SLICE_WORK)
         with self._changed:

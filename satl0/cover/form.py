@@ -4,14 +4,17 @@ A literal is an option, and a row is an item. A variable is false unless its opt
 its negation needs an option only where a row has that negation, or nothing else would choose it.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
 from satl0.base.arrays import Array, distinct
+from satl0.cover.bounded_rows import bounded_rows
+from satl0.cover.entries import Entries, both_signs
 from satl0.cover.problem import Cover
 from satl0.cover.rows import CoverRows
+from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.runtime.deadline import NEVER, Deadline
@@ -52,9 +55,12 @@ def to_cover(
 ) -> CoverForm | None:
     """Each model over `formula.used` is one cover.
 
-    None if the formula has XORs or general at-most constraints, or its clauses are too large.
-    Without `may_negate`, no variable is `negated`, which may take more options.
+    None if the formula has XORs, or its clauses are too large, or it needs multiplicities and
+    counts a literal twice. Without `may_negate`, no variable is `negated`, which may take more
+    options.
     """
+    if formula.block(Kind.AT_MOST).has_to_count.any():
+        return _with_multiplicities(formula, deadline)
     upright, is_negated = formula.dense, np.zeros(len(formula.used) + 1, bool)
     if may_negate:
         upright, is_negated = _upright(upright)
@@ -68,9 +74,9 @@ def to_cover(
     first_witness = 2 * variables + 2
     witnesses = first_witness + np.arange(len(clauses.literals))
 
-    entries = _Entries()
+    entries = Entries()
     entries.add_rows(rows.exactly_one)
-    entries.add_rows(_both_signs(_needing_both_signs(rows, variables)))
+    entries.add_rows(both_signs(_needing_both_signs(rows, variables)))
     entries.add(len(clauses), witnesses, clauses.row_of_literal)
     primary = entries.items
     entries.add_rows(rows.at_most_one)
@@ -81,9 +87,39 @@ def to_cover(
     is_possible[codes(rows.false_variables)] = False
     deadline.check()
     cover, options = entries.cover(primary, is_possible)
-    variable = np.zeros(len(is_possible), np.int32)
-    variable[2:first_witness:2] = formula.used
-    return CoverForm(cover, variable[options], formula.used[is_negated[1:]])
+    return CoverForm(cover, _variables_of(options, formula.used), formula.used[is_negated[1:]])
+
+
+def _with_multiplicities(formula: Formula, deadline: Deadline) -> CoverForm | None:
+    """Every constraint but the coloured ones is a primary item, whose options needn't be chosen."""
+    dense = formula.dense
+    if (bounded := bounded_rows(dense, deadline)) is None:
+        return None
+    rows, multiplicities = bounded
+    coloured = dense.block(Kind.COLOURED)
+    literals = np.append(rows.literals, coloured.rows.literals)
+    only_coloured = np.setdiff1d(np.abs(coloured.rows.literals), np.abs(rows.literals))
+    choices = both_signs(distinct(np.append(-literals[literals < 0], only_coloured)))
+
+    entries = Entries()
+    entries.add_rows(rows + choices)
+    primary = entries.items
+    entries.add_rows(coloured.rows, coloured.colours)
+    is_possible = np.ones(2 * len(formula.used) + 2, bool)
+    is_possible[codes(rows.select(multiplicities[:, 1] == 0).literals)] = False
+    cover, options = entries.cover(primary, is_possible)
+    multiplicities = np.vstack(
+        [np.maximum(multiplicities, [0, 1]), np.ones((len(choices), 2), int)]
+    )
+    cover = replace(cover, multiplicities=multiplicities)
+    return CoverForm(cover, _variables_of(options, formula.used), formula.used[:0])
+
+
+def _variables_of(options: Array, used: Array) -> Array:
+    """For options that are numbered by codes: the variable that each makes true, or 0."""
+    variable = np.zeros(max(2 * len(used) + 2, options.max(initial=0) + 1), np.int32)
+    variable[2 : 2 * len(used) + 2 : 2] = used
+    return variable[options]
 
 
 def _upright(formula: Formula) -> tuple[Formula, Array]:
@@ -113,14 +149,10 @@ def _needing_both_signs(rows: CoverRows, variables: int) -> Array:
     return np.flatnonzero(needs)
 
 
-def _both_signs(variables: Array) -> Rows:
-    return Rows.from_table(np.column_stack([variables, -variables]))
-
-
-def _add_values(entries: "_Entries", clauses: Rows, witnesses: Array) -> None:
+def _add_values(entries: Entries, clauses: Rows, witnesses: Array) -> None:
     """An item for each variable of a clause. Its own options and the witnesses all colour it."""
     variables = distinct(np.abs(clauses.literals))
-    own = _both_signs(variables).literals
+    own = both_signs(variables).literals
     firsts = clauses.starts[clauses.row_of_literal]
     earlier = np.arange(len(witnesses)) - firsts
     options = np.concatenate([codes(own), witnesses, np.repeat(witnesses, earlier)])
@@ -129,38 +161,3 @@ def _add_values(entries: "_Entries", clauses: Rows, witnesses: Array) -> None:
     order = np.argsort(items)
     colours = np.where(claims[order] > 0, _TRUE, _FALSE)
     entries.add(len(variables), options[order], items[order], colours)
-
-
-class _Entries:
-    """Collects which option names which item, in which colour."""
-
-    def __init__(self) -> None:
-        self.items = 0
-        self._parts: list[tuple[Array, Array, Array]] = []
-
-    def add(self, count: int, options: Array, items: Array, colours: Array | None = None) -> None:
-        """`count` new items, which `items` numbers from 0, in rising order."""
-        colours = np.zeros(len(items), np.int32) if colours is None else colours
-        self._parts.append((options, items + self.items, colours))
-        self.items += count
-
-    def add_rows(self, rows: Rows, colours: Array | None = None) -> None:
-        self.add(len(rows), codes(rows.literals), rows.row_of_literal, colours)
-
-    def cover(self, primary: int, is_possible: Array) -> tuple[Cover, Array]:
-        """The problem, and the numbers here of its options. Those that can't be chosen are gone."""
-        option, item, colour = (
-            np.concatenate(arrays, dtype=np.int32) for arrays in zip(*self._parts, strict=True)
-        )
-        # Sorting numbers is several times quicker than finding the order that sorts them.
-        order = np.sort((option.astype(np.int64) << 32) + np.arange(len(option))) & 0xFFFFFFFF
-        option, item, colour = option[order], item[order], colour[order]
-        # An option that names an item twice clashes with itself, unless in one colour.
-        again = np.flatnonzero((option[1:] == option[:-1]) & (item[1:] == item[:-1])) + 1
-        clashes = again[(colour[again] != colour[again - 1]) | (colour[again] == 0)]
-        keep = is_possible[option] & ~np.isin(option, option[clashes])
-        keep[again] = False
-        lengths = np.bincount(option[keep])
-        options = np.flatnonzero(lengths)
-        starts = np.concatenate([[0], lengths[options].cumsum()])
-        return Cover(primary, self.items, starts, item[keep], colour[keep]), options

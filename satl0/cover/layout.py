@@ -28,6 +28,10 @@ class Layout:
     colour_starts: Array
     option_rows: Array
 
+    @property
+    def state_words(self) -> int:
+        return self.option_rows.shape[1]
+
 
 def lay_out(cover: Cover) -> Layout:
     options = len(cover.starts) - 1

@@ -30,12 +30,14 @@ def independent_parts(cover: Cover) -> Iterator[Cover]:
         list(grouped(labels, cover.items)) for labels in (part, option_part, part[cover.item])
     )
     for name in sorted(names, key=lambda name: len(options[name])):
+        primary, bounds = int(np.searchsorted(items[name], cover.primary)), cover.multiplicities
         yield Cover(
-            primary=int(np.searchsorted(items[name], cover.primary)),
+            primary=primary,
             items=len(items[name]),
             starts=np.append(0, widths[options[name]].cumsum()),
             item=np.searchsorted(items[name], cover.item[entries[name]]).astype(np.int32),
             colour=cover.colour[entries[name]],
+            multiplicities=None if bounds is None else bounds[items[name][:primary]],
         )
 
 

@@ -14,6 +14,9 @@ class Cover:
 
     Items 0 to `primary` - 1 are primary, and the others, up to `items` - 1, are secondary. Option o
     has the entries `starts[o] : starts[o + 1]`. It names an item once, and has a primary item.
+
+    With `multiplicities` (Knuth's MCC), each primary item has a row there, with the least and the
+    most chosen options that may have it. The most is 1 or more.
     """
 
     primary: int
@@ -21,6 +24,7 @@ class Cover:
     starts: Array  # int64
     item: Array  # int32, for each entry
     colour: Array  # int32, for each entry; 0 for none, and always 0 on a primary item
+    multiplicities: Array | None = None
 
     @property
     def options(self) -> int:

@@ -35,9 +35,7 @@ class CoverRows:
         """None if a constraint is of a kind that no item can stand for."""
         if any(block.kind not in _KINDS for block in dense.blocks):
             return None
-        if (split := _split(dense.block(Kind.AT_MOST))) is None:
-            return None
-        at_most_one, more_clauses = split
+        at_most_one, more_clauses = _split(dense.block(Kind.AT_MOST))
         clauses, exactly_one = dense.clauses + more_clauses, dense.exactly_one
 
         units = clauses.table(1).ravel()
@@ -65,13 +63,12 @@ class CoverRows:
         )
 
 
-def _split(at_most: Block) -> tuple[Rows, Rows] | None:
-    """At-most constraints as rows with the bound 1 and as clauses, if each is one or the other."""
+def _split(at_most: Block) -> tuple[Rows, Rows]:
+    """At-most constraints as rows with the bound 1 and as clauses. None may need counting."""
+    assert not at_most.has_to_count.any()
     binding = at_most.select(at_most.bounds < at_most.rows.widths)
     rows, bounds = binding.rows, binding.bounds
     negated = Rows(-rows.literals, rows.starts)
-    if ((bounds > 1) & (bounds < rows.widths - 1)).any():
-        return None
     units = Rows.from_table(negated.select(bounds == 0).literals[:, None])
     contradiction = Rows.of([[]] if (bounds < 0).any() else [])
     return rows.select(bounds == 1), negated.select(bounds > 1) + units + contradiction

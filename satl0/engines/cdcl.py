@@ -24,6 +24,7 @@ from satl0.schedule.task import Search, Task
 _TITLES = {CADICAL: "CaDiCaL", KISSAT: "Kissat"}
 _GOING_ON_HERE = "the CDCL process {}; CaDiCaL goes on in this one, and may overrun a time limit"
 _CONFLICTS_IN_A_SLICE = 500
+_SLICES_IN_A_STEP = 4
 _SECONDS_TO_START_A_CHILD = 0.05
 _SECONDS_FOR_A_LITERAL = 4e-7  # in a slice
 _ENCODED_LITERALS = 40  # at the least, for each literal of an at-most row that has to count
@@ -37,8 +38,9 @@ def cdcl(task: Task) -> Search:
     cnf = source.cnf
     if not cnf.clauses.widths.all():  # loading refutes it, and CaDiCaL then writes no proof
         return refuted(Drat(lambda: iter([b"0\n"])))
+    at_length = _in_step if task.repeatable else _in_children
     try:
-        return (yield from _short_try(cnf, task)) or (yield from _in_children(cnf, task))
+        return (yield from _short_try(cnf, task)) or (yield from at_length(cnf, task))
     except NoChild as refusal:
         task.warn(_GOING_ON_HERE.format(refusal))
     return (yield from _in_this_process(cnf, task))
@@ -70,6 +72,26 @@ def _in_this_process(cnf: Formula, task: Task) -> Search:
 
 def _seconds_for_a_slice(cnf: Formula) -> float:
     return SLICE + _SECONDS_FOR_A_LITERAL * cnf.size
+
+
+def _in_step(cnf: Formula, task: Task) -> Search:
+    """CaDiCaL runs ahead in a child, but the race hears of each step only at its reckoned time."""
+    with loading():
+        from satl0.cdcl import worker
+        from satl0.runtime.child import Child
+
+    conflicts = _SLICES_IN_A_STEP * _CONFLICTS_IN_A_SLICE
+    try:
+        with Child(worker.search_in_steps, CADICAL, cnf.dense.clauses.packed(), conflicts) as child:
+            ended, true = yield from child.next_result()
+            while not ended:
+                yield _SLICES_IN_A_STEP * _seconds_for_a_slice(cnf)
+                ended, true = yield from child.next_result()
+    except NoChild:
+        raise
+    except ChildFailed as failure:
+        return _failed(failure)
+    return _by(CADICAL, refuted(None)) if true is None else _model(CADICAL, true, cnf, task)
 
 
 def _in_children(cnf: Formula, task: Task) -> Search:

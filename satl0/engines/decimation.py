@@ -53,8 +53,8 @@ class Tuning:
 
 
 def decimation(task: Task) -> Search:
-    if (form := task.cover) is None:
-        return gave_up("decimation needs an exact-cover problem")
+    if (form := task.cover) is None or form.cover.multiplicities is not None:
+        return gave_up("decimation needs an exact-cover problem without multiplicities")
     cover, entries = form.cover, len(form.cover.item)
     if not 0 < entries <= min(_MOST_ENTRIES, _MOST_ITEMS_IN_AN_OPTION * cover.options):
         return gave_up("decimation needs a cover with short options, and not too many")

@@ -2,15 +2,16 @@
 
 For one cover, two searches take turns. The first goes through the whole tree once, so it ends. The
 second hunts: it starts again and again, and learns where the dead ends are, so that one bad choice
-near the root doesn't hold it for long.
+near the root doesn't hold it for long. A cover with multiplicities has only the first.
 """
 
 from collections.abc import Generator, Iterator
 from random import Random
 
 from satl0.base.arrays import Array
-from satl0.cover.layout import Layout, lay_out
+from satl0.cover.layout import Layout
 from satl0.cover.tree_kernel import Memo, Tree
+from satl0.cover.trees import AnyLayout, layout_for, tree_for
 from satl0.proof.finding import Lister, found_model, gave_up, refuted
 from satl0.runtime.turns import SLICE
 from satl0.schedule.task import Search, Task
@@ -27,8 +28,10 @@ def search(task: Task) -> Search:
     if (form := task.cover) is None:
         return gave_up("the search needs an exact-cover problem")
     task.deadline.check()
-    layout = lay_out(form.cover)
-    searches = _whole_tree(layout), _hunt(layout, task.seed)
+    layout = layout_for(form.cover)
+    searches = [_whole_tree(layout)]
+    if isinstance(layout, Layout):
+        searches.append(_hunt(layout, task.seed))
     try:
         while True:
             for one in searches:
@@ -42,8 +45,8 @@ def search(task: Task) -> Search:
 _CoverSearch = Generator[None, None, Array | None]
 
 
-def _whole_tree(layout: Layout) -> _CoverSearch:
-    tree = Tree(layout, Memo(layout, 1, _DEAD_END_BYTES))
+def _whole_tree(layout: AnyLayout) -> _CoverSearch:
+    tree = tree_for(layout, Memo(layout, 1, _DEAD_END_BYTES))
     while True:
         chosen, _ = tree.list(_WORK_IN_A_SLICE, 1, 0)
         if tree.total or tree.exhausted:
@@ -79,8 +82,8 @@ def each_cover(task: Task, distinct_on: Array) -> Lister:
     """The variables outside `distinct_on` must follow from those in it. The first batch has one."""
     form = task.cover
     assert form is not None
-    layout = lay_out(form.cover)
-    tree, covers = Tree(layout, Memo(layout, 1, _DEAD_END_BYTES)), 1
+    layout = layout_for(form.cover)
+    tree, covers = tree_for(layout, Memo(layout, 1, _DEAD_END_BYTES)), 1
     while not tree.exhausted:
         chosen, starts = tree.list(_WORK_IN_A_SLICE, covers, _MOST_OPTIONS)
         if len(starts) > 1:

@@ -36,6 +36,10 @@ def _on_covers(formula: "Features") -> Promise | None:
     return FAVOURITE if formula.is_cover else LONG_SHOT if formula.is_like_a_cover else None
 
 
+def _of_the_search(formula: "Features") -> Promise | None:
+    return FAVOURITE if formula.is_cover_with_multiplicities else _on_covers(formula)
+
+
 def _of_elimination(formula: "Features") -> Promise:
     """On a cover it finds the arguments by divisibility that no search would."""
     if formula.is_linear:
@@ -104,7 +108,7 @@ _ENGINES = (
     Engine(
         "search",
         "satl0.engines.search:search",
-        promise=_elsewhere(_on_covers),
+        promise=_elsewhere(_of_the_search),
         exhaustive=True,
         lister="satl0.engines.search:each_cover",
         kernels=("satl0.cover.tree_kernel", "satl0.cover.order_kernel"),

@@ -1,6 +1,6 @@
-"""Read Knuth's DLX files: exact cover with secondary items and colours. See docs/input.md."""
+"""Read Knuth's DLX files: exact cover with colours and multiplicities. See docs/input.md."""
 
-import re
+from dataclasses import dataclass
 from typing import TextIO
 
 from satl0.base.errors import InputError
@@ -10,6 +10,7 @@ from satl0.formats.dlx_dialects import (
     other_dialect,
     without_slash_comments,
 )
+from satl0.formats.dlx_items import ItemLine, read_item_line
 from satl0.formats.table import Reading
 from satl0.formula import limits
 from satl0.formula.covering import cover_blocks
@@ -17,13 +18,14 @@ from satl0.formula.formula import Formula
 from satl0.formula.names import Names
 
 _LINES_BETWEEN_CLOCKS = 1024
-# As Knuth writes it, and as miniexact does.
-_MULTIPLICITY = re.compile(r"(?<!\S)(?:[0-9]+(?::[0-9]+)?\|\S+|[^\s:]+:[0-9]+;[0-9]+)")
 _NOT_TEXT = "binary data, or text that is not UTF-8; save the file as plain UTF-8 text"
 
 
+@dataclass(frozen=True, kw_only=True)
 class DlxNames(Names):
     """The names in a DLX file: each option's label is its text."""
+
+    item_line: ItemLine
 
 
 def read_dlx(text: TextIO, reading: Reading) -> Formula:
@@ -43,8 +45,8 @@ def read_dlx(text: TextIO, reading: Reading) -> Formula:
     item_words, *options = (line.words for line in lines)
     texts = tuple(map(" ".join, options))
     try:
-        primary, secondary = _items(" ".join(item_words), place(None))
-        blocks, items, warnings = cover_blocks(options, primary, secondary, place)
+        item_line = read_item_line(item_words, place(None))
+        blocks, items, warnings = cover_blocks(options, *item_line, place)
     except InputError:
         refuse_other_dialects()
         raise
@@ -52,7 +54,8 @@ def read_dlx(text: TextIO, reading: Reading) -> Formula:
         refuse_other_dialects()
     if reading.strict and warnings:
         raise InputError(f"{warnings[0]} (an error under --strict)")
-    return Formula.of_blocks(blocks, len(options), warnings, names=DlxNames(texts, items))
+    names = DlxNames(texts, items, item_line=item_line)
+    return Formula.of_blocks(blocks, len(options), warnings, names=names)
 
 
 def _lines(text: TextIO, reading: Reading) -> list[Line]:
@@ -79,17 +82,3 @@ def _lines(text: TextIO, reading: Reading) -> list[Line]:
         if "\ufffd" in "".join(words):
             raise InputError(f"{reading.name}, line {number}: {_NOT_TEXT}")
     return lines
-
-
-def _items(line: str, place: str) -> tuple[list[str], list[str]]:
-    """The primary items and the secondary ones."""
-    primary, _, secondary = line.partition("|")
-    if found := _MULTIPLICITY.search(line):
-        cause = f"{found[0]!r} gives an item a multiplicity (MCC), which satl0 does not read"
-    elif "|" in secondary:
-        cause = "a second '|'; one stands between the primary and the secondary items"
-    elif ":" in line:
-        cause = "the first line lists the items, and an item's name can't hold ':'"
-    else:
-        return primary.split(), secondary.split()
-    raise InputError(f"{place}: {cause}")

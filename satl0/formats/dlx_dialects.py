@@ -8,6 +8,7 @@ import re
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
+from satl0.formats.dlx_items import without_multiplicities
 from satl0.formats.foreign import MINIEXACT_BRACKETS, other_format
 
 _COMMENT = "//"
@@ -68,7 +69,7 @@ def other_dialect(lines: list[Line]) -> tuple[int, str] | None:
             "the options end in ';', as in miniexact's own format; in DLX they end with the line"
         )
         return lines[1].number, cause
-    primary = " ".join(lines[0].words).partition("|")[0].split()
+    primary = without_multiplicities(lines[0].words).partition("|")[0].split()
     for mark in _OTHER_COMMENTS:
         marked = [item for item in primary if item.startswith(mark)]
         # A second comment line would pass for an option that names the first one's mark.
@@ -89,7 +90,7 @@ def _header_cause(line: str) -> str | None:
 
 def _listed(lines: list[Line]) -> list[str]:
     """The items of the first line."""
-    return " ".join(lines[0].words).replace("|", " ").split()
+    return without_multiplicities(lines[0].words).replace("|", " ").split()
 
 
 def _named(lines: list[Line]) -> set[str]:

@@ -1,7 +1,7 @@
 """Write Knuth's DLX files."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import BinaryIO
@@ -11,9 +11,11 @@ import numpy as np
 from satl0.base.errors import InputError
 from satl0.formats.dlx import DlxNames
 from satl0.formats.dlx_dialects import is_read_as_written
+from satl0.formats.dlx_items import ItemLine
 from satl0.formats.foreign import shortened
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
+from satl0.formula.multiplicities import Multiplicity
 from satl0.formula.rows import Rows
 
 _ITEM_KINDS = (Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.COLOURED)
@@ -25,15 +27,13 @@ _MOST_UNUSED = 100_000  # variables, however small the formula: their options ar
 class DlxText:
     """The words of a DLX file. Each option is its line."""
 
-    primary: list[str]
-    secondary: list[str]
+    items: ItemLine
     options: list[str]
     comments: Iterable[str] = ()
 
     @property
     def lines(self) -> list[str]:
-        items = [*self.primary, "|", *self.secondary] if self.secondary else self.primary
-        return [" ".join(items), *self.options]
+        return [self.items.text, *self.options]
 
     def write(self, file: BinaryIO) -> None:
         file.writelines(f"| {comment}\n".encode() for comment in self.comments)
@@ -70,8 +70,8 @@ def _with_own_names(formula: Formula) -> DlxText | None:
         return None
     if len(names.items) < len(_ITEM_KINDS) or (formula.clauses.widths != 1).any():
         return None
-    primary, plain, coloured = ([*map(str, names.items[kind])] for kind in _ITEM_KINDS)
-    secondary, options = plain + coloured, list(map(str, names.options))
+    primary, secondary = [*names.item_line.primary], [*names.item_line.secondary]
+    options = list(map(str, names.options))
     taken = {*primary, *secondary}
 
     def new_item(name: str) -> str:
@@ -80,16 +80,16 @@ def _with_own_names(formula: Formula) -> DlxText | None:
         return name
 
     units = set(formula.clauses.literals.tolist())
-    has_primary = set(formula.exactly_one.literals.tolist())
+    own_primary = set(primary)
     for variable in sorted(set(map(abs, units))):
         if variable in units:
             primary.append(new_item(f"use{variable}"))  # which no other option covers
         if -variable not in units:
             options[variable - 1] += f" {primary[-1]}"
-        elif variable in has_primary:  # without a primary item, it is never chosen
+        elif own_primary.intersection(options[variable - 1].split()):  # or else it is never chosen
             secondary.append(new_item(f"not{variable}"))
             options[variable - 1] = secondary[-1]
-    text = DlxText(primary, secondary, options)
+    text = DlxText(ItemLine(primary, secondary, names.item_line.multiplicities), options)
     # A name such as `#1` passes for a comment once its last option is replaced.
     return text if options == [*names.options] or is_read_as_written(text.lines) else None
 
@@ -109,13 +109,17 @@ def _with_numbers(formula: Formula) -> DlxText:
     form = to_cover(formula.with_blocks(either), may_negate=False)
     if form is None:
         raise InputError(
-            "this formula can't be written as DLX: it has XOR constraints or at-most bounds "
-            "above 1, or its exact-cover form is too large"
+            "this formula can't be written as DLX: it has XOR constraints, or it needs "
+            "multiplicities and counts a literal twice, or its exact-cover form is too large"
         )
     cover = form.cover
     primary = [f"p{item + 1}" for item in range(cover.primary)]
     secondary = [f"s{item + 1}" for item in range(cover.items - cover.primary)]
     items = primary + secondary
+    bounds = [] if cover.multiplicities is None else cover.multiplicities.tolist()
+    multiplicities: dict[Hashable, Multiplicity] = {
+        item: Multiplicity(*pair) for item, pair in zip(primary, bounds, strict=False)
+    }
     entries = [
         f"{items[item]}:{colour}" if colour else items[item]
         for item, colour in zip(cover.item.tolist(), cover.colour.tolist(), strict=True)
@@ -132,4 +136,6 @@ def _with_numbers(formula: Formula) -> DlxText:
         options.append("p1")
     key = "The variable that each option makes true, in order, or 0 for none:"
     numbers = " ".join(map(str, variables)) + " 0" * (len(options) - len(variables))
-    return DlxText(primary, secondary, options, [key, *textwrap.wrap(numbers)])
+    return DlxText(
+        ItemLine(primary, secondary, multiplicities), options, [key, *textwrap.wrap(numbers)]
+    )

@@ -1,6 +1,7 @@
 """An exact-cover problem, given by its options and items, as a formula.
 
 Variable i + 1 is true when option i is chosen. Each item is a row: the options that name it.
+An item with a multiplicity has a row for its most, and another for its least unless that is 0.
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -13,13 +14,17 @@ from satl0.base.errors import InputError
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.items import BadEntry, Items, Place, quoted
+from satl0.formula.multiplicities import Multiplicity, as_multiplicities
 from satl0.formula.names import Names
 from satl0.formula.option_lists import as_items, option_lists
 from satl0.formula.rows import Rows
 
 
 def cover_formula(
-    options: Any, primary: Iterable[Hashable] | None = None, secondary: Iterable[Hashable] = ()
+    options: Any,
+    primary: Iterable[Hashable] | None = None,
+    secondary: Iterable[Hashable] = (),
+    multiplicities: Mapping[Hashable, Any] | None = None,
 ) -> Formula:
     """The formula whose models are the exact covers. Its `names.options` are keys or indices.
 
@@ -28,7 +33,8 @@ def cover_formula(
 
     Primary items are covered exactly once; by default they are all that aren't `secondary`.
     Secondary items are covered at most once, or else by options that agree on their colour. A
-    colour is written `(item, colour)` or `"item:colour"`.
+    colour is written `(item, colour)` or `"item:colour"`. `multiplicities` says of some primary
+    items how often they are covered instead: a number, or a pair of the least and the most.
     """
     labels = tuple(options) if isinstance(options, Mapping) else None
 
@@ -46,10 +52,11 @@ def cover_formula(
             f"secondary={quoted(lone_tuple)} could be one item or several; put them in a list"
         )
     if columns is not None:
-        if secondary or primary:
+        if secondary or primary or multiplicities:
             _require_numbered_columns(options, columns)
         primary = _primary_columns(columns, primary, secondary)
-    blocks, items, warnings = cover_blocks(lists, primary, secondary, place)
+    bounds = as_multiplicities(multiplicities)
+    blocks, items, warnings = cover_blocks(lists, primary, secondary, bounds, place)
     names = Names(labels or tuple(range(len(lists))), items)
     return Formula.of_blocks(blocks, len(lists), warnings, names=names)
 
@@ -58,6 +65,7 @@ def cover_blocks(
     options: Sequence[Sequence[Hashable]],
     primary: Sequence[Hashable] | None,
     secondary: Sequence[Hashable],
+    multiplicities: Mapping[Hashable, Multiplicity],
     place: Place,
 ) -> tuple[list[Block], dict[Kind, tuple[Hashable, ...]], tuple[str, ...]]:
     """The constraints, the item behind each row, and warnings."""
@@ -89,22 +97,31 @@ def cover_blocks(
         raise InputError(f"{place(int(variable[first]) - 1)}: the item {name} occurs twice")
     rows = Rows.from_widths(variable, np.bincount(item, minlength=len(items.labels)))
 
-    is_primary = np.arange(len(rows)) < items.primary
+    least, most = items.bounds(multiplicities)
+    is_exact = (least == 1) & (most == 1)
     is_coloured = rows.count(colour != 0) > 0
-    is_plain = ~is_primary & ~is_coloured
+    has_most, has_least = ~is_exact & ~is_coloured, ~is_exact & (least > 0)
+    # At least k of n options are chosen if at most n - k are not.
+    at_least = Rows(-rows.literals, rows.starts).select(has_least)
     blocks = [
-        Block(Kind.EXACTLY_ONE, rows.select(is_primary)),
-        Block(Kind.AT_MOST, rows.select(is_plain), np.ones(is_plain.sum(), np.int64)),
+        Block(Kind.EXACTLY_ONE, rows.select(is_exact)),
+        Block(Kind.AT_MOST, rows.select(has_most), most[has_most]),
+        Block(Kind.AT_MOST, at_least, np.maximum(at_least.widths - least[has_least], -1)),
         Block(Kind.COLOURED, rows.select(is_coloured), colours=colour[is_coloured[item]]),
         Block(Kind.CLAUSE, Rows.from_table(-(idle[:, None] + 1))),
     ]
-    masks = {Kind.EXACTLY_ONE: is_primary, Kind.AT_MOST: is_plain, Kind.COLOURED: is_coloured}
-    labels = {kind: items.among(mask) for kind, mask in masks.items()}
+    labels = {
+        Kind.EXACTLY_ONE: items.among(is_exact),
+        Kind.AT_MOST: items.among(has_most) + items.among(has_least),
+        Kind.COLOURED: items.among(is_coloured),
+    }
 
     warnings = []
-    if uncovered := items.among(is_primary & (rows.widths == 0)):
-        cause = f"no option has the primary item {quoted(uncovered[0])}, so no cover exists"
-        warnings.append(f"{place(None)}: {cause}{_and_others(len(uncovered))}")
+    if len(short := np.flatnonzero(rows.widths < least)):
+        name, found = quoted(items.labels[short[0]]), rows.widths[short[0]]
+        cause = f"too few options have the primary item {name}"
+        cause = cause if found else f"no option has the primary item {name}"
+        warnings.append(f"{place(None)}: {cause}, so no cover exists{_and_others(len(short))}")
     if len(idle):
         cause = "an option without a primary item is never chosen"
         warnings.append(f"{place(int(idle[0]))}: {cause}{_and_others(len(idle))}")

@@ -1,7 +1,7 @@
 """What each entry of an option means: an item, or an item in a colour."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from numbers import Number
 
 import numpy as np
@@ -61,6 +61,20 @@ class Items:
             cause = f"{quoted(entry)} and {quoted(as_text)} may or may not be the same colour"
             raise BadEntry(entry, f"{cause}; write both as pairs")
         return self._numbers[item], self._colours.setdefault(colour, len(self._colours) + 1)
+
+    def bounds(self, multiplicities: Mapping[Hashable, tuple[int, int]]) -> tuple[Array, Array]:
+        """For each item, the least and the most options of a cover that may have it."""
+        least = (np.arange(len(self.labels)) < self.primary).astype(np.int64)
+        most = np.ones_like(least)
+        for item, bounds in multiplicities.items():
+            if (number := self._numbers.get(item)) is None:
+                cause = f"{quoted(item)} has a multiplicity, but is no item"
+                raise InputError(f"{cause}; if no option has it, {_LIST_PRIMARY}")
+            if number >= self.primary:
+                cause = f"the secondary item {quoted(item)} can't have a multiplicity"
+                raise InputError(f"{cause}; make it primary, with 0 as its least")
+            least[number], most[number] = bounds
+        return least, most
 
     def among(self, mask: Array) -> tuple[Hashable, ...]:
         return tuple(self.labels[number] for number in np.flatnonzero(mask).tolist())

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from satl0.base.arrays import Array
+from satl0.formats.dlx_items import ItemLine
 from satl0.formats.write_dlx import DlxText
 
 _DRAWS_AT_ONCE = 4096  # NumPy is slow for a single one
@@ -38,7 +39,7 @@ def latin(rng: Generator, size: int, holes: float, balanced: bool) -> DlxText:
     ]
     cells = np.where(is_hole, ".", (square + 1).astype(str)).tolist()
     picture = [" ".join(cell.rjust(len(str(size))) for cell in row) for row in cells]
-    return DlxText(primary, [], options, picture)
+    return DlxText(ItemLine(primary), options, picture)
 
 
 def _holes(size: int, count: int, balanced: bool, rng: Generator) -> Array:

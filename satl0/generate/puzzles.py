@@ -5,6 +5,7 @@ from itertools import product
 
 from numpy.random import Generator
 
+from satl0.formats.dlx_items import ItemLine
 from satl0.formats.write_dlx import DlxText
 
 
@@ -14,8 +15,10 @@ def queens(size: int) -> DlxText:
     from_the_centre = sorted(range(size), key=lambda line: abs(2 * line - (size - 1)))
     diagonals = range(2 * size - 1)
     return DlxText(
-        [f"{axis}{line}" for line in from_the_centre for axis in "rc"],
-        [f"{slope}{diagonal}" for diagonal in diagonals for slope in "ab"],
+        ItemLine(
+            [f"{axis}{line}" for line in from_the_centre for axis in "rc"],
+            [f"{slope}{diagonal}" for diagonal in diagonals for slope in "ab"],
+        ),
         [
             f"r{row} c{column} a{row + column} b{size - 1 - row + column}"
             for row, column in product(range(size), repeat=2)
@@ -31,8 +34,7 @@ def langford(size: int) -> DlxText:
     """Each number k from 1 to `size` takes two slots of a row, with k slots between them."""
     numbers, slots = range(1, size + 1), range(1, 2 * size + 1)
     return DlxText(
-        [f"n{number}" for number in numbers] + [f"s{slot}" for slot in slots],
-        [],
+        ItemLine([f"n{number}" for number in numbers] + [f"s{slot}" for slot in slots]),
         [
             f"n{number} s{slot} s{slot + number + 1}"
             for number, slot in product(numbers, slots)

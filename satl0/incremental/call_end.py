@@ -1,24 +1,14 @@
 """When a call must end: at its time limit, or on an interrupt."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from satl0.base.status import Stop
-from satl0.runtime.deadline import Deadline
-
-
-def _never() -> bool:
-    return False
+from satl0.runtime.deadline import Interruptible
 
 
 @dataclass(frozen=True)
-class CallEnd(Deadline):
-    is_interrupted: Callable[[], bool] = _never
+class CallEnd(Interruptible):
     expects_interrupt: bool = False
-
-    @property
-    def passed(self) -> bool:
-        return super().passed or self.is_interrupted()
 
     @property
     def stop(self) -> Stop:

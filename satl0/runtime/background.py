@@ -4,7 +4,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
 from satl0.runtime.turns import Turns
@@ -35,6 +36,12 @@ def running(call: Callable[[], T], cancel: Callable[[], object]) -> Iterator[Fut
             _outlast(future)
         if thread.is_alive():
             thread.join()
+
+
+def alongside(call: Callable[[threading.Event], T]) -> AbstractContextManager[Future[T]]:
+    """`running`, for a call that watches the event by which it is cancelled."""
+    cancelled = threading.Event()
+    return running(partial(call, cancelled), cancelled.set)
 
 
 def _fulfil(future: Future[T], call: Callable[[], T]) -> None:

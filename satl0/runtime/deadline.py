@@ -1,7 +1,7 @@
 """A point in time by which work must stop."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from numbers import Real
@@ -47,6 +47,21 @@ class Deadline:
             self.check()
             yield first
             yield from islice(left, _STEPS_BETWEEN_CHECKS)
+
+
+def _never() -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class Interruptible(Deadline):
+    """A deadline that another thread can bring forward to now."""
+
+    is_interrupted: Callable[[], bool] = _never
+
+    @property
+    def passed(self) -> bool:
+        return super().passed or self.is_interrupted()
 
 
 def require_seconds(time: float | None) -> float | None:

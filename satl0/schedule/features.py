@@ -92,10 +92,18 @@ class Features:
             return False
         return bool((formula.clauses.widths > 2).sum() <= self.equations)
 
-    @cached_property
+    @property
     def is_cover(self) -> bool:
-        """It is like a cover, and most literals are outside the clauses. Units don't count."""
+        return self.is_like_a_cover and self._is_mostly_items
+
+    @property
+    def is_cover_with_multiplicities(self) -> bool:
+        return bool(self.counted_literals) and not self._formula.xor and self._is_mostly_items
+
+    @cached_property
+    def _is_mostly_items(self) -> bool:
+        """Most literals are outside the clauses. Units don't count."""
         formula = self._structure.with_exactly_one
         outside = formula.size - len(formula.clauses.literals)
         in_clauses = formula.clauses.widths[formula.clauses.widths > 1].sum()
-        return self.is_like_a_cover and bool(outside >= policy.MOST * (outside + in_clauses))
+        return bool(outside >= policy.MOST * (outside + in_clauses))

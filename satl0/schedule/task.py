@@ -28,7 +28,8 @@ Search: TypeAlias = Turns[Finding]
 class Task:
     """A formula, and the forms of it that engines share. Each form is made when first asked for.
 
-    `warn` passes on what the user should hear at once, before the race has ended.
+    `warn` passes on what the user should hear at once, before the race has ended. In a
+    `repeatable` race, the seed fixes the winner and its model, even with CDCL among the engines.
     """
 
     formula: Formula
@@ -37,6 +38,7 @@ class Task:
     wants_drat: bool = False
     warn: Callable[[str], None] = lambda _: None
     cores: int = field(default_factory=available_cores)
+    repeatable: bool = False
     free_cores: int = 1  # those that an engine may put to work; the race sets it before each turn
     before_lemmas: "Task | None" = None
     before_decoding: "Task | None" = None  # with the encodings that this one has bounds for

@@ -107,8 +107,8 @@ def _in_turn(contenders: list[_Contender], task: Task) -> Iterator[_Contender]:
         yield from [each for each in contenders if each.waiting]  # to see if its call has ended
         calls = tuple(call for each in contenders for call in each.waiting)
         ready = [each for each in contenders if not each.waiting]
-        # Without CDCL a seed fixes the winner, so no engine may gain from another's waiting.
-        if calls and not any(each.is_general for each in contenders):
+        # Where a seed fixes the winner, no engine may gain from another's waiting.
+        if calls and (task.repeatable or not any(each.is_general for each in contenders)):
             ready = []
         if ready:
             first = min(ready, key=lambda each: each.due)

@@ -53,7 +53,7 @@ class Stopwatch:
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    """`warn` passes on what the user should hear at once."""
+    """`warn` passes on what the user should hear at once. `repeatable` is as for a Task."""
 
     source: Formula
     options: Options
@@ -61,6 +61,7 @@ class Request:
     warn: Callable[[str], None] = lambda _: None
     progress: Progress = no_progress
     stopwatch: Stopwatch = field(default_factory=Stopwatch)
+    repeatable: bool = False
 
     def __post_init__(self) -> None:
         _ = self.task, self.projection  # so that a bad option is refused before any work
@@ -75,7 +76,9 @@ class Request:
         options = self.options
         wants_drat = options.proof is not None and options.wanted_proof != "certificate"
         seed, cores = as_integer(options.seed), options.jobs or available_cores()
-        return Task(self.formula, seed, self.deadline, wants_drat, self.warn, cores)
+        return Task(
+            self.formula, seed, self.deadline, wants_drat, self.warn, cores, self.repeatable
+        )
 
     @property
     def engines(self) -> list[Engine]:

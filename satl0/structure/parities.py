@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from satl0.base.arrays import Array
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
@@ -45,10 +46,8 @@ class Parities:
 
     def equations(self) -> tuple[list[set[int]], list[int]]:
         """Each equation's variables, and their sum."""
-        rows = self.xors + self.counted
         true = np.array([1] * len(self.xors) + self.counts, np.int64)
-        sums = (true + rows.count(rows.literals < 0)) % 2
-        return list(map(_odd_ones, Rows(np.abs(rows.literals), rows.starts))), sums.tolist()
+        return as_equations(self.xors + self.counted, true)
 
     def step(self, numbers: Iterable[int]) -> ParityStep:
         """The step of a certificate that adds up these equations."""
@@ -59,6 +58,12 @@ class Parities:
             else:
                 counts.append((self.counted[at], self.counts[at]))
         return {"rule": "parity", "xors": xors, "counts": counts}
+
+
+def as_equations(rows: Rows, true: Array | int = 1) -> tuple[list[set[int]], list[int]]:
+    """For rows that have so many true literals modulo 2: each one's variables, and their sum."""
+    sums = (true + rows.count(rows.literals < 0)) % 2
+    return list(map(_odd_ones, Rows(np.abs(rows.literals), rows.starts))), sums.tolist()
 
 
 def _odd_ones(variables: list[int]) -> set[int]:

@@ -49,7 +49,7 @@ def test_covers_are_the_models_one_to_one(widest):
     rng, compared = np.random.default_rng(widest), 0
     for _ in range(150):
         formula = random_formula(rng, 6, 6, 2, widest, at_most=2, coloured=2)
-        if form := Task(formula).cover:
+        if (form := Task(formula).cover) and form.cover.multiplicities is None:
             assert_one_to_one(formula, form)
             compared += 1
     assert compared > 100
@@ -108,7 +108,7 @@ def test_a_false_variable_has_no_option():
 
 @pytest.mark.parametrize(
     "formula",
-    [Formula(xor=[[1, 2, 3]]), Formula(at_most=[([1, 2, 3, 4], 2)]), Formula([range(1, 5000)])],
+    [Formula(xor=[[1, 2, 3]]), Formula(at_most=[([1, 1, 3, 4], 2)]), Formula([range(1, 5000)])],
 )
 def test_some_formulas_have_no_cover_form(formula):
     assert to_cover(formula) is None

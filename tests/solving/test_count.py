@@ -6,7 +6,7 @@ from numpy.random import default_rng
 
 import satl0
 from satl0.formula.covering import cover_formula
-from satl0.solving.listing import count as counting
+from satl0.solving.counts import tally as counting
 from tests.helpers import brute_force, random_formula
 from tests.solving.test_streaming import ENDLESS, permutations, queens
 
@@ -43,9 +43,7 @@ def test_unused_variables_multiply_beyond_what_python_prints():
     assert int(counted.digits[-50:]) == counted.count % 10**50 and counted.digits in repr(counted)
 
 
-def test_an_unfinished_count_is_a_lower_bound():
-    counted = satl0.count(ENDLESS, time=0.5)
-    assert not counted.complete and counted.stopped == "time_limit"
+def test_a_count_with_no_time_is_unknown():
     assert satl0.count(ENDLESS, time=0).status == "UNKNOWN"
 
 

@@ -14,19 +14,18 @@ enum { EARLY_LOOK_UP_WORDS = 8 };
 
 /* The options of the path above this depth are a cover. */
 OUT_OF_LINE Outcome found_cover(Tree *tree, int depth) {
-    if (!count_add_one(tree->total, tree->count_words)) return OVERFLOWED;
-    if (!tree->listed) return RUNNING;
-    int end = tree->listed_ends[tree->listed_covers];
-    for (int d = 0; d < depth; d++) tree->listed[end++] = tree->path[d].option;
-    tree->listed_ends[++tree->listed_covers] = end;
+    Found *found = &tree->found;
+    if (!count_add_one(found->total, found->count_words)) return OVERFLOWED;
+    if (!found->listed) return RUNNING;
+    int32_t *options = place_for_a_cover(found);
+    for (int d = 0; d < depth; d++) options[d] = tree->path[d].option;
     tree->work += depth;
-    bool is_full = tree->listed_covers == tree->room_for_covers ||
-                   end + tree->problem.primary > tree->room_for_options;
-    return is_full ? PAUSED : RUNNING;
+    return end_cover(found, depth);
 }
 
 OUT_OF_LINE Outcome add_remembered(Tree *tree) {
-    return count_add(tree->total, tree->spare, tree->count_words) ? RUNNING : OVERFLOWED;
+    Found *found = &tree->found;
+    return count_add(found->total, tree->spare, found->count_words) ? RUNNING : OVERFLOWED;
 }
 
 INLINE Word *extend_state(Tree *tree, int depth, int option) {

@@ -2,6 +2,8 @@
  *
  * Work is reckoned in rough processor cycles, from the operations done. */
 #pragma once
+#include "credit.h"
+#include "found.h"
 #include "lists.h"
 #include "memo.h"
 #include "table.h"
@@ -9,11 +11,8 @@
 enum {
     TABLE_WORDS = 1 << 20, /* the largest table: 8 MiB, beyond which it would miss every cache */
     TABLES_ROOM = 4,       /* in largest tables, since each is at most 3/4 of the one before */
-    FIRST_GUESS = 256,     /* nodes below a branch, until some have been seen */
-    MEMO_TRIAL = 1 << 21   /* work that look-ups at one level may lose before they pause */
+    FIRST_GUESS = 256      /* nodes below a branch, until some have been seen */
 };
-
-typedef enum { RUNNING, PAUSED, EXHAUSTED, OVERFLOWED } Outcome;
 
 typedef struct {
     Table table;     /* of 0 words if the node works on the lists */
@@ -39,8 +38,7 @@ typedef struct {
 /* What has been learnt about the nodes that have the same number of open items. */
 typedef struct {
     float nodes_per_branch;
-    int32_t pause;  /* nodes that are to pass without a look-up */
-    int64_t credit; /* the work that look-ups have saved, less their cost */
+    Account account;
 } Level;
 
 typedef struct {
@@ -56,12 +54,9 @@ typedef struct {
     int32_t *prefix;
     int32_t widest;                 /* the words of the widest table allowed */
     Word *tables, *live_sets, *states, *spare;
-    int32_t count_words;
-    Word *total, *totals_before; /* covers so far, and as each node of the path was entered */
+    Found found;
+    Word *totals_before; /* the total as each node of the path was entered */
     uint64_t work, nodes;
-    /* When listing: the options of each cover found, and where each cover ends. */
-    int32_t *listed, *listed_ends;
-    int32_t listed_covers, room_for_covers, room_for_options;
     /* When hunting for one cover: how much trouble each item has caused, the option that last
      * covered it, and a random state. */
     int32_t *last_option;
@@ -71,7 +66,7 @@ typedef struct {
 
 static bool tree_init(Tree *tree, const Problem *problem, Memo *memo, int count_words, bool hunts) {
     size_t depths = problem->primary + 2;
-    *tree = (Tree){.problem = *problem, .memo = memo, .count_words = count_words, .depth = -1};
+    *tree = (Tree){.problem = *problem, .memo = memo, .depth = -1};
     if (problem->state_words && !hunts) {
         int needed = words_for(problem->options), allowed = TABLE_WORDS / table_size(problem, 1);
         tree->widest = needed < allowed ? needed : allowed;
@@ -90,10 +85,11 @@ static bool tree_init(Tree *tree, const Problem *problem, Memo *memo, int count_
           tree->tables && tree->live_sets && tree->states && tree->spare && tree->totals_before &&
           tree->last_option && (tree->trouble || !hunts)))
         return false;
-    tree->total = tree->totals_before + depths * count_words;
+    tree->found = (Found){.count_words = count_words, .longest_cover = problem->primary};
+    tree->found.total = tree->totals_before + depths * count_words;
     tree->trouble_step = 1;
     for (size_t open = 0; open < depths; open++) {
-        tree->levels[open] = (Level){.nodes_per_branch = FIRST_GUESS, .credit = MEMO_TRIAL};
+        tree->levels[open] = (Level){FIRST_GUESS, NEW_ACCOUNT};
         tree->last_option[open] = -1;
         if (hunts) tree->trouble[open] = 1;
     }

@@ -36,7 +36,7 @@ def is_exact_cover(request: Request) -> bool:
     options, task = request.options, request.task
     if options.method not in (None, "search") or ENGINES["search"].missing:
         return False
-    if not (options.method or options.no_cdcl or _is_mostly_exactly_one(task)):
+    if not (options.method or options.no_cdcl or _suits_the_search(task)):
         return False
     hidden = task.formula.used[~np.isin(task.formula.used, request.distinct_on)]
     if len(hidden) and not _follow_from_the_others(hidden, task):
@@ -62,6 +62,12 @@ def _follow_from_the_others(variables: Array, task: Task) -> bool:
                 if unknowns_in[other] == 1:
                     ready.append(other)
     return not unknown
+
+
+def _suits_the_search(task: Task) -> bool:
+    if task.features.counted_literals:
+        return task.features.is_cover_with_multiplicities
+    return _is_mostly_exactly_one(task)
 
 
 def _is_mostly_exactly_one(task: Task) -> bool:

@@ -1,16 +1,18 @@
 """`satl0.models` and `satl0.covers`: models one at a time, found when they are asked for."""
 
-from collections.abc import Callable, Generator, Hashable, Iterable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from typing import Any, Self, TypeVar
 
-from satl0.base.seeds import Seed
+from satl0.base.seeds import Seed, as_integer
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.runtime.deadline import Deadline, require_seconds
 from satl0.solving.answer import Answer, TrueVariables, literals
 from satl0.solving.books import Books
-from satl0.solving.listing.count import Count, Tally, listing_options
+from satl0.solving.counts.count import listing_options
+from satl0.solving.counts.result import Count
+from satl0.solving.counts.tally import Tally
 from satl0.solving.options import Options
 from satl0.solving.request import Request
 from satl0.solving.steps import stream_models
@@ -30,9 +32,11 @@ class Stream(Iterator[Item]):
         options: Options,
         deadline: Deadline,
         shape: Callable[[TrueVariables], Item],
+        repeatable: bool = False,
     ) -> None:
         self._books = Books()
-        self._request = Request(formula, options, deadline, self._books.story.append)
+        warn = self._books.story.append
+        self._request = Request(formula, options, deadline, warn, repeatable=repeatable)
         self._items = _items(self._request, self._books, shape)
 
     def count(self) -> Count:
@@ -111,20 +115,33 @@ def covers(
     *,
     secondary: Iterable[Hashable] = (),
     primary: Iterable[Hashable] | None = None,
+    multiplicities: Mapping[Any, int | tuple[int, int | None]] | None = None,
+    assume: Iterable[Hashable] = (),
     time: float | None = None,
-    seed: Seed = 0,
+    seed: Seed = None,
     no_confirm: bool = False,
     jobs: int | None = None,
 ) -> Stream[list[Hashable]]:
     """Each exact cover, as the names or else the indices of its options. PySAT checks each.
 
     `options` holds lists of items, or is a dict of such lists by name, or a 0/1 matrix. A cover
-    has each `primary` item exactly once, and each `secondary` item at most once.
+    has each `primary` item exactly once, and each `secondary` item at most once. For a primary
+    item, `multiplicities` may give another number of times, or the least and the most.
+
+    `assume` names options that every cover must hold. A `seed` shuffles the options, so that the
+    first cover varies with it, and is the same for the same seed. It is no uniform sample.
     """
     from satl0.formula.covering import cover_formula
+    from satl0.formula.steering import Shuffled, variables_of
 
     deadline = Deadline.after(require_seconds(time))
-    formula = cover_formula(options, secondary=secondary, primary=primary)
+    formula = cover_formula(options, primary, secondary, multiplicities)
     assert formula.names is not None
-    settings = Options(models="all", time=time, seed=seed, no_confirm=no_confirm, jobs=jobs)
-    return Stream(formula, settings, deadline, formula.names.chosen)
+    chosen = formula.names.chosen
+    formula = formula.assuming(variables_of(assume, formula.names))
+    number = 0 if seed is None else as_integer(seed)
+    if seed is not None:
+        shuffled = Shuffled(formula, number)
+        formula, chosen = shuffled.formula, shuffled.chosen
+    settings = Options(models="all", time=time, seed=number, no_confirm=no_confirm, jobs=jobs)
+    return Stream(formula, settings, deadline, chosen, repeatable=seed is not None)

@@ -1,101 +1,27 @@
-"""`satl0.count`: how many models a formula has."""
+"""A count under way: by rank, or else by the search or a list of models, with Ganak beside them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass, replace
-from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import replace
 from time import monotonic
 
 from satl0.base.errors import InputError, OutOfTime
-from satl0.base.status import REASONS, Status, Stop
+from satl0.base.status import REASONS, Stop
 from satl0.engines.table import ENGINES
 from satl0.formula.count_comments import OTHER_PROJECTION
-from satl0.formula.formula import Formula, FormulaLike, as_formula
-from satl0.runtime.deadline import Deadline, require_seconds
-from satl0.solving.listing.batches import Listing
+from satl0.runtime.deadline import Interruptible
+from satl0.solving.counts import sharing
+from satl0.solving.counts.ganak import Ganak
+from satl0.solving.counts.rank import count_by_rank
+from satl0.solving.counts.result import Count
 from satl0.solving.listing.listers import is_exact_cover
-from satl0.solving.options import Options
 from satl0.solving.request import Request
-from satl0.solving.searching import first_finding
 
 # A search that has seen no cover by then may never, where other engines find the few there are.
 _SECONDS_WITHOUT_A_COVER = 3.0
 _FEW_COVERS = 100  # beyond them, the search has evidently found its way and is quicker
-
-
-@dataclass(frozen=True, repr=False)
-class Count:
-    """Nobody checks a count. Unless it is `complete`, it is a lower bound, and `reason` says why.
-
-    `found_by` is the engine that accounted for most of it. `multiplier` is the factor that the
-    formula's file asked for, which `count` includes.
-    """
-
-    count: int = 0
-    complete: bool = False
-    found_by: str | None = None
-    seconds: float = 0.0
-    projected: bool = False
-    reason: str | None = None
-    stopped: Stop | None = None
-    multiplier: int = 1
-
-    @property
-    def status(self) -> Status:
-        if self.count:
-            return Status.SAT
-        return Status.UNSAT if self.complete else Status.UNKNOWN
-
-    @property
-    def digits(self) -> str:
-        """The count in decimal, however long."""
-        return in_digits(self.count)
-
-    def __repr__(self) -> str:
-        return f"Count(count={self.digits}, complete={self.complete}, found_by={self.found_by!r})"
-
-
-def count(
-    formula: FormulaLike,
-    *,
-    project: Iterable[int] | str | None = None,
-    assume: Iterable[int] = (),
-    time: float | None = None,
-    jobs: int | None = None,
-) -> Count:
-    """The number of models, or of those that differ on the variables of `project`.
-
-    By default it follows the projection and the multiplier of the formula's file, if it has them.
-    """
-    if isinstance(formula, Iterator) and hasattr(formula, "complete"):
-        raise InputError("these are models or covers, not clauses: call their own .count()")
-    deadline = Deadline.after(require_seconds(time))
-    formula = as_formula(formula)
-    options = count_options(formula, project, assume, time, jobs)
-    return Tally.as_the_file_asks(Request(formula, options, deadline)).finish()
-
-
-def count_options(
-    formula: Formula,
-    project: Iterable[int] | str | None,
-    assume: Iterable[int],
-    time: float | None,
-    jobs: int | None,
-) -> Options:
-    if project is None:
-        formula.count_terms.require_clear_projection()
-        project = formula.shown
-    return listing_options(project, assume, time, jobs)
-
-
-def listing_options(
-    project: Iterable[int] | str | None, assume: Iterable[int], time: float | None, jobs: int | None
-) -> Options:
-    """Those under which a count goes through the models."""
-    return Options(
-        models="all", project=project, assume=assume, time=time, jobs=jobs, no_confirm=True
-    )
+_TOO_FEW = "Ganak's count was rejected: it is below the number of models that were found"
 
 
 class _NoCoverYet(Exception):
@@ -103,10 +29,14 @@ class _NoCoverYet(Exception):
 
 
 class Tally:
-    """A count under way. Another thread may ask for the count `so_far` at any moment."""
+    """Another thread may ask for the count `so_far` at any moment."""
 
     def __init__(self, request: Request, multiplier: int = 1) -> None:
-        self._request, self._multiplier = request, multiplier
+        self._ganak = Ganak(request)
+        # satl0's own counters stop at the time limit, and also once Ganak has the count.
+        until = Interruptible(request.deadline.at, self._ganak.has_counted)
+        self._request, self._multiplier = replace(request, deadline=until), multiplier
+        self._cores = request.task.cores
         self._best = Count()  # over the variables in use
 
     @classmethod
@@ -138,6 +68,8 @@ class Tally:
         )
         if stopped and not best.complete:
             best = replace(best, stopped=stopped, reason=REASONS[stopped])
+        if not best.complete and (failure := self._ganak.failure):
+            best = replace(best, reason="; ".join(filter(None, (best.reason, failure))))
         unused = chosen - len(request.distinct_on)
         return replace(
             best,
@@ -148,12 +80,49 @@ class Tally:
         )
 
     def _count(self) -> None:
+        request = self._request
+        if (models := count_by_rank(request.task, request.distinct_on)) is not None:
+            self._best = Count(models, True, "rank")
+            return
         if missing := ENGINES["search"].missing:
-            self._request.warn(missing)
-        if not is_exact_cover(self._request):
-            self._by_listing()
-        elif not (self._by_search(_SECONDS_WITHOUT_A_COVER) or self._by_listing(_FEW_COVERS)):
+            request.warn(missing)
+        if not is_exact_cover(request):
+            self._beside_ganak(sharing.ALWAYS, self._by_listing_beside_ganak)
+        elif tries := sharing.tries_on_a_cover(request.task):
+            self._beside_ganak(tries, self._as_a_cover)
+        else:
+            self._as_a_cover()
+
+    def _beside_ganak(self, tries: sharing.Tries, own_way: Callable[[], object]) -> None:
+        """Whoever ends first has the count."""
+        ganak = self._ganak
+        with ganak.counting(tries):
+            with suppress(OutOfTime):
+                own_way()
+            if not self._best.complete:
+                ganak.wait()
+        if self._best.complete:
+            return
+        if ganak.count is None:
+            self._request.deadline.check()
+        elif ganak.count >= self._best.count:
+            self._best = Count(ganak.count, True, "ganak")
+        else:
+            self._best = replace(self._best, reason=_TOO_FEW, stopped=Stop.FAILED_CHECK)
+
+    def _as_a_cover(self) -> None:
+        if not (self._by_search(_SECONDS_WITHOUT_A_COVER) or self._by_listing(_FEW_COVERS)):
             self._by_search()
+
+    def _by_listing_beside_ganak(self) -> None:
+        """It settles many a formula with few models or none, and gives the others a lower bound."""
+        self._ganak.wait(sharing.head_start(self._request.deadline))
+        self._request.deadline.check()
+        self._by_listing()
+
+    @property
+    def _free_cores(self) -> int:
+        return max(1, self._cores - self._ganak.holds_a_core)
 
     def _at_least(self, models: int, finder: str) -> None:
         if models > self._best.count:
@@ -173,7 +142,7 @@ class Tally:
         assert task.cover is not None
         try:
             covers, complete = count_covers(
-                task.cover.cover, task.deadline, task.cores, on_progress=on_progress
+                task.cover.cover, task.deadline, self._free_cores, on_progress=on_progress
             )
         except _NoCoverYet:
             return False
@@ -185,7 +154,11 @@ class Tally:
 
     def _by_listing(self, most: int | None = None) -> bool:
         """False if there are more models than that."""
+        from satl0.solving.listing.batches import Listing
+        from satl0.solving.searching import first_finding
+
         request, finders = self._request, Counter[str]()
+        request.task.cores = self._free_cores
         first, listing = request.checked(first_finding(request, "solve")), Listing(request)
         with closing(listing.batches(first)) as batches:
             for models, finder in batches:
@@ -201,13 +174,3 @@ class Tally:
         else:
             self._best = replace(self._best, reason=end.reason, stopped=end.stopped)
         return True
-
-
-def in_digits(number: int) -> str:
-    """Python's `str` takes quadratic time, and refuses an integer of over 4,300 digits.
-
-    A huge count is a small one times a power of two, which `decimal` works out quickly.
-    """
-    doublings = max(0, (number & -number).bit_length() - 1)
-    exactly = Context(prec=MAX_PREC, Emax=MAX_EMAX)
-    return str(exactly.multiply(Decimal(number >> doublings), exactly.power(2, doublings)))

@@ -1,0 +1,1 @@
+"""How many models a formula has, and who counts them."""
