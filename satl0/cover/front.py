@@ -13,6 +13,8 @@ from math import isqrt
 import numpy as np
 
 from satl0.base.arrays import Array, grouped
+from satl0.cover.incidence import Incidence
+from satl0.cover.order_kernel import breadth_first
 from satl0.cover.problem import Cover
 
 _NARROW_ENOUGH = 4  # items in the front, on average; a better order would save next to nothing
@@ -123,17 +125,13 @@ def mean_front(cover: Cover, place: Array) -> float:
 
 def _places_from_one_end(cover: Cover) -> Array:
     """Breadth first through the items and their options. Items that aren't reached come last."""
-    from scipy import sparse
-    from scipy.sparse.csgraph import breadth_first_order
-
     # An item that options name all along the problem would make everything its neighbour.
     is_local = np.bincount(cover.item, minlength=cover.items) <= isqrt(len(cover.item))
-    kept, nodes = is_local[cover.item], cover.items + cover.options
-    edges = cover.item[kept], cover.items + cover.option_of_entry[kept]
-    graph = sparse.csr_array((np.ones(len(edges[0])), edges), shape=(nodes, nodes))
-    reached = np.array([is_local.argmax()])
-    for _ in range(2):  # the first search ends at one end of the problem
-        reached = breadth_first_order(graph, reached[-1], directed=False, return_predecessors=False)
-    arrival = np.full(nodes, nodes)
+    incidence, reached = Incidence.of(cover), np.array([is_local.argmax()])
+    # The first search ends at one end of the problem. SciPy's would take longer to load than
+    # many a count takes.
+    for _ in range(2):
+        reached = breadth_first(cover, incidence, is_local.view(np.uint8), reached[-1])
+    arrival = np.full(cover.items, cover.items)
     arrival[reached] = np.arange(len(reached))
     return np.argsort(np.argsort(arrival[: cover.primary], kind="stable"))

@@ -32,6 +32,34 @@ cdef inline int32_t lowest(int32_t[::1] lower, int32_t item) noexcept nogil:
     return item
 
 
+def breadth_first(cover, incidence, const uint8_t[::1] is_local, int32_t first):
+    """The local items that a chain of local neighbours joins to the first, the nearest first."""
+    cdef const int64_t[::1] starts = cover.starts
+    cdef const int32_t[::1] item = cover.item
+    cdef const int32_t[::1] item_starts = incidence.starts
+    cdef const int32_t[::1] item_option = incidence.option
+    cdef uint8_t[::1] is_new = np.array(is_local)
+    cdef uint8_t[::1] is_visited = np.zeros(cover.options, np.uint8)
+    cdef int32_t[::1] queue = np.empty(cover.items, np.int32)
+    cdef int32_t done = 0, queued = 1, option, at
+    cdef int64_t entry
+    queue[0], is_new[first] = first, False
+    with nogil:
+        while done < queued:
+            for at in range(item_starts[queue[done]], item_starts[queue[done] + 1]):
+                option = item_option[at]
+                if is_visited[option]:
+                    continue
+                is_visited[option] = True
+                for entry in range(starts[option], starts[option + 1]):
+                    if is_new[item[entry]]:
+                        is_new[item[entry]] = False
+                        queue[queued] = item[entry]
+                        queued += 1
+            done += 1
+    return np.asarray(queue)[:queued]
+
+
 cdef class Sweep:
     """Passes the primary items once, and reaches the neighbours of each."""
 

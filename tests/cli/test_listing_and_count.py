@@ -75,6 +75,6 @@ def test_a_count_of_none_and_an_unfinished_one():
     result = run_cli("count", "--assume", "-1,-2,-3", "--json", stdin=SHOWN)
     answer = json.loads(result.stdout)
     assert (result.returncode, answer["count"], answer["complete"]) == (20, 0, True)
-    hard = run_cli("generate", "3sat", "-n", 400, "--ratio", 2).stdout
+    hard = run_cli("generate", "ksat", "-n", 400, "--ratio", 2).stdout
     lines = run_cli("count", "--time", 1, stdin=hard).stdout
     assert "lower bound" in lines and "exact" not in lines

@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+import time
 from math import factorial
 
 import numpy as np
@@ -173,12 +174,15 @@ def test_without_ganak_the_list_counts_and_the_output_says_so(monkeypatch, tmp_p
 
 
 @needs_ganak
-def test_the_list_goes_on_if_ganak_dies(monkeypatch):
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_the_list_goes_on_if_ganak_dies(jobs, monkeypatch):
     def die(*_):
+        time.sleep(0.3)
         raise ChildFailed("died of signal 6")
 
     monkeypatch.setattr(ganak.Ganak, "_in_a_child", die)
-    counted = satl0.count(disjoint_clauses(3))
+    monkeypatch.setattr(sharing, "LIST_ON_ONE_CORE", 0)
+    counted = satl0.count(disjoint_clauses(3), jobs=jobs)
     assert (counted.count, counted.complete, counted.reason) == (7**3, True, None)
     assert counted.found_by != "ganak"
 
@@ -189,5 +193,6 @@ def test_a_count_below_the_models_that_were_checked_is_rejected(monkeypatch):
     monkeypatch.setattr(
         ganak.Ganak, "_in_a_child", lambda *_: eventually(lambda: tally.so_far().count > 1) and 1
     )
+    monkeypatch.setattr(sharing, "LIST_ON_ONE_CORE", 60)
     counted = tally.finish()
     assert (counted.complete, counted.stopped) == (False, "failed_check") and counted.count > 1

@@ -43,9 +43,6 @@ class Ganak:
         self._tries: sharing.Tries = ()
         self._work: Future[None] | None = None
 
-    def has_counted(self) -> bool:
-        return self.count is not None
-
     @property
     def holds_a_core(self) -> bool:
         return self._tries in (sharing.ALWAYS, sharing.SOON) and is_installed()

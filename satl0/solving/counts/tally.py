@@ -10,7 +10,7 @@ from satl0.base.errors import InputError, OutOfTime
 from satl0.base.status import REASONS, Stop
 from satl0.engines.table import ENGINES
 from satl0.formula.count_comments import OTHER_PROJECTION
-from satl0.runtime.deadline import Interruptible
+from satl0.runtime.deadline import NEVER, Deadline, Interruptible
 from satl0.solving.counts import sharing
 from satl0.solving.counts.ganak import Ganak
 from satl0.solving.counts.rank import count_by_rank
@@ -33,8 +33,8 @@ class Tally:
 
     def __init__(self, request: Request, multiplier: int = 1) -> None:
         self._ganak = Ganak(request)
-        # satl0's own counters stop at the time limit, and also once Ganak has the count.
-        until = Interruptible(request.deadline.at, self._ganak.has_counted)
+        self._own_turn = NEVER
+        until = Interruptible(request.deadline.at, self._is_left_to_ganak)
         self._request, self._multiplier = replace(request, deadline=until), multiplier
         self._cores = request.task.cores
         self._best = Count()  # over the variables in use
@@ -79,6 +79,11 @@ class Tally:
             projected=request.projection is not None,
         )
 
+    def _is_left_to_ganak(self) -> bool:
+        """Whether satl0's own counters should stop, although there is time left."""
+        ganak = self._ganak
+        return ganak.count is not None or (self._own_turn.passed and not ganak.failure)
+
     def _count(self) -> None:
         request = self._request
         if (models := count_by_rank(request.task, request.distinct_on)) is not None:
@@ -105,6 +110,8 @@ class Tally:
             return
         if ganak.count is None:
             self._request.deadline.check()
+            if self._own_turn.passed:  # Ganak failed after the list had left it the core
+                self._by_listing()
         elif ganak.count >= self._best.count:
             self._best = Count(ganak.count, True, "ganak")
         else:
@@ -118,6 +125,8 @@ class Tally:
         """It settles many a formula with few models or none, and gives the others a lower bound."""
         self._ganak.wait(sharing.head_start(self._request.deadline))
         self._request.deadline.check()
+        if self._cores == 1:
+            self._own_turn = Deadline.after(sharing.LIST_ON_ONE_CORE)
         self._by_listing()
 
     @property
