@@ -2,17 +2,22 @@
 
 Usage: python scripts/bench_counting.py FOLDER [SECONDS]
 
-SECONDS (60) is the limit for each of a peer's ways to count, and a peer's time is that of its
-quickest way. No time includes reading the file, imports, or xcover's compilation.
+The problems are FOLDER's files, and some with multiplicities, which xcover doesn't take.
+SECONDS (60) is the limit for each way to count, and a peer's time is that of its
+quickest way. No time includes reading the file, imports, xcover's compilation, or the encoding of
+the clauses that Ganak gets.
 """
 
 import math
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
+from bench_counts import ganak_alone
+from multiplicity_problems import PROBLEMS
 from script_support import table, timed
 
 import satl0
@@ -30,6 +35,7 @@ class Problem(NamedTuple):
     options: list[list[str]]
     primary: list[str]
     secondary: list[str]
+    bounds: dict[str, list[int]]  # the least and the most of each item with a multiplicity
 
 
 class Run(NamedTuple):
@@ -41,14 +47,17 @@ def read_for_peers(path: Path) -> Problem:
     """Without satl0's reader, so that equal counts vouch for that too."""
     with open_text(path) as text:
         items, *options = (line for line in map(str.strip, text) if line and line[0] != "|")
-    primary, _, secondary = items.partition("|")
-    return Problem([option.split() for option in options], primary.split(), secondary.split())
+    primary, _, secondary = (words.split() for words in items.partition(" | "))
+    parts = [word.rpartition("|") for word in primary]
+    limits = {name: [*map(int, times.split(":"))] for times, _, name in parts if times}
+    bounds = {name: [numbers[0], numbers[-1]] for name, numbers in limits.items()}
+    return Problem([*map(str.split, options)], [name for *_, name in parts], secondary, bounds)
 
 
 def xcover_listing(problem: Problem) -> int:
     from xcover import covers
 
-    return sum(1 for _ in covers(*problem, colored=True))
+    return sum(1 for _ in covers(*problem[:3], colored=True))
 
 
 def xcover_diagram(problem: Problem) -> int:
@@ -56,17 +65,19 @@ def xcover_diagram(problem: Problem) -> int:
     from xcover import covers_zdd
 
     counts, root = {0: 0, 1: 1}, 0
-    for root, _, without, with_option in covers_zdd(*problem, colored=True, use_memo_cache=True):
+    for root, _, without, with_option in covers_zdd(
+        *problem[:3], colored=True, use_memo_cache=True
+    ):
         counts[root] = counts[without] + counts[with_option]
     return counts[root]
 
 
 def miniexact_listing(problem: Problem) -> int:
-    from miniexact import miniexacts_c, miniexacts_x
+    from miniexact import miniexacts_c, miniexacts_m, miniexacts_x
 
     coloured = any(":" in entry for option in problem.options for entry in option)
-    solver = miniexacts_c() if coloured else miniexacts_x()
-    number = {name: solver.primary(name) for name in problem.primary}
+    solver = miniexacts_m() if problem.bounds else miniexacts_c() if coloured else miniexacts_x()
+    number = {name: solver.primary(name, *problem.bounds.get(name, ())) for name in problem.primary}
     number |= {name: solver.secondary(name) for name in problem.secondary}
     for option in problem.options:
         for name, _, colour in (entry.partition(":") for entry in option):
@@ -82,12 +93,14 @@ PEERS = {"xcover": (xcover_listing, xcover_diagram), "miniexact": (miniexact_lis
 
 
 def in_child(way: Callable[[Problem], int], problem: Problem) -> Iterator[object]:
-    yield way(Problem([["a", "b:c"]], ["a"], ["b"]))  # compiles
+    yield way(Problem([["a", "b:c"]], ["a"], ["b"], {}))  # compiles
     yield timed(way, problem)
 
 
 def run_peer(peer: str, problem: Problem, limit: float) -> Run:
     best = Run(limit)
+    if peer == "xcover" and problem.bounds:
+        return Run(math.inf)
     for way in PEERS[peer]:
         try:
             with Child(in_child, way, problem) as child:
@@ -105,43 +118,56 @@ def run_peer(peer: str, problem: Problem, limit: float) -> Run:
     return best
 
 
-def run_satl0(path: Path, jobs: int) -> Run:
-    counted, seconds = timed(satl0.count, satl0.read(path), jobs=jobs)
-    assert counted.complete, counted.reason
-    return Run(seconds, counted.count)
+def run_ganak(path: Path, limit: float) -> Run:
+    seconds, count, _ = ganak_alone(satl0.read(path), limit)
+    return Run(min(seconds, limit), count)
 
 
-def main(folder: Path, limit: float) -> None:
+def run_satl0(path: Path, jobs: int, limit: float) -> Run:
+    counted, seconds = timed(satl0.count, satl0.read(path), jobs=jobs, time=limit)
+    return Run(seconds, counted.count) if counted.complete else Run(limit)
+
+
+def compare(paths: list[Path], limit: float) -> None:
     leads, gains = [], []
 
-    def row(path: Path) -> list[object]:
-        one, two = run_satl0(path, 1), run_satl0(path, 2)
-        peers = [run_peer(peer, read_for_peers(path), limit) for peer in PEERS]
-        assert {run.count for run in (two, *peers)} <= {one.count, None}, (path, one, two, peers)
-        best = min(peers, key=lambda run: run.seconds)
-        leads.append(best.seconds / one.seconds)
-        gains.append(one.seconds / two.seconds)
-        times = [f"over {limit:g} s" if run.count is None else run.seconds for run in peers]
-        lead = f"over {math.floor(leads[-1]):,}" if best.count is None else leads[-1]
-        return [
-            path.name.partition(".")[0],
-            f"{one.count:,}",
-            one.seconds,
-            two.seconds,
-            *times,
-            lead,
-        ]
+    def cell(run: Run) -> object:
+        if run.count is not None:
+            return run.seconds
+        return "" if math.isinf(run.seconds) else f"over {limit:g} s"
 
-    paths = sorted(folder.glob("*.dlx*"))
-    satl0.count(satl0.read(paths[0]), time=SECONDS_TO_WARM_UP)
-    heads = ["File", "Covers", "satl0, one core", "satl0, two cores", *PEERS, "Lead on one core"]
-    table(heads, map(row, paths))
+    def row(path: Path) -> list[object]:
+        one, two = run_satl0(path, 1, limit), run_satl0(path, 2, limit)
+        peers = [run_peer(peer, read_for_peers(path), limit) for peer in PEERS]
+        peers.append(run_ganak(path, limit))
+        counts = {run.count for run in (one, two, *peers)} - {None}
+        assert len(counts) <= 1, (path, one, two, peers)
+        best, lead = min(peers, key=lambda run: run.seconds), ""
+        if one.count is not None:
+            leads.append(best.seconds / one.seconds)
+            gains.append(one.seconds / two.seconds)
+            lead = f"over {math.floor(leads[-1]):,}" if best.count is None else leads[-1]
+        covers = f"{counts.pop():,}" if counts else ""
+        return [path.name.partition(".")[0], covers, *map(cell, (one, two, *peers)), lead]
+
+    heads = ["File", "Covers", "satl0, one core", "satl0, two cores", *PEERS, "Ganak"]
+    table([*heads, "Lead on one core"], map(row, paths))
     print(
         f"\nLead, with the limit as an unfinished peer's time: {geometric_mean(leads):.3g} in the"
     )
     print(
         f"geometric mean and {min(leads):.3g} at least. Second core: {geometric_mean(gains):.3g}."
     )
+
+
+def main(folder: Path, limit: float) -> None:
+    paths = sorted(folder.glob("*.dlx*"))
+    satl0.count(satl0.read(paths[0]), time=SECONDS_TO_WARM_UP)
+    compare(paths, limit)
+    with tempfile.TemporaryDirectory() as made:
+        for name, text in PROBLEMS.items():
+            Path(made, f"{name}.dlx").write_text(text())
+        compare(sorted(Path(made).iterdir()), limit)
 
 
 if __name__ == "__main__":

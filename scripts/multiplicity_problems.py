@@ -74,7 +74,6 @@ def tetrominoes(height: int, width: int, least: int, most: int) -> str:
 
 PROBLEMS = {
     "line-sums-7": lambda: line_sums(7, 2),
-    "line-sums-10": lambda: line_sums(10, 5),
     "dominating-queens-9": lambda: dominating_queens(9, 5),
     "double-queens-8": lambda: double_queens(8),
     "triple-systems-9": lambda: triple_systems(9, 2),

@@ -37,7 +37,9 @@ def _on_covers(formula: "Features") -> Promise | None:
 
 
 def _of_the_search(formula: "Features") -> Promise | None:
-    return FAVOURITE if formula.is_cover_with_multiplicities else _on_covers(formula)
+    if formula.is_cover_with_multiplicities:
+        return LONG_SHOT if formula.has_bare_bounds else FAVOURITE
+    return _on_covers(formula)
 
 
 def _of_elimination(formula: "Features") -> Promise:

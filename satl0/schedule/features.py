@@ -61,6 +61,14 @@ class Features:
         return int(block.rows.widths[block.has_to_count].sum())
 
     @property
+    def has_bare_bounds(self) -> bool:
+        """It has such rows, and wasn't given as options and items.
+
+        It is then more often a roster than a puzzle, and a search can lose its way in a roster.
+        """
+        return bool(self.counted_literals) and self._formula.names is None
+
+    @property
     def is_like_a_roster(self) -> bool:
         return self.counted_literals > policy.COUNTED * self.literals
 

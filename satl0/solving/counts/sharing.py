@@ -32,14 +32,15 @@ def head_start(deadline: Deadline) -> float:
 
 
 def tries_on_a_cover(task: Task) -> Tries:
-    """Ganak may beat the search on what was written as clauses, and on a sparse cover.
+    """Ganak may beat the search on what wasn't written as a cover, and on a sparse cover.
 
     A sparse cover falls into pieces as options are chosen, and only Ganak counts those apart.
     """
-    is_in_clauses, is_sparse = bool((task.formula.clauses.widths > 1).any()), _is_sparse(task)
-    if is_in_clauses and is_sparse and task.cores > 1:
+    is_disguised = (task.formula.clauses.widths > 1).any() or task.features.has_bare_bounds
+    is_sparse = _is_sparse(task)
+    if is_disguised and is_sparse and task.cores > 1:
         return SOON
-    return NOW_AND_THEN if is_in_clauses or is_sparse else ()
+    return NOW_AND_THEN if is_disguised or is_sparse else ()
 
 
 def _is_sparse(task: Task) -> bool:

@@ -24,11 +24,14 @@ _MOST_LITERALS_TO_PROPAGATE = 200_000  # about a tenth of a second
 
 def lister_for(request: Request) -> Engine | None:
     """None if the options rule out every lister, so that each model takes a race."""
+    options = request.options
+    cdcl = ENGINES["cdcl"] if options.method in (None, "cdcl") and not options.no_cdcl else None
+    if cdcl and request.task.features.has_bare_bounds:
+        return cdcl
     with suppress(OutOfTime):  # the list has yet to give out its first model
         if is_exact_cover(request):
             return ENGINES["search"]
-    options = request.options
-    return ENGINES["cdcl"] if options.method in (None, "cdcl") and not options.no_cdcl else None
+    return cdcl
 
 
 def is_exact_cover(request: Request) -> bool:
