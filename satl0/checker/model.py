@@ -11,6 +11,7 @@ from satl0.base.errors import InputError
 from satl0.checker.encode import fresh_variables, load
 from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula, FormulaLike, as_formula
+from satl0.formula.items import quoted
 from satl0.formula.rows import Rows, as_literals
 from satl0.runtime.deadline import NEVER, Deadline
 
@@ -181,8 +182,19 @@ def _first_violation(formula: Formula, values: Array) -> str:
             broken &= missing == 0
         for row in np.flatnonzero(broken)[:1]:
             bound = block.bounds[row] if block.kind is Kind.AT_MOST else None
+            if bound is not None and (cause := _at_an_item(formula, row)):
+                return cause
             return _VIOLATIONS[block.kind].format(number=row + 1, true=true[row], bound=bound)
         undecided = ~block.holds(truth >= 0) | ((block.kind is Kind.XOR) & (missing > 0))
         if len(unset := literals[(truth == 0) & undecided[block.rows.row_of_literal]]):
             return f"variable {formula.used[np.abs(unset).min() - 1]} has no value"
     return "PySAT rejects it"
+
+
+def _at_an_item(formula: Formula, row: int) -> str | None:
+    """The violation of this at-most row in a cover's own terms, if the row is an item's."""
+    if formula.names is None or row >= len(items := formula.names.items.get(Kind.AT_MOST, ())):
+        return None
+    literals, bound = formula.at_most[row]
+    rule = formula.names.bound_in_words(items[row], [*literals], bound)
+    return f"item {quoted(items[row])} must be covered {rule}"

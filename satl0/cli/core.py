@@ -8,7 +8,6 @@ from satl0.solving.cores.members import Constraint
 
 _ITEM_RULES = {
     "exactly_one": "is covered exactly once",
-    "at_most": "is covered at most once",
     "coloured": "is covered at most once, or in one colour",
 }
 
@@ -27,12 +26,22 @@ def core_comments(answer: Answer) -> Iterator[str]:
         yield f"core: {len(core)} {noun}{'s' * (len(core) > 1)}, {verdict}"
         if noun == "assumption":
             yield "core assumptions: " + " ".join(map(str, core))
-        yield from (f"core {_describe(each)}" for each in core if isinstance(each, Constraint))
+        yield from (
+            f"core {_describe(each, answer)}" for each in core if isinstance(each, Constraint)
+        )
     yield f"core checked by: {', '.join(answer.core_checked_by) or 'nobody (unconfirmed)'}"
 
 
-def _describe(constraint: Constraint) -> str:
+def _describe(constraint: Constraint, answer: Answer) -> str:
     if constraint.item is not None:
-        return f"item {printable(str(constraint.item))} {_ITEM_RULES[constraint.kind]}"
+        return f"item {printable(str(constraint.item))} {_item_rule(constraint, answer)}"
     place = f"line {constraint.line}" if constraint.line else f"constraint {constraint.index}"
     return f"{place}: {constraint.text}"
+
+
+def _item_rule(constraint: Constraint, answer: Answer) -> str:
+    if constraint.bound is None:
+        return _ITEM_RULES[constraint.kind]
+    assert answer.names is not None
+    rule = answer.names.bound_in_words(constraint.item, constraint.literals, constraint.bound)
+    return f"is covered {rule}"

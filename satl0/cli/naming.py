@@ -20,10 +20,10 @@ def read_as(formula: "Formula", mode: str | None) -> str:
         counts = ", ".join(counted(len(block.rows), block.kind.value) for block in formula.blocks)
         variables = counted(formula.variables, "variables")
         return f"read as {mode}: {variables}, {counts or 'no constraints'}"
-    primary, plain, coloured = (
-        len(formula.rows(kind)) for kind in (Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.COLOURED)
-    )
-    secondary = counted(plain + coloured, "secondary items")
+    items = {item for labels in formula.names.items.values() for item in labels}
+    primary = len({*formula.names.items.get(Kind.EXACTLY_ONE, ()), *formula.names.multiplicities})
+    coloured = len(formula.rows(Kind.COLOURED))
+    secondary = counted(len(items) - primary, "secondary items")
     if coloured:
         secondary += f" ({coloured} with colours)"
     options = counted(formula.variables, "options")

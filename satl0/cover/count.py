@@ -8,13 +8,12 @@ from collections.abc import Callable, Generator
 from functools import partial
 from math import prod
 
-from satl0.cover.bounded_layout import BoundedLayout
 from satl0.cover.front import count_along_the_front
 from satl0.cover.layout import Layout
 from satl0.cover.order import independent_parts, lay_out_narrowly, may_be_long_and_narrow
 from satl0.cover.problem import Cover
 from satl0.cover.tree_kernel import WHOLE, Memo, Search
-from satl0.cover.trees import AnyLayout, tree_for
+from satl0.cover.trees import AnyLayout, layout_for, tree_for
 from satl0.runtime.background import running
 from satl0.runtime.cores import in_threads
 from satl0.runtime.deadline import NEVER, Deadline
@@ -44,7 +43,7 @@ def count_covers(
     for part in independent_parts(cover):
         if deadline.passed:
             return 0, False
-        layout = lay_out_narrowly(part) if part.multiplicities is None else BoundedLayout.of(part)
+        layout = lay_out_narrowly(part) if part.multiplicities is None else layout_for(part)
         found, finished = _trial(layout)
         if finished and not found:
             return 0, True

@@ -108,9 +108,9 @@ def _with_multiplicities(formula: Formula, deadline: Deadline) -> CoverForm | No
     is_possible = np.ones(2 * len(formula.used) + 2, bool)
     is_possible[codes(rows.select(multiplicities[:, 1] == 0).literals)] = False
     cover, options = entries.cover(primary, is_possible)
-    multiplicities = np.vstack(
-        [np.maximum(multiplicities, [0, 1]), np.ones((len(choices), 2), int)]
-    )
+    # The search needs a most of 1 or more. An item whose most is 0 has lost its options anyway.
+    multiplicities[:, 1] = np.maximum(multiplicities[:, 1], 1)
+    multiplicities = np.vstack([multiplicities, np.ones((len(choices), 2), int)])
     cover = replace(cover, multiplicities=multiplicities)
     return CoverForm(cover, _variables_of(options, formula.used), formula.used[:0])
 

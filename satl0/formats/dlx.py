@@ -54,7 +54,7 @@ def read_dlx(text: TextIO, reading: Reading) -> Formula:
         refuse_other_dialects()
     if reading.strict and warnings:
         raise InputError(f"{warnings[0]} (an error under --strict)")
-    names = DlxNames(texts, items, item_line=item_line)
+    names = DlxNames(texts, items, item_line.multiplicities, item_line=item_line)
     return Formula.of_blocks(blocks, len(options), warnings, names=names)
 
 

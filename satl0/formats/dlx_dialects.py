@@ -8,13 +8,14 @@ import re
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from satl0.formats.dlx_items import without_multiplicities
+from satl0.formats.dlx_items import bad_multiplicity, without_multiplicities
 from satl0.formats.foreign import MINIEXACT_BRACKETS, other_format
 
 _COMMENT = "//"
 _OTHER_COMMENTS = ("#", "%", "/", ";", "--")
 _DIMACS_HEADER = re.compile(r"p (cnf\+?|1in3|knf|xnf)( [0-9]+){2,3}", re.IGNORECASE)
 _FOREIGN_HEADER = re.compile(r"p \w+( -?[0-9]+)+", re.IGNORECASE)
+_LIKE_BOUNDS = re.compile(r"[-+(\[]?[0-9][-0-9.,:;*)\]]*")
 _COST = re.compile(r"[|$][0-9]+")
 
 
@@ -70,6 +71,8 @@ def other_dialect(lines: list[Line]) -> tuple[int, str] | None:
         )
         return lines[1].number, cause
     primary = without_multiplicities(lines[0].words).partition("|")[0].split()
+    if mistyped := _mistyped_multiplicity(lines[0].words, named):
+        return first, bad_multiplicity(mistyped)
     for mark in _OTHER_COMMENTS:
         marked = [item for item in primary if item.startswith(mark)]
         # A second comment line would pass for an option that names the first one's mark.
@@ -80,6 +83,16 @@ def other_dialect(lines: list[Line]) -> tuple[int, str] | None:
         if _COST.fullmatch(words[-1]) and words[-1] not in listed:
             return number, f"{words[-1]!r} gives an option a cost, which satl0 does not read"
     return None
+
+
+def _mistyped_multiplicity(words: list[str], named: set[str]) -> str | None:
+    """Such as `2-3|item` or `2 | item`, whose bar would be taken to start the secondary items."""
+    line = without_multiplicities(words)
+    found = re.search(rf"(?<!\S)({_LIKE_BOUNDS.pattern})( ?)\| ?\S*", line)
+    if not found or found[1] in named:
+        return None
+    # Where items have names such as `7` or `7,7`, the last before the bar may just have no option.
+    return None if found[2] and any(map(_LIKE_BOUNDS.fullmatch, named)) else found[0]
 
 
 def _header_cause(line: str) -> str | None:

@@ -57,15 +57,20 @@ def without_multiplicities(words: list[str]) -> str:
     )
 
 
+def bad_multiplicity(text: str) -> str:
+    forms = "'2|item' or '2:3|item', with whole numbers and no space"
+    return f"cannot read {shortened(text)!r}; a multiplicity is written {forms}"
+
+
 def _fault(words: list[str], names: str) -> str | None:
     for word in words:
         if found := _AS_IN_MINIEXACT.fullmatch(word):
             quote, ours = shortened(word), shortened(found.expand(r"\2:\3|\1"))
             return f"{quote!r} is a multiplicity as miniexact writes it; write {ours!r}"
-        found = _WITH_MULTIPLICITY.fullmatch(word)
-        if "|" in found["item"] if found else "|" in word and ":" in word:
-            forms = "'2|item' or '2:3|item', with whole numbers and no space"
-            return f"cannot read {shortened(word)!r}; a multiplicity is written {forms}"
+        name = without_multiplicities([word])
+        has_two_bars = name != word and "|" in name
+        if has_two_bars or ("|" in name and ":" in name):
+            return bad_multiplicity(word)
     if names.count("|") > 1:
         return "a second '|'; one stands between the primary and the secondary items"
     if ":" in names:

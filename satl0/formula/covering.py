@@ -46,6 +46,7 @@ def cover_formula(
     lone_tuple = secondary if isinstance(secondary, tuple) and secondary else None
     secondary = as_items(secondary, "secondary")
     primary = None if primary is None else as_items(primary, "primary")
+    bounds = as_multiplicities(multiplicities)
     lists, columns = option_lists(options, place, primary)
     if lone_tuple and lone_tuple not in (primary or ()) and any(lone_tuple in o for o in lists):
         raise InputError(
@@ -54,10 +55,11 @@ def cover_formula(
     if columns is not None:
         if secondary or primary or multiplicities:
             _require_numbered_columns(options, columns)
-        primary = _primary_columns(columns, primary, secondary)
-    bounds = as_multiplicities(multiplicities)
+        _require_columns([*(primary or ()), *secondary, *bounds], columns)
+        if primary is None:
+            primary = [*sorted(set(range(columns)).difference(secondary))]
     blocks, items, warnings = cover_blocks(lists, primary, secondary, bounds, place)
-    names = Names(labels or tuple(range(len(lists))), items)
+    names = Names(labels or tuple(range(len(lists))), items, bounds)
     return Formula.of_blocks(blocks, len(lists), warnings, names=names)
 
 
@@ -136,15 +138,12 @@ def _require_numbered_columns(matrix: Any, columns: int) -> None:
         )
 
 
-def _primary_columns(
-    columns: int, primary: list[Hashable] | None, secondary: list[Hashable]
-) -> list[Hashable]:
+def _require_columns(items: list[Hashable], columns: int) -> None:
     numbers = set(range(columns))
-    for item in [*(primary or ()), *secondary]:
+    for item in items:
         if item not in numbers or isinstance(item, bool | np.bool_):  # a mask would pass for 0, 1
             cause = f"the items of this matrix are its column numbers, 0 to {columns - 1}"
             raise InputError(f"{cause}, and {quoted(item)} is none of them")
-    return [*sorted(numbers.difference(secondary))] if primary is None else primary
 
 
 def _and_others(count: int) -> str:

@@ -15,6 +15,8 @@ from satl0.formula.option_lists import as_items
 
 def variables_of(assumed: Iterable[Hashable], names: Names) -> list[int]:
     """Those of the options with these names, each once."""
+    if isinstance(assumed, str):
+        raise InputError(f"assume must be a list of options' names, such as [{quoted(assumed)}]")
     if not (labels := as_items(assumed, "assume")):
         return []
     variable = {label: number for number, label in enumerate(names.options, 1)}

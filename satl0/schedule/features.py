@@ -62,7 +62,7 @@ class Features:
 
     @property
     def has_bare_bounds(self) -> bool:
-        """It has such rows, and wasn't given as options and items.
+        """It has rows with counted literals, and wasn't given as options and items.
 
         It is then more often a roster than a puzzle, and a search can lose its way in a roster.
         """

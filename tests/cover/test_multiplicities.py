@@ -118,6 +118,7 @@ def test_known_numbers(jobs):
         problems.dominating_queens(6, 3): 4,
         problems.triple_systems(7, 2): 120,
         problems.partridge(4): 0,
+        problems.dlx(["3|a"], [["a"]] * 1000): comb(1000, 3),
         problems.dlx(["150|a"], [["a"]] * 300): comb(300, 150),
         problems.dlx(["0:500|a", "2|b"], [["a"]] * 200 + [["a", "b"]] * 5): 10 << 200,
     }
@@ -173,3 +174,33 @@ def test_an_item_with_too_few_options_is_named():
 
 def test_a_sharp_item_is_no_comment():
     assert satl0.count(read("2|# 1:2|a\n# a\n# a\n#\n")).count == 3
+
+
+def test_numbered_items_beside_the_bar_are_no_multiplicity():
+    assert satl0.count(read("1 2 | 3\n1 3\n2\n2 3\n")).count == 1
+    assert satl0.count(read("1,1 1,2 | x\n1,1 x\n")).count == 0
+
+
+def test_the_output_speaks_of_items_and_their_multiplicities(tmp_path):
+    (path := tmp_path / "f.dlx").write_text("3|a 0:2|b c | x\na b\na b\na b c\na b x\nc\n")
+    lines = invoke("solve", path, "--core").stdout.splitlines()
+    assert "c read as dlx: 3 primary items, 1 secondary item, 5 options" in lines
+    assert {line for line in lines if line.startswith("c core item")} == {
+        "c core item a is covered at least 3 times",
+        "c core item b is covered at most 2 times",
+    }
+    (model := tmp_path / "model").write_text("v 1 -2 -3 -4 5 0\n")
+    assert "item 'a' must be covered at least 3 times" in invoke("check", path, model).output
+
+
+@needs_the_search
+def test_a_list_stays_whole_when_cdcl_takes_over_from_a_lost_search(monkeypatch):
+    from satl0.engines import search
+
+    def lost(*_):
+        while True:
+            yield 0.01
+
+    monkeypatch.setattr(search, "each_cover", lost)
+    found = satl0.models(read(problems.line_sums(5, 2)), time=60)
+    assert len(set(map(tuple, found))) == 2040 and found.complete

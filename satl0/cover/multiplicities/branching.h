@@ -36,7 +36,7 @@ INLINE Neediest neediest_item(Cells *cells) {
  * lets different paths reach the same sub-problem, which the memo then knows. */
 INLINE int first_live_option(Cells *cells, Neediest neediest) {
     const BoundedProblem *problem = &cells->problem;
-    if (neediest.spare == NEEDS_NOTHING) {
+    if (neediest.spare == NEEDS_NOTHING || cells->size[neediest.item] == live_options(cells)) {
         int w = 0;
         while (!cells->state[w]) w++;
         cells->work += w;

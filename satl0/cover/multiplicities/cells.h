@@ -102,6 +102,21 @@ INLINE void cells_restore(Cells *cells, int mark) {
     cells->removed = mark;
 }
 
+INLINE int live_options(const Cells *cells) { return cells->problem.options - cells->removed; }
+
+/* Whether choosing this live option would rule out all others, since it takes the last room of an
+ * item that they all have. */
+INLINE bool must_be_the_last(const Cells *cells, int option) {
+    const BoundedProblem *problem = &cells->problem;
+    for (int entry = problem->starts[option]; entry < problem->starts[option + 1]; entry++) {
+        int item = problem->item[entry];
+        if (item < problem->primary && cells->size[item] == live_options(cells) &&
+            room_of(cells, item) == 1)
+            return true;
+    }
+    return false;
+}
+
 INLINE void change_needs(Cells *cells, int option, int by) {
     const BoundedProblem *problem = &cells->problem;
     for (int entry = problem->starts[option]; entry < problem->starts[option + 1]; entry++)

@@ -132,7 +132,7 @@ INLINE Outcome descend(BoundedTree *tree, bool may_ask) {
     Found *found = &tree->found;
     Neediest neediest = neediest_item(cells);
     if (neediest.spare < 0) return RUNNING;
-    if (cells->removed == cells->problem.options) return note_cover(tree);
+    if (!live_options(cells)) return note_cover(tree);
     bool asks = may_ask && allows_look_up(tree->accounts + tree->chosen);
     if (asks && is_remembered(tree))
         return count_add(found->total, tree->spare, found->count_words) ? RUNNING : OVERFLOWED;
@@ -148,9 +148,24 @@ INLINE Outcome descend(BoundedTree *tree, bool may_ask) {
     return RUNNING;
 }
 
+/* Choose an option after which no other can be. It spares removing all of them. */
+INLINE Outcome choose_the_last(BoundedTree *tree, Decision *node) {
+    Cells *cells = &tree->cells;
+    node->stage = CHOSEN;
+    tree->chosen++;
+    change_needs(cells, node->option, -1);
+    bool is_needed = false;
+    for (int item = 0; item < cells->problem.primary; item++) is_needed |= cells->need[item] > 0;
+    cells->work += DECISION_WORK + cells->problem.primary / 2;
+    return is_needed ? RUNNING : note_cover(tree);
+}
+
 INLINE Outcome next_branch(BoundedTree *tree) {
     Decision *node = tree->path + tree->depth;
-    if (node->stage == UNDECIDED) return decide(tree, node, CHOSEN) ? descend(tree, true) : RUNNING;
+    if (node->stage == UNDECIDED) {
+        if (must_be_the_last(&tree->cells, node->option)) return choose_the_last(tree, node);
+        return decide(tree, node, CHOSEN) ? descend(tree, true) : RUNNING;
+    }
     if (node->stage == CHOSEN) {
         cells_unchoose(&tree->cells, node->option, node->mark);
         tree->chosen--;

@@ -21,7 +21,7 @@ SOON = (Try(0.02, math.inf),)  # the search ends a small cover before a process 
 # Each is four times as long as the last, and together they take a sixth of one core at most.
 NOW_AND_THEN = tuple(Try(2.0 * 4**k, 0.25 * 4**k) for k in range(12))
 
-LIST_ON_ONE_CORE = 1.0  # seconds for which a list may share the only core with Ganak
+LIST_ON_ONE_CORE = 1.0  # seconds after its first model for which a list shares the only core
 _HEAD_START = 0.1  # seconds in which Ganak counts most small formulas, before any list begins
 _FEW_RIVALS = 20  # of an option: a sparse graph's colour has about 7, and a Sudoku's digit 32
 

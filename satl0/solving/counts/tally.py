@@ -33,7 +33,7 @@ class Tally:
 
     def __init__(self, request: Request, multiplier: int = 1) -> None:
         self._ganak = Ganak(request)
-        self._own_turn = NEVER
+        self._own_turn = NEVER  # the end of the time in which a list may share the core
         until = Interruptible(request.deadline.at, self._is_left_to_ganak)
         self._request, self._multiplier = replace(request, deadline=until), multiplier
         self._cores = request.task.cores
@@ -125,9 +125,7 @@ class Tally:
         """It settles many a formula with few models or none, and gives the others a lower bound."""
         self._ganak.wait(sharing.head_start(self._request.deadline))
         self._request.deadline.check()
-        if self._cores == 1:
-            self._own_turn = Deadline.after(sharing.LIST_ON_ONE_CORE)
-        self._by_listing()
+        self._by_listing(seconds=sharing.LIST_ON_ONE_CORE if self._cores == 1 else None)
 
     @property
     def _free_cores(self) -> int:
@@ -161,14 +159,19 @@ class Tally:
         self._best = Count(covers, True, "search")
         return True
 
-    def _by_listing(self, most: int | None = None) -> bool:
-        """False if there are more models than that."""
+    def _by_listing(self, most: int | None = None, seconds: float | None = None) -> bool:
+        """False if there are more than the `most` models.
+
+        So many `seconds` after the first model, the rest is left to Ganak. Until then Ganak
+        has the same work to do, and is slower at it.
+        """
         from satl0.solving.listing.batches import Listing
         from satl0.solving.searching import first_finding
 
         request, finders = self._request, Counter[str]()
         request.task.cores = self._free_cores
         first, listing = request.checked(first_finding(request, "solve")), Listing(request)
+        self._own_turn = Deadline.after(seconds)
         with closing(listing.batches(first)) as batches:
             for models, finder in batches:
                 finders[finder] += len(models)

@@ -22,11 +22,12 @@ from satl0.formula.rows import Rows
 from satl0.proof.finding import Finding, Lister, gave_up
 from satl0.runtime.loading import load
 from satl0.runtime.turns import Turns, finish
+from satl0.schedule.engine import Engine
 from satl0.schedule.head_start import HeadStart
 from satl0.schedule.race import credited, race
 from satl0.schedule.task import Task
 from satl0.solving.answer import Answer, Batch, TrueVariables
-from satl0.solving.listing.listers import lister_for
+from satl0.solving.listing.listers import cdcl_lister, lister_for
 from satl0.solving.request import Request
 
 Batches = Generator[Batch, None, Answer]  # returns the first answer, with how the list ended
@@ -38,6 +39,7 @@ _LEAST_SECONDS_TO_LOOK_FURTHER = 2.0
 # Less than an UNSAT gets, since the user already has the models and only waits.
 _LEAST_SECONDS_TO_CONFIRM = 1.0
 _TIMES_THE_SEARCH_TO_CONFIRM = 3
+_RACES_BEFORE_A_CHANGE = 3  # of lister; fewer might be luck, on a puzzle that suits the search
 _MOST_UNUSED = 64  # no list could ever count through more
 
 
@@ -105,6 +107,11 @@ class Listing:
                     return
                 elif (answer := request.checked(found)).status == Status.SAT:
                     yield self._won_in_a_race(answer)
+                    has_listed = loaded is not None
+                    if not has_listed and (other := self._better_lister()):
+                        lister.close()
+                        self._engine, self._head_start = other, HeadStart()
+                        lister = stack.enter_context(closing(self._start_lister()))
                 else:
                     self._end = Verdict(answer.status, reason=answer.reason, stopped=answer.stopped)
                     return
@@ -146,6 +153,14 @@ class Listing:
                 search_seconds=searching,
                 confirm=not request.options.no_confirm,
             )
+
+    def _better_lister(self) -> Engine | None:
+        """For a lister that has found nothing yet. The search can lose its way among bounds."""
+        request = self._request
+        if len(self._raced) < _RACES_BEFORE_A_CHANGE or not request.task.features.counted_literals:
+            return None
+        cdcl = cdcl_lister(request.options)
+        return None if cdcl is self._engine else cdcl
 
     def _start_lister(self) -> Lister:
         if self._engine is None:

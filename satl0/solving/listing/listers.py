@@ -15,6 +15,7 @@ from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.schedule.engine import Engine
 from satl0.schedule.task import Task
+from satl0.solving.options import Options
 from satl0.solving.request import Request
 from satl0.structure.propagation import forced_trail
 
@@ -24,14 +25,18 @@ _MOST_LITERALS_TO_PROPAGATE = 200_000  # about a tenth of a second
 
 def lister_for(request: Request) -> Engine | None:
     """None if the options rule out every lister, so that each model takes a race."""
-    options = request.options
-    cdcl = ENGINES["cdcl"] if options.method in (None, "cdcl") and not options.no_cdcl else None
+    cdcl = cdcl_lister(request.options)
     if cdcl and request.task.features.has_bare_bounds:
         return cdcl
     with suppress(OutOfTime):  # the list has yet to give out its first model
         if is_exact_cover(request):
             return ENGINES["search"]
     return cdcl
+
+
+def cdcl_lister(options: Options) -> Engine | None:
+    """None if the options rule it out."""
+    return ENGINES["cdcl"] if options.method in (None, "cdcl") and not options.no_cdcl else None
 
 
 def is_exact_cover(request: Request) -> bool:
