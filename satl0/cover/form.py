@@ -18,6 +18,7 @@ from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.runtime.deadline import NEVER, Deadline
+from satl0.structure.multiplicities import needs_multiplicities
 from satl0.structure.subsets import codes, ranges
 
 # A clause of w literals takes about w^2 / 2 entries. More would take a second just to set up.
@@ -59,7 +60,7 @@ def to_cover(
     counts a literal twice. Without `may_negate`, no variable is `negated`, which may take more
     options.
     """
-    if formula.block(Kind.AT_MOST).has_to_count.any():
+    if needs_multiplicities(formula):
         return _with_multiplicities(formula, deadline)
     upright, is_negated = formula.dense, np.zeros(len(formula.used) + 1, bool)
     if may_negate:

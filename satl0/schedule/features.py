@@ -8,6 +8,7 @@ from satl0.base.arrays import distinct
 from satl0.formula.blocks import Kind
 from satl0.schedule import policy
 from satl0.structure.found import Structure
+from satl0.structure.multiplicities import needs_multiplicities
 
 
 class Features:
@@ -96,7 +97,7 @@ class Features:
     def is_like_a_cover(self) -> bool:
         """Exactly-one constraints leave real choices, and the clauses mostly forbid pairs."""
         formula = self._structure.with_exactly_one
-        if not formula.exactly_one or formula.xor or self.counted_literals or self.is_pinned:
+        if not formula.exactly_one or formula.xor or self.has_multiplicities or self.is_pinned:
             return False
         return bool((formula.clauses.widths > 2).sum() <= self.equations)
 
@@ -106,7 +107,11 @@ class Features:
 
     @property
     def is_cover_with_multiplicities(self) -> bool:
-        return bool(self.counted_literals) and not self._formula.xor and self._is_mostly_items
+        return self.has_multiplicities and not self._formula.xor and self._is_mostly_items
+
+    @cached_property
+    def has_multiplicities(self) -> bool:
+        return needs_multiplicities(self._formula)
 
     @cached_property
     def _is_mostly_items(self) -> bool:

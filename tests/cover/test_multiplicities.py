@@ -204,3 +204,13 @@ def test_a_list_stays_whole_when_cdcl_takes_over_from_a_lost_search(monkeypatch)
     monkeypatch.setattr(search, "each_cover", lost)
     found = satl0.models(read(problems.line_sums(5, 2)), time=60)
     assert len(set(map(tuple, found))) == 2040 and found.complete
+
+
+@needs_the_search
+def test_the_search_counts_packings_and_coverings_too():
+    rooks = [[("row", r), ("column", c)] for r in range(5) for c in range(5)]
+    lines = {item for option in rooks for item in option}
+    for bounds, covers in ((0, 1), 1546), ((1, None), 24_997_921):
+        found = satl0.covers(rooks, multiplicities=dict.fromkeys(lines, bounds), jobs=1)
+        assert next(found) is not None
+        assert (found.count().count, found.count().found_by) == (covers, "search")

@@ -36,11 +36,18 @@ def tries_on_a_cover(task: Task) -> Tries:
 
     A sparse cover falls into pieces as options are chosen, and only Ganak counts those apart.
     """
-    is_disguised = (task.formula.clauses.widths > 1).any() or task.features.has_bare_bounds
-    is_sparse = _is_sparse(task)
+    is_disguised, is_sparse = _is_disguised(task), _is_sparse(task)
     if is_disguised and is_sparse and task.cores > 1:
         return SOON
     return NOW_AND_THEN if is_disguised or is_sparse else ()
+
+
+def _is_disguised(task: Task) -> bool:
+    """It has clauses or bare bounds, or else multiplicities that say no more than clauses do."""
+    features = task.features
+    if features.has_bare_bounds or (task.formula.clauses.widths > 1).any():
+        return True
+    return features.has_multiplicities and not features.counted_literals
 
 
 def _is_sparse(task: Task) -> bool:

@@ -157,7 +157,10 @@ class Listing:
     def _better_lister(self) -> Engine | None:
         """For a lister that has found nothing yet. The search can lose its way among bounds."""
         request = self._request
-        if len(self._raced) < _RACES_BEFORE_A_CHANGE or not request.task.features.counted_literals:
+        if (
+            len(self._raced) < _RACES_BEFORE_A_CHANGE
+            or not request.task.features.has_multiplicities
+        ):
             return None
         cdcl = cdcl_lister(request.options)
         return None if cdcl is self._engine else cdcl

@@ -73,7 +73,7 @@ def _follow_from_the_others(variables: Array, task: Task) -> bool:
 
 
 def _suits_the_search(task: Task) -> bool:
-    if task.features.counted_literals:
+    if task.features.has_multiplicities:
         return task.features.is_cover_with_multiplicities
     return _is_mostly_exactly_one(task)
 
