@@ -113,7 +113,9 @@ def run_peer(peer: str, problem: Problem, limit: float) -> Run:
                 raise
             print(f"{way.__name__} {failure}", file=sys.stderr)  # a diagram can outgrow memory
             continue
-        if result[1] < best.seconds:
+        if best.count not in (None, result[0]):  # xcover's diagram can differ from its own list
+            print(f"{way.__name__} gave {result[0]}, not {best.count}", file=sys.stderr)
+        elif result[1] < best.seconds:
             best = Run(result[1], result[0])
     return best
 
