@@ -3,7 +3,7 @@
 Usage: python scripts/bench_counting.py FOLDER [SECONDS]
 
 The problems are FOLDER's files, and some with multiplicities, which xcover doesn't take.
-SECONDS (60) is the limit for each way to count, and a peer's time is that of its
+SECONDS (60) is the limit for each of a peer's ways to count, and a peer's time is that of its
 quickest way. No time includes reading the file, imports, xcover's compilation, or the encoding of
 the clauses that Ganak gets.
 """
@@ -125,9 +125,10 @@ def run_ganak(path: Path, limit: float) -> Run:
     return Run(min(seconds, limit), count)
 
 
-def run_satl0(path: Path, jobs: int, limit: float) -> Run:
-    counted, seconds = timed(satl0.count, satl0.read(path), jobs=jobs, time=limit)
-    return Run(seconds, counted.count) if counted.complete else Run(limit)
+def run_satl0(path: Path, jobs: int) -> Run:
+    counted, seconds = timed(satl0.count, satl0.read(path), jobs=jobs)
+    assert counted.complete, counted.reason
+    return Run(seconds, counted.count)
 
 
 def compare(paths: list[Path], limit: float) -> None:
@@ -139,17 +140,15 @@ def compare(paths: list[Path], limit: float) -> None:
         return "" if math.isinf(run.seconds) else f"over {limit:g} s"
 
     def row(path: Path) -> list[object]:
-        one, two = run_satl0(path, 1, limit), run_satl0(path, 2, limit)
+        one, two = run_satl0(path, 1), run_satl0(path, 2)
         peers = [run_peer(peer, read_for_peers(path), limit) for peer in PEERS]
         peers.append(run_ganak(path, limit))
-        counts = {run.count for run in (one, two, *peers)} - {None}
-        assert len(counts) <= 1, (path, one, two, peers)
-        best, lead = min(peers, key=lambda run: run.seconds), ""
-        if one.count is not None:
-            leads.append(best.seconds / one.seconds)
-            gains.append(one.seconds / two.seconds)
-            lead = f"over {math.floor(leads[-1]):,}" if best.count is None else leads[-1]
-        covers = f"{counts.pop():,}" if counts else ""
+        assert {run.count for run in (two, *peers)} <= {one.count, None}, (path, one, two, peers)
+        best = min(peers, key=lambda run: run.seconds)
+        leads.append(best.seconds / one.seconds)
+        gains.append(one.seconds / two.seconds)
+        lead = f"over {math.floor(leads[-1]):,}" if best.count is None else leads[-1]
+        covers = f"{one.count:,}"
         return [path.name.partition(".")[0], covers, *map(cell, (one, two, *peers)), lead]
 
     heads = ["File", "Covers", "satl0, one core", "satl0, two cores", *PEERS, "Ganak"]
