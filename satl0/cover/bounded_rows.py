@@ -8,21 +8,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.formula.blocks import Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.runtime.deadline import Deadline
-
-_KINDS = (Kind.CLAUSE, Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.COLOURED)
 
 
 def bounded_rows(formula: Formula, deadline: Deadline) -> tuple[Rows, Array] | None:
     """The rows, and a table of their bounds. Coloured constraints are left to the caller.
 
-    None if a constraint is of another kind, or counts a literal twice: an option has an item once.
+    None if a constraint counts a literal twice, since an option has an item once.
     """
-    if any(block.kind not in _KINDS for block in formula.blocks):
-        return None
     bounds: dict[tuple[int, ...], tuple[int, int]] = {}
     for literals, least, most in deadline.watching(_constraints(formula)):
         width = len(literals)

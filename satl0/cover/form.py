@@ -21,6 +21,7 @@ from satl0.runtime.deadline import NEVER, Deadline
 from satl0.structure.multiplicities import needs_multiplicities
 from satl0.structure.subsets import codes, ranges
 
+_KINDS = (Kind.CLAUSE, Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.COLOURED)  # that items can stand for
 # A clause of w literals takes about w^2 / 2 entries. More would take a second just to set up.
 _MOST_ENTRIES_FOR_CLAUSES = 5_000_000
 _TRUE, _FALSE = 1, 2  # the colours of the item through which clauses see a variable
@@ -60,13 +61,14 @@ def to_cover(
     counts a literal twice. Without `may_negate`, no variable is `negated`, which may take more
     options.
     """
+    if any(block.kind not in _KINDS for block in formula.blocks):
+        return None
     if needs_multiplicities(formula):
         return _with_multiplicities(formula, deadline)
     upright, is_negated = formula.dense, np.zeros(len(formula.used) + 1, bool)
     if may_negate:
         upright, is_negated = _upright(upright)
-    if (rows := CoverRows.of(upright, deadline)) is None:
-        return None
+    rows = CoverRows.of(upright, deadline)
     clauses, variables = rows.clauses, len(formula.used)
     if clauses.widths @ (clauses.widths + 3) // 2 > _MOST_ENTRIES_FOR_CLAUSES:
         return None

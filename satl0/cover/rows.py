@@ -17,8 +17,6 @@ from satl0.structure.direct_groups import find_direct_groups
 from satl0.structure.exactly_one import pair_keys
 from satl0.structure.subsets import is_within, within, without_duplicates
 
-_KINDS = (Kind.CLAUSE, Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.COLOURED)
-
 
 @dataclass(frozen=True, eq=False)
 class CoverRows:
@@ -31,10 +29,7 @@ class CoverRows:
     false_variables: Array
 
     @classmethod
-    def of(cls, dense: Formula, deadline: Deadline = NEVER) -> "CoverRows | None":
-        """None if a constraint is of a kind that no item can stand for."""
-        if any(block.kind not in _KINDS for block in dense.blocks):
-            return None
+    def of(cls, dense: Formula, deadline: Deadline = NEVER) -> "CoverRows":
         at_most_one, more_clauses = _split(dense.block(Kind.AT_MOST))
         clauses, exactly_one = dense.clauses + more_clauses, dense.exactly_one
 

@@ -70,9 +70,10 @@ def other_dialect(lines: list[Line]) -> tuple[int, str] | None:
             "the options end in ';', as in miniexact's own format; in DLX they end with the line"
         )
         return lines[1].number, cause
-    primary = without_multiplicities(lines[0].words).partition("|")[0].split()
-    if mistyped := _mistyped_multiplicity(lines[0].words, named):
+    item_line = without_multiplicities(lines[0].words)
+    if mistyped := _mistyped_multiplicity(item_line, named):
         return first, bad_multiplicity(mistyped)
+    primary = item_line.partition("|")[0].split()
     for mark in _OTHER_COMMENTS:
         marked = [item for item in primary if item.startswith(mark)]
         # A second comment line would pass for an option that names the first one's mark.
@@ -85,9 +86,8 @@ def other_dialect(lines: list[Line]) -> tuple[int, str] | None:
     return None
 
 
-def _mistyped_multiplicity(words: list[str], named: set[str]) -> str | None:
+def _mistyped_multiplicity(line: str, named: set[str]) -> str | None:
     """Such as `2-3|item` or `2 | item`, whose bar would be taken to start the secondary items."""
-    line = without_multiplicities(words)
     found = re.search(rf"(?<!\S)({_LIKE_BOUNDS.pattern})( ?)\| ?\S*", line)
     if not found or found[1] in named:
         return None

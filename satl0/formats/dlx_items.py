@@ -33,11 +33,12 @@ def read_item_line(words: list[str], place: str) -> ItemLine:
     """`place` names the line in errors."""
     names = without_multiplicities(words)
     primary, _, secondary = names.partition("|")
-    if cause := _fault(words, names):
+    marked = [word for word in words if "|" in word or ":" in word]  # the others are plain names
+    if cause := _fault(marked, names):
         raise InputError(f"{place}: {cause}")
     multiplicities: dict[Hashable, Multiplicity] = {}
     is_secondary = False
-    for word in words:
+    for word in marked:
         if not (found := _WITH_MULTIPLICITY.fullmatch(word)):
             is_secondary |= "|" in word
             continue

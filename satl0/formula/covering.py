@@ -16,7 +16,7 @@ from satl0.formula.formula import Formula
 from satl0.formula.items import BadEntry, Items, Place, quoted
 from satl0.formula.multiplicities import Multiplicity, as_multiplicities
 from satl0.formula.names import Names
-from satl0.formula.option_lists import as_items, option_lists
+from satl0.formula.option_lists import as_items, is_bool, option_lists
 from satl0.formula.rows import Rows
 
 
@@ -141,7 +141,7 @@ def _require_numbered_columns(matrix: Any, columns: int) -> None:
 def _require_columns(items: list[Hashable], columns: int) -> None:
     numbers = set(range(columns))
     for item in items:
-        if item not in numbers or isinstance(item, bool | np.bool_):  # a mask would pass for 0, 1
+        if item not in numbers or is_bool(item):  # a mask would pass for 0, 1
             cause = f"the items of this matrix are its column numbers, 0 to {columns - 1}"
             raise InputError(f"{cause}, and {quoted(item)} is none of them")
 

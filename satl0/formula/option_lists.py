@@ -76,8 +76,8 @@ def _is_matrix(lists: Options, primary: list[Hashable] | None) -> bool:
         return False
     if any(len(set(row)) < len(row) for row in lists):
         return True
-    if all(map(_is_bool, chain.from_iterable(lists))):
-        return len(lists[0]) > 0 and not any(map(_is_bool, primary or ()))
+    if all(map(is_bool, chain.from_iterable(lists))):
+        return len(lists[0]) > 0 and not any(map(is_bool, primary or ()))
     if primary is None and [1, 0] in lists:  # as items, one would write them in order
         raise InputError(
             "these options could be a matrix or lists of the items 0 and 1; "
@@ -86,7 +86,7 @@ def _is_matrix(lists: Options, primary: list[Hashable] | None) -> bool:
     return False
 
 
-def _is_bool(value: object) -> bool:
+def is_bool(value: object) -> bool:
     return isinstance(value, bool | np.bool_)
 
 

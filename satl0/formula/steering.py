@@ -10,7 +10,7 @@ from satl0.base.errors import InputError
 from satl0.formula.formula import Formula
 from satl0.formula.items import quoted
 from satl0.formula.names import Names
-from satl0.formula.option_lists import as_items
+from satl0.formula.option_lists import as_items, is_bool
 
 
 def variables_of(assumed: Iterable[Hashable], names: Names) -> list[int]:
@@ -24,14 +24,10 @@ def variables_of(assumed: Iterable[Hashable], names: Names) -> list[int]:
         raise InputError(f"assume={quoted(assumed)} is the name of one option; put it in a list")
     for label in labels:
         # Python takes True for 1, so a mask would pass for the options 0 and 1.
-        if label not in variable or _is_bool(label) != _is_bool(names.options[variable[label] - 1]):
+        if label not in variable or is_bool(label) != is_bool(names.options[variable[label] - 1]):
             cause = f"cannot assume {quoted(label)}: it is the name of no option"
             raise InputError(f"{cause}; a name is a key of a dict, or else an index from 0")
     return [variable[label] for label in dict.fromkeys(labels)]
-
-
-def _is_bool(label: Hashable) -> bool:
-    return isinstance(label, bool | np.bool_)
 
 
 class Shuffled:

@@ -117,13 +117,9 @@ OUT_OF_LINE bool is_remembered(BoundedTree *tree) {
 
 /* Store the count of the current node, whose search has ended. */
 OUT_OF_LINE void store_count(BoundedTree *tree) {
-    const Found *found = &tree->found;
-    Word *count = total_before(tree, tree->depth);
     uint64_t work = tree->cells.work - tree->path[tree->depth].work_before;
-    /* A listing has to visit every cover, so it can only pass over what has none. */
-    if (count_gain(count, found->total, found->count_words) && found->listed) return;
-    memo_store(tree->memo, cells_state(&tree->cells), count, work, tree->spare);
-    add_credit(tree->accounts + tree->chosen, work / NEGLIGIBLE);
+    remember_gain(&tree->found, total_before(tree, tree->depth), tree->memo,
+                  cells_state(&tree->cells), work, tree->accounts + tree->chosen, tree->spare);
 }
 
 /* Make the sub-problem the current node, unless it is settled at once. */
@@ -134,8 +130,7 @@ INLINE Outcome descend(BoundedTree *tree, bool may_ask) {
     if (neediest.spare < 0) return RUNNING;
     if (!live_options(cells)) return note_cover(tree);
     bool asks = may_ask && allows_look_up(tree->accounts + tree->chosen);
-    if (asks && is_remembered(tree))
-        return count_add(found->total, tree->spare, found->count_words) ? RUNNING : OVERFLOWED;
+    if (asks && is_remembered(tree)) return add_remembered(found, tree->spare);
     bool is_last_need = neediest.spare != NEEDS_NOTHING && cells->need[neediest.item] == 1;
     tree->path[++tree->depth] = (Decision){.option = first_live_option(cells, neediest),
                                            .mark = cells->removed,

@@ -1,6 +1,8 @@
 /* What a search has found: the number of covers, and when it lists, the covers themselves. */
 #pragma once
 #include "counts.h"
+#include "credit.h"
+#include "memo.h"
 
 typedef enum { RUNNING, PAUSED, EXHAUSTED, OVERFLOWED } Outcome;
 
@@ -24,4 +26,19 @@ INLINE Outcome end_cover(Found *found, int options) {
     bool is_full = found->listed_covers == found->room_for_covers ||
                    end + found->longest_cover > found->room_for_options;
     return is_full ? PAUSED : RUNNING;
+}
+
+/* Add the count of a sub-problem that the memo knew. */
+OUT_OF_LINE Outcome add_remembered(Found *found, const Word *count) {
+    return count_add(found->total, count, found->count_words) ? RUNNING : OVERFLOWED;
+}
+
+/* Store the count of a sub-problem, whose search began at the total `before` and took this work.
+ * `before` and `spare` are overwritten. */
+INLINE void remember_gain(const Found *found, Word *before, Memo *memo, const Word *state,
+                          uint64_t work, Account *account, Word *spare) {
+    /* A listing has to visit every cover, so it can only pass over what has none. */
+    if (count_gain(before, found->total, found->count_words) && found->listed) return;
+    memo_store(memo, state, before, work, spare);
+    add_credit(account, work / NEGLIGIBLE);
 }

@@ -22,11 +22,7 @@ OUT_OF_LINE bool look_up(Tree *tree, int depth, int open) {
 /* Store the count of the node at this depth, whose search has ended. */
 OUT_OF_LINE void remember(Tree *tree, int depth) {
     Node *node = tree->path + depth;
-    const Found *found = &tree->found;
-    Word *count = tree->totals_before + (size_t)depth * found->count_words;
-    uint64_t work = tree->work - node->work_before;
-    /* A listing has to visit every cover, so it can only pass over what has none. */
-    if (count_gain(count, found->total, found->count_words) && found->listed) return;
-    memo_store(tree->memo, state_at(tree, depth), count, work, tree->spare);
-    add_credit(&tree->levels[node->open].account, work / NEGLIGIBLE);
+    Word *before = tree->totals_before + (size_t)depth * tree->found.count_words;
+    remember_gain(&tree->found, before, tree->memo, state_at(tree, depth),
+                  tree->work - node->work_before, &tree->levels[node->open].account, tree->spare);
 }

@@ -23,11 +23,6 @@ OUT_OF_LINE Outcome found_cover(Tree *tree, int depth) {
     return end_cover(found, depth);
 }
 
-OUT_OF_LINE Outcome add_remembered(Tree *tree) {
-    Found *found = &tree->found;
-    return count_add(found->total, tree->spare, found->count_words) ? RUNNING : OVERFLOWED;
-}
-
 INLINE Word *extend_state(Tree *tree, int depth, int option) {
     int words = tree->problem.state_words;
     const Word *state = state_at(tree, depth);
@@ -74,7 +69,7 @@ INLINE Outcome step_in_table(Tree *tree, Node *node, int words) {
     Word *state = extend_state(tree, depth - 1, option), *live = node->live + words;
     bool early = words >= EARLY_LOOK_UP_WORDS && problem->primary == problem->items;
     bool asks = early && wants_look_up(tree, open);
-    if (asks && look_up(tree, depth, open)) return add_remembered(tree);
+    if (asks && look_up(tree, depth, open)) return add_remembered(&tree->found, tree->spare);
     const Word *sets = node->table.sets;
     table_choose(sets, problem, option, node->live, live, words);
     Scarcest scarcest = table_scarcest(sets, problem, state, live, words);
@@ -82,7 +77,7 @@ INLINE Outcome step_in_table(Tree *tree, Node *node, int words) {
     if (!scarcest.options) return RUNNING;
     if (!early && scarcest.options > 1 && (asks = wants_look_up(tree, open))) {
         table_close_unused(sets, problem, state, live, words);
-        if (look_up(tree, depth, open)) return add_remembered(tree);
+        if (look_up(tree, depth, open)) return add_remembered(&tree->found, tree->spare);
     }
 
     Node *child = node + 1;
@@ -137,7 +132,7 @@ INLINE Outcome enter_on_lists(Tree *tree, int open) {
     bool branches = tree->lists.count[item] > 1, asks = branches && wants_look_up(tree, open);
     if (asks) {
         lists_close_unused(&tree->lists, problem, state_at(tree, depth));
-        if (look_up(tree, depth, open)) return add_remembered(tree);
+        if (look_up(tree, depth, open)) return add_remembered(&tree->found, tree->spare);
     }
     if (branches && tree->trouble)
         item = lists_most_troubled(&tree->lists, problem, tree->trouble, &tree->work);

@@ -32,10 +32,10 @@ class Tally:
     """Another thread may ask for the count `so_far` at any moment."""
 
     def __init__(self, request: Request, multiplier: int = 1) -> None:
-        self._ganak = Ganak(request)
         self._own_turn = NEVER  # the end of the time in which a list may share the core
         until = Interruptible(request.deadline.at, self._is_left_to_ganak)
         self._request, self._multiplier = replace(request, deadline=until), multiplier
+        self._ganak = Ganak(self._request)
         self._cores = request.task.cores
         self._best = Count()  # over the variables in use
 
