@@ -3,7 +3,7 @@ import random
 import subprocess
 import sys
 from dataclasses import replace
-from importlib.util import find_spec
+from importlib.metadata import distributions
 from itertools import product
 
 import pytest
@@ -36,7 +36,8 @@ assert "satl0" not in sys.modules
 
 
 def installed(name):
-    if PEERS[name].adapter != "pysat" and not find_spec(PEERS[name].package):
+    # Not by its module: pyganak brings one that is named pycryptosat.
+    if not any(distributions(name=PEERS[name].package)):
         pytest.skip(f"{name} is not installed")
     return PEERS[name]
 
