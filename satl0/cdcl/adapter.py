@@ -20,6 +20,9 @@ T = TypeVar("T")
 CADICAL, KISSAT = "cadical300", "kissat404"
 MINISAT, MINICARD, MINISAT_GH = "minisat22", "minicard", "minisatgh"
 ENDLESS = 2**60  # conflicts or propagations
+NO_ROOM_FOR_A_PROOF = (
+    "cannot keep the proof in a temporary file: {}; set TMPDIR to a folder with more room"
+)
 _CATCH_SIGNALS, _RELEASE_THE_GIL = False, True
 _RESULTS = {1: True, -1: False, 0: None}
 
@@ -53,6 +56,9 @@ class _Solver:
 
     def model(self) -> list[int]:
         return self._call["model"]() or []
+
+    def true_variables(self) -> list[int]:
+        return [literal for literal in self.model() if literal > 0]
 
     def count_clauses(self) -> int:
         return self._call["nof_cls"]()

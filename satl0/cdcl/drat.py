@@ -15,6 +15,7 @@ import numpy as np
 
 from satl0.base.arrays import Array
 from satl0.base.errors import OutputError
+from satl0.cdcl.adapter import NO_ROOM_FOR_A_PROOF
 from satl0.runtime.background import running
 from satl0.runtime.pipes import private_pipe
 
@@ -49,8 +50,7 @@ class ProofPipe:
         try:
             stored = self._kept.result()
         except OSError as error:
-            cause = f"cannot keep the proof in a temporary file: {error.strerror}"
-            raise OutputError(f"{cause}; set TMPDIR to a folder with more room") from None
+            raise OutputError(NO_ROOM_FOR_A_PROOF.format(error.strerror)) from None
         stored.seek(0)
         words, pending = _words(self._names), b""
         while piece := stored.read(_BYTES_AT_ONCE):

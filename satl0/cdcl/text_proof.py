@@ -11,9 +11,8 @@ import tempfile
 from contextlib import suppress
 
 from satl0.base.errors import OutputError
-from satl0.cdcl.adapter import CdclSolver
+from satl0.cdcl.adapter import NO_ROOM_FOR_A_PROOF, CdclSolver
 
-_NO_ROOM = "cannot keep the proof in a temporary file: {}; set TMPDIR to a folder with more room"
 _pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
     ("PyCapsule_GetPointer", ctypes.pythonapi)
 )
@@ -27,7 +26,7 @@ class TracingCadical(CdclSolver):
         try:
             self._file = tempfile.TemporaryFile()  # noqa: SIM115
         except OSError as error:
-            raise OutputError(_NO_ROOM.format(error.strerror)) from None
+            raise OutputError(NO_ROOM_FOR_A_PROOF.format(error.strerror)) from None
         super().__init__(name)
         self.configure(binary=False)
         self.trace(self._file)
@@ -40,7 +39,7 @@ class TracingCadical(CdclSolver):
     def proof_lines(self, length: int) -> list[str]:
         """Those in the first so many bytes."""
         if _has_failed(_pointer_in(self._proof_stream, None)):
-            raise OutputError(_NO_ROOM.format("a write failed"))
+            raise OutputError(NO_ROOM_FOR_A_PROOF.format("a write failed"))
         if not length:
             return []
         # Reading the file would move the position at which CaDiCaL writes.

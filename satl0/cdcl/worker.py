@@ -14,7 +14,7 @@ def search(
     solver.add_clauses(unpack(clauses))
     if (is_satisfiable := solver.solve()) is None:
         raise RuntimeError(f"{name} stopped without an answer")
-    yield [literal for literal in solver.model() if literal > 0] if is_satisfiable else None
+    yield solver.true_variables() if is_satisfiable else None
 
 
 def search_in_steps(
@@ -26,4 +26,4 @@ def search_in_steps(
     solver.add_clauses(unpack(clauses))
     while (is_satisfiable := solver.solve(conflicts=conflicts)) is None:
         yield False, None
-    yield True, [literal for literal in solver.model() if literal > 0] if is_satisfiable else None
+    yield True, solver.true_variables() if is_satisfiable else None

@@ -38,9 +38,12 @@ def cdcl(task: Task) -> Search:
     cnf = source.cnf
     if not cnf.clauses.widths.all():  # loading refutes it, and CaDiCaL then writes no proof
         return refuted(Drat(lambda: iter([b"0\n"])))
-    at_length = _in_step if task.repeatable else _in_children
     try:
-        return (yield from _short_try(cnf, task)) or (yield from at_length(cnf, task))
+        if finding := (yield from _short_try(cnf, task)):
+            return finding
+        if task.repeatable:
+            return (yield from _giving_up_on_a_crash(_in_step(cnf, task)))
+        return (yield from _in_children(cnf, task))
     except NoChild as refusal:
         task.warn(_GOING_ON_HERE.format(refusal))
     return (yield from _in_this_process(cnf, task))
@@ -66,7 +69,7 @@ def _in_this_process(cnf: Formula, task: Task) -> Search:
         while (is_satisfiable := solver.solve(conflicts=_CONFLICTS_IN_A_SLICE)) is None:
             yield _seconds_for_a_slice(cnf)
         if is_satisfiable:
-            return _model(CADICAL, [x for x in solver.model() if x > 0], cnf, task)
+            return _model(CADICAL, solver.true_variables(), cnf, task)
     return _by(CADICAL, refuted(None))
 
 
@@ -81,16 +84,11 @@ def _in_step(cnf: Formula, task: Task) -> Search:
         from satl0.runtime.child import Child
 
     conflicts = _SLICES_IN_A_STEP * _CONFLICTS_IN_A_SLICE
-    try:
-        with Child(worker.search_in_steps, CADICAL, cnf.dense.clauses.packed(), conflicts) as child:
+    with Child(worker.search_in_steps, CADICAL, cnf.dense.clauses.packed(), conflicts) as child:
+        ended, true = yield from child.next_result()
+        while not ended:
+            yield _SLICES_IN_A_STEP * _seconds_for_a_slice(cnf)
             ended, true = yield from child.next_result()
-            while not ended:
-                yield _SLICES_IN_A_STEP * _seconds_for_a_slice(cnf)
-                ended, true = yield from child.next_result()
-    except NoChild:
-        raise
-    except ChildFailed as failure:
-        return _failed(failure)
     return _by(CADICAL, refuted(None)) if true is None else _model(CADICAL, true, cnf, task)
 
 
@@ -107,7 +105,8 @@ def _in_children(cnf: Formula, task: Task) -> Search:
             calls: Waiting = ()
             for name in solvers[: task.free_cores]:
                 if name not in searches:
-                    searches[name] = stack.enter_context(closing(_in_a_child(name, cnf, task)))
+                    search = _giving_up_on_a_crash(_in_a_child(name, cnf, task))
+                    searches[name] = stack.enter_context(closing(search))
                 try:
                     calls += cast(Waiting, next(searches[name]))
                 except StopIteration as end:
@@ -131,18 +130,23 @@ def _in_a_child(name: str, cnf: Formula, task: Task) -> Search:
             pipe = stack.enter_context(load("satl0.cdcl.drat:ProofPipe")(cnf.used))
         shared = (pipe.descriptor,) if pipe else ()
         arguments = name, cnf.dense.clauses.packed(), *shared
-        try:
-            with Child(worker.search, *arguments, shared=shared) as child:
-                true = yield from child.next_result()
-        except NoChild:
-            raise
-        except ChildFailed as failure:
-            return _failed(failure)
+        with Child(worker.search, *arguments, shared=shared) as child:
+            true = yield from child.next_result()
     if true is not None:
         return _model(name, true, cnf, task)
     if task.wants_drat and not pipe:
         return gave_up("Kissat writes no DRAT")
     return _by(name, refuted(Drat(pipe.text) if pipe else None))
+
+
+def _giving_up_on_a_crash(search: Search) -> Search:
+    """The search gives up if its child dies. A child that can't start is left to `cdcl`."""
+    try:
+        return (yield from search)
+    except NoChild:
+        raise
+    except ChildFailed as failure:
+        return _failed(failure)
 
 
 def each_model(task: Task, distinct_on: Array) -> Lister:

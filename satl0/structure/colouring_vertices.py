@@ -14,6 +14,7 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
+from satl0.structure import subsets
 
 # Among random overlaps each round settles a share of the rows, and a few rounds settle all. This
 # limit is for chains of overlapping rows, where each round would settle only the two ends.
@@ -29,7 +30,7 @@ def pairs_and_others(formula: Formula) -> tuple[Array, Rows]:
     literals, starts = formula.clauses.literals, formula.clauses.starts
     others = np.flatnonzero(formula.clauses.widths != 2)
     widths = starts[others + 1] - starts[others]
-    places = np.repeat(starts[others + 1] - widths.cumsum(), widths) + np.arange(widths.sum())
+    places = subsets.ranges(starts[others], widths)
     is_in_pair = np.ones(len(literals), bool)
     is_in_pair[places] = False
     pairs, rows = literals[is_in_pair].reshape(-1, 2), Rows.from_widths(literals[places], widths)
@@ -128,7 +129,7 @@ def _distinct_rows(table: Array) -> Array:
 
     The rows come in the order of a hash. Two that collide would lose a vertex, and nothing worse.
     """
-    codes = np.sort(2 * np.abs(table) + (table < 0))
+    codes = np.sort(subsets.codes(table))
     codes = codes[_each_row(np.logical_and, np.diff(codes >> 1) > 0)]
     hashes = np.zeros(len(codes), np.uint64)
     for column in codes.T.astype(np.uint64):

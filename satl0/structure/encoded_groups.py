@@ -18,6 +18,7 @@ from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
 from satl0.proof.steps import Step
 from satl0.structure.encoded_proofs import group_step, unit_step
+from satl0.structure.subsets import codes
 
 KERNEL = "satl0.structure.probing_kernel"
 
@@ -71,7 +72,7 @@ class EncodedGroups:
         return steps
 
 
-def find_encoded_groups(formula: Formula, cancelled: bytearray | None = None) -> EncodedGroups:
+def find_encoded_groups(formula: Formula, cancelled: bytearray) -> EncodedGroups:
     """Finds nothing without the kernel. A group whose pairs all have a clause is left out, and so
     are literals that no constraint asks to be true.
 
@@ -99,7 +100,7 @@ def find_encoded_groups(formula: Formula, cancelled: bytearray | None = None) ->
     if len(units):
         clauses = clauses.filter(~is_fixed[clauses.literals >> 1])
 
-    finder, is_probed = _search(clauses, rank, cancelled or bytearray(1))
+    finder, is_probed = _search(clauses, rank, cancelled)
     # Pairs complete a system of groups, but alone they say no more than their clauses.
     has_groups = finder.member_starts[finder.groups] > 2 * finder.groups
     count = finder.groups if has_groups else 0
@@ -196,7 +197,7 @@ def _claims_of_other_constraints(dense: Formula, code_count: int) -> tuple[Array
 
 
 def _codes(literals: Array) -> Array:
-    return (2 * np.abs(literals) + (literals < 0)).astype(np.int32, copy=False)
+    return codes(literals).astype(np.int32, copy=False)
 
 
 def _rows(entries: Any, starts: Any, count: int) -> Rows:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from random import Random
 
 from satl0.formula.formula import Formula
-from satl0.runtime.deadline import NEVER, Deadline
+from satl0.runtime.deadline import Deadline
 
 _LITERALS_BETWEEN_CLOCK_CHECKS = 1000
 
@@ -22,7 +22,7 @@ class Propagation:
     out, so the trail and a conflict hold for the formula, but a greedy assignment may not.
     """
 
-    def __init__(self, formula: Formula, deadline: Deadline = NEVER) -> None:
+    def __init__(self, formula: Formula, deadline: Deadline) -> None:
         clauses, constraints = formula.clauses, formula.exactly_one
         self._deadline = deadline
         self.rows = list(deadline.watching(clauses + constraints))

@@ -80,7 +80,7 @@ def pigeons_and_holes(pigeons):
 
 
 def checked(formula):
-    found = find_encoded_groups(formula)
+    found = find_encoded_groups(formula, cancelled=bytearray(1))
     steps = found.steps_for(range(len(found.groups.rows)))
     units = Formula([[x] for x in found.units.tolist()])
     assert lemma_error(formula, steps, [found.groups, *units.blocks]) is None

@@ -72,7 +72,7 @@ def _clauses_by_span(
     """Only the clauses that can lead to a conflict: no other matters to the bound."""
     span_of = {variable: (variable, variable) for variable in range(1, inputs + 1)}
     by_span = defaultdict[Span, list[Clause]](list)
-    for head, reasons in _causes_first((yield from _clauses_by_head(clauses, inputs))):
+    for head, reasons in _heads_in_order((yield from _clauses_by_head(clauses, inputs))):
         yield _SECONDS_FOR_A_CLAUSE * len(reasons)
         spans: list[Span] = []
         live = []
@@ -101,7 +101,7 @@ def _clauses_by_head(clauses: Iterable[Clause], inputs: int) -> Turns[dict[int, 
     return reasons_for
 
 
-def _causes_first(reasons_for: dict[int, list[Clause]]) -> Iterator[tuple[int, list[Clause]]]:
+def _heads_in_order(reasons_for: dict[int, list[Clause]]) -> Iterator[tuple[int, list[Clause]]]:
     """Each head with its clauses, after its premises; and singly, under 0, each with no head."""
     stack: list[int | tuple[int, list[Clause]]] = []
     for clause in reasons_for.pop(0, []):
