@@ -43,6 +43,6 @@ def light_words(word: int, basis: Iterable[int], length: int, rng: Random) -> It
             yield best
         else:
             yield None
-        if light > 2 * length:  # it meets nothing new
+        if light > 2 * length:  # every word would count as light, so none is new any more
             return
         clear(rng.randrange(len(rows)))

@@ -60,7 +60,8 @@ class Equations:
             for j in row:
                 equations_of[j].append(i)
         left, pairs = [len(row) for row in rows], [0] * n
-        # Once known, an unknown has a growth: about the squared length of its formula.
+        # An unknown's growth is 0 until it is determined or free. Then it is about the sum of the
+        # squared coefficients that express it in the free unknowns.
         growth = [0] * n
         # Entries are (-pairs, unknown). A count only falls when its unknown is about to be known.
         heap = [(0, j) for j in range(n)]

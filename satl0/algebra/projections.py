@@ -1,8 +1,8 @@
 """Search an affine space for a 0/1 point, by relaxed Douglas-Rachford projections.
 
-By Lemma 5.1 that is the l0 problem. In place of rounding, most runs use a steep ramp, which leaves
-doubtful entries undecided and reaches much larger kernels. Runs get stuck, so several go side by
-side, which costs little more than one, and all start again after a while.
+By the paper's Lemma 5.1 that is the l0 problem. In place of rounding, most runs use a steep ramp,
+which leaves doubtful entries undecided and reaches much larger kernels. Runs get stuck, so several
+go side by side, which costs little more than one, and all start again after a while.
 """
 
 from collections.abc import Iterator

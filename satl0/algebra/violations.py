@@ -14,8 +14,8 @@ from satl0.sparse.simplex import simplex_solver
 
 TOLERANCE = 1e-6  # ten times HiGHS's own
 _MARGIN = 1e-4  # small enough that all rows which can be slack can have this much at once
-_SMALL_SCALES = range(1, 13)  # of the lightest row: such weights are easy to read
-_LARGE_SCALES = (2**10, 2**20, 2**30)  # of the heaviest row
+_SMALL_SCALES = range(1, 13)  # weights to try for the lightest row; these are easy to read
+_LARGE_SCALES = (2**10, 2**20, 2**30)  # and if those fail, for the heaviest row
 
 
 @dataclass(frozen=True, eq=False)

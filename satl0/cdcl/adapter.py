@@ -85,7 +85,8 @@ class CdclSolver(_Solver):
         self._assumptions: list[int] = []
         self._proof: IO[bytes] | None = None
         if proof_descriptor is not None:
-            # PySAT wants a file that can be read as well, so a pipe has to be slipped under it.
+            # PySAT wants a file that can be read as well, so open one and then point its
+            # descriptor at the pipe.
             self.trace(placeholder := open(os.devnull, "w+b"))  # noqa: SIM115
             os.dup2(proof_descriptor, placeholder.fileno())
         if name == CADICAL:
@@ -133,7 +134,8 @@ class CdclSolver(_Solver):
 
 
 class MiniSat(_Solver):
-    """MiniSat and its kin look at an interrupt and at their budgets before each decision."""
+    """MiniSat and its kin. They need no child process, since they look at an interrupt and at their
+    budgets before each decision."""
 
     def add_at_most(self, literals: list[int], bound: int) -> bool:
         """Only Minicard has such constraints. Like `add_clause`, it gives False on a conflict."""

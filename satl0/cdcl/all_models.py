@@ -8,7 +8,7 @@ from typing import NamedTuple
 from satl0.cdcl.adapter import CdclSolver
 from satl0.runtime.packing import Packed, unpack
 
-_LISTING_SOLVER = "cadical153"  # its overhead for each call is under half as large
+_LISTING_SOLVER = "cadical153"  # a call costs it under half of what it costs the newer CaDiCaL
 _LITERALS_IN_A_BATCH = 4096  # sending each small model alone would take longer than finding it
 _CONFLICTS_IN_A_MOMENT = 200  # a few milliseconds
 _MODELS_IN_A_REGION = 1000  # more blocking clauses slow each solve; fewer mean more splitting
@@ -43,8 +43,8 @@ def distinct_models(
     """All models that differ at these places, and None whenever the next may take a while.
 
     A blocking clause for every model would fill the memory and slow the solver. So the models are
-    listed by regions, in each of which some literals are fixed. A region's clauses hang on a
-    variable that switches them off, and once it is exhausted, one clause blocks all of it.
+    listed by regions, in each of which some literals are fixed. A region's blocking clauses share
+    a variable that can switch them off. Once the region is exhausted, one clause blocks all of it.
     """
     switches, regions = count(variables + 1), [_Region([], distinct_on, [])]
     with CdclSolver(_LISTING_SOLVER) as solver:

@@ -33,7 +33,7 @@ class ProofPipe:
         incoming, self._outgoing = private_pipe()
         self.descriptor = self._outgoing.fileno()
         self._keeping = ExitStack()
-        # Keeping needs no cancelling: it ends when the last writer has closed the pipe.
+        # The copying needs no cancelling: it ends when the last writer has closed the pipe.
         keeper = running(lambda: self._keep(incoming), cancel=lambda: None)
         self._kept = self._keeping.enter_context(keeper)
 
@@ -73,7 +73,7 @@ class ProofPipe:
                 stored.flush()
                 return stored
             finally:
-                while pipe.read(_BYTES_AT_ONCE):  # the answer must not wait for room
+                while pipe.read(_BYTES_AT_ONCE):  # even on a full disk, the solver must not block
                     pass
 
 

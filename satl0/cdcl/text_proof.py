@@ -1,7 +1,7 @@
 """A CaDiCaL in this process that writes its DRAT proof, as text, to a temporary file.
 
-It holds the GIL, so nobody could empty a pipe for it, as `drat.py` does for a child. It also
-ignores write errors. The C library remembers them, so that is asked whether the proof is whole.
+CaDiCaL holds the GIL, so no thread could empty a pipe for it, as `drat.py` does for a child. It
+also ignores write errors. The C library records them, so `ferror` tells whether the proof is whole.
 """
 
 import ctypes
@@ -37,7 +37,7 @@ class TracingCadical(CdclSolver):
         return os.fstat(self._file.fileno()).st_size
 
     def proof_lines(self, length: int) -> list[str]:
-        """Those in the first so many bytes."""
+        """The lines in the first `length` bytes of the proof."""
         if _has_failed(_pointer_in(self._proof_stream, None)):
             raise OutputError(NO_ROOM_FOR_A_PROOF.format("a write failed"))
         if not length:

@@ -1,7 +1,12 @@
 """Conflict-driven clause learning, by PySAT's CaDiCaL and Kissat.
 
-Neither can be interrupted, so each searches in a child process. Only CaDiCaL can be given a few
-conflicts at a time, which is how it first tries a small formula in this process.
+Neither can be interrupted, so each searches in a child process, as far as the race has cores for
+them. A single core goes to Kissat on a random formula, and otherwise to CaDiCaL. Kissat writes no
+DRAT here, so where DRAT is wanted CaDiCaL comes first, and only its child can refute.
+
+Only CaDiCaL can be given a few conflicts at a time. That is how it first tries a small formula in
+this process, which saves an easy one the start of a child. It also goes on in that way where no
+child can be started, but it may then overrun a time limit, and there is no DRAT.
 """
 
 from contextlib import ExitStack, closing
@@ -24,7 +29,7 @@ from satl0.schedule.task import Search, Task
 _TITLES = {CADICAL: "CaDiCaL", KISSAT: "Kissat"}
 _GOING_ON_HERE = "the CDCL process {}; CaDiCaL goes on in this one, and may overrun a time limit"
 _CONFLICTS_IN_A_SLICE = 500
-_SLICES_IN_A_STEP = 4
+_SLICES_IN_A_STEP = 4  # between two reports of the child in a repeatable race
 _SECONDS_TO_START_A_CHILD = 0.05
 _SECONDS_FOR_A_LITERAL = 4e-7  # in a slice
 _ENCODED_LITERALS = 40  # at the least, for each literal of an at-most row that has to count
@@ -50,10 +55,13 @@ def cdcl(task: Task) -> Search:
 
 
 def _short_try(cnf: Formula, task: Task) -> Turns[Finding | None]:
-    """For as long as a child would take to start. If DRAT is wanted, only a model serves."""
+    """Search in this process for as long as a child would take to start. None if that fails.
+
+    No proof is written here, so if DRAT is wanted, only a model counts.
+    """
     if _seconds_for_a_slice(cnf) > _SECONDS_TO_START_A_CHILD:
         return None
-    if task.features.looks_random:  # the walk's first turn is likelier to answer
+    if task.features.looks_random:  # let the walk go first, since it is likelier to answer
         yield policy.LOOK * cnf.size
     seconds = _SECONDS_TO_START_A_CHILD - _seconds_for_a_slice(cnf)  # after the first slice
     finding = yield from limited(_in_this_process(cnf, task), seconds)
@@ -78,7 +86,11 @@ def _seconds_for_a_slice(cnf: Formula) -> float:
 
 
 def _in_step(cnf: Formula, task: Task) -> Search:
-    """CaDiCaL runs ahead in a child, but the race hears of each step only at its reckoned time."""
+    """The search for a repeatable race, in which the machine's speed must not decide the winner.
+
+    CaDiCaL runs ahead in a child, and reports after each fixed number of conflicts. Each report is
+    passed on as a turn, whose length is reckoned from those conflicts.
+    """
     with loading():
         from satl0.cdcl import worker
         from satl0.runtime.child import Child

@@ -1,8 +1,15 @@
 """Find an exact cover by belief propagation, with a soft decimation that can be taken back.
 
-No option is ever fixed. Each is favoured as far as it is believed in, more and more until the
-beliefs freeze into nearly a cover. Then the favour wanes, and drifting noise moves the last faults
-about until they cancel or the beliefs melt again.
+Belief propagation estimates each option's odds of being in a cover. Plain decimation would fix the
+likeliest option for good. Here each option is only pushed further the way that it already leans, by
+a factor called the *reinforcement*. That factor grows until the likely options cover nearly all
+primary items, when the beliefs are called *frozen*. Then it shrinks, so that the least supported
+choices change first. Each option also has a random bias that drifts, which keeps changing the
+choices around the items that are still covered wrongly. A run succeeds when no such item is left.
+
+A *swarm* is eight runs side by side, and a *look* is a few sweeps followed by a count of each run's
+wrong items. Swarms share the free cores, but the model doesn't depend on how many there are.
+The engine suits large covers with short options, such as Latin squares, and never refutes.
 """
 
 from dataclasses import dataclass
@@ -20,11 +27,12 @@ _MOST_ITEMS_IN_AN_OPTION = 8  # on average; longer options overlap too much for 
 _MOST_ENTRIES = 3_000_000  # a swarm takes up to 100 bytes for each
 _SECONDS_FOR_AN_ENTRY = 3e-9  # in a sweep
 _SWARMS = 4  # whatever the cores, so that a seed fixes the model
-_LOOKS_ALONE = 200  # the first swarm freezes once before the others are worth their start
+_LOOKS_ALONE = 200  # for the first swarm, which often succeeds when its beliefs first freeze
 _ROUND = 2 * SLICE  # for each swarm; long enough to repay starting threads
 _LOOKS_IN_A_ROUND = 15  # at least, so that a large cover freezes within a few rounds
 _LONGEST_ROUND = 10 * SLICE
-# It gives up after a number of looks that is tiny for a small cover, and soon out of reach.
+# The looks before it gives up. The steep power leaves a small cover to the other engines at once,
+# and puts no practical limit on a large one.
 _LEAST_LOOKS, _FEW_CHOICES, _PATIENCE_EXPONENT = 100, 25, 9
 
 
@@ -36,7 +44,7 @@ class Tuning:
     problem. The shortfall is the primary items less those that the likely options add up to.
     """
 
-    uncovered: float = 2e-5  # the odds that a primary item stays bare, so that a fault is bearable
+    uncovered: float = 2e-5  # the odds of an uncovered primary item; above 0, so runs survive one
     # This share of an option's odds counts against it, because short cycles overstate them.
     cautions: tuple[float, float] = (0.004, 0.016)
     noise: float = 0.11  # the standard deviation of the logarithm of an option's random bias
@@ -46,10 +54,10 @@ class Tuning:
     rises: tuple[float, float] = (1.015, 1.04)
     fall: float = 0.985  # while the beliefs are frozen
     undecided_share: float = 0.97  # of the primary items: a shortfall that is nearly everything
-    frozen_share: float = 0.005  # and one that counts as frozen
-    frozen_items: int = 4  # as does that of one missing option
-    least_reinforcement: float = 0.3  # below 1 it works against the beliefs, and melts them
-    most_reinforcement: float = 300.0
+    frozen_share: float = 0.005  # of the primary items: a shortfall that counts as frozen
+    frozen_items: int = 4  # a shortfall that always does, about that of one missing option
+    least_reinforcement: float = 0.3  # below 1 it pushes against the beliefs, and undoes choices
+    most_reinforcement: float = 300.0  # a run that passes it is stuck, and starts again
 
 
 def decimation(task: Task) -> Search:

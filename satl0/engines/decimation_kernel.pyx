@@ -66,7 +66,8 @@ cdef extern from *:
         memcpy(g->random, &random, sizeof random);
     }
 
-    /* The others' odds are a sum from the left plus one from the right: a difference would cancel. */
+    /* The other options' odds are summed from the left and from the right. Subtracting an option's
+       own odds from the total would lose the precision. */
     static WIDEST void sweep_plain(const Graph *g, int32_t first, int32_t end, float uncovered) {
         Belief *beliefs = g->beliefs;
         Scratch *scratch = g->scratch;

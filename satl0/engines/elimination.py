@@ -1,7 +1,13 @@
 """Unit propagation, then exact elimination on the exactly-one constraints.
 
-Modulo a large prime, a kernel of a few dimensions is enumerated. Powers of 2 and 3 expose the
-obstructions that counting arguments find. UNSAT is only ever claimed with a certificate.
+Those constraints are equations C x = d, which `algebra/equations.py` peels down to a dense core.
+The core is reduced modulo a large prime, and a kernel of a few dimensions is enumerated. For each
+0/1 solution, the other clauses are then satisfied greedily. Powers of 2 and 3 as moduli expose
+arguments by divisibility, such as that pairs can't cover an odd number of points.
+
+It refutes when the equations contradict each other by one of the moduli, leave a variable no 0/1
+value, or make a clause false. UNSAT is only ever claimed with a certificate. An enumeration that
+merely finds nothing has no short one, so the engine then gives up.
 """
 
 from collections.abc import Iterator
@@ -25,7 +31,7 @@ _SECONDS_TO_PEEL_AN_UNKNOWN = 1e-5
 _SECONDS_FOR_AN_ENTRY = 2e-8  # of the unknowns and the core in terms of the free unknowns
 _MOST_CANDIDATES = 256  # each is completed in Python, and CDCL does better with more
 _WIDEST_REFUTED_CLAUSE = 32  # each literal costs the certificate a sum of many rows
-_UNKNOWNS_AT_ONCE = 32  # few choices survive so many, so the later ones cost little
+_UNKNOWNS_AT_ONCE = 32  # tested for 0 or 1; few choices pass so many tests, so the rest is cheap
 _MOST_VALUES = 2**22  # held at once while looking for an unknown that is never 0 or 1
 
 

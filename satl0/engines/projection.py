@@ -1,4 +1,10 @@
-"""l0 search in the kernel of the exactly-one constraints. Strong when the kernel is small."""
+"""Look for a point that is both a real solution of the exactly-one constraints and a 0/1 vector.
+
+`algebra/solution_space.py` gives the real solutions, and `algebra/projections.py` searches them.
+The other clauses are then satisfied greedily. This is strong when the kernel is small, and it never
+refutes. The search is in floating point, so its path can depend on the linear algebra library and
+on that library's number of threads.
+"""
 
 from random import Random
 

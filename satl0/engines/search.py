@@ -1,8 +1,8 @@
 """Exhaustive search for exact covers: one of them, or all.
 
 For one cover, two searches take turns. The first goes through the whole tree once, so it ends. The
-second hunts: it starts again and again, and learns where the dead ends are, so that one bad choice
-near the root doesn't hold it for long. A cover with multiplicities has only the first.
+second *hunts*: it restarts often, and branches on the items that have caused dead ends, so that one
+bad choice near the root doesn't hold it for long. A cover with multiplicities has only the first.
 """
 
 from collections.abc import Generator, Iterator

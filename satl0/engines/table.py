@@ -43,7 +43,7 @@ def _of_the_search(formula: "Features") -> Promise | None:
 
 
 def _of_elimination(formula: "Features") -> Promise:
-    """On a cover it finds the arguments by divisibility that no search would."""
+    """On a cover, elimination finds arguments by divisibility that no search would."""
     if formula.is_linear:
         return FAVOURITE
     return BRIEF if formula.is_pinned or formula.is_cover else LONG_SHOT
@@ -56,14 +56,16 @@ def _of_projection(formula: "Features") -> Promise | None:
 
 
 def _on_colourings(formula: "Features") -> Promise | None:
-    """CDCL is good at small ones. A colouring may also be just a part of the formula."""
+    """The lead grows with the size, since CDCL is good at small colourings. Any other formula with
+    clauses of two literals is worth a long shot, since a part of it may be a colouring."""
     if formula.is_a_colouring:
         return growing_lead(formula.literals)
     return quick_to_set_up(formula.literals) if formula.pairs else None
 
 
 def _elsewhere(promise: _Judge) -> _Judge:
-    """A plain colouring has its own engines, and the features that others need are slow on it."""
+    """The promise, except that on a plain colouring the engine is a long shot. Such a formula has
+    its own engines, and the features that the others ask for are slow to work out on it."""
     return lambda formula: LONG_SHOT if formula.is_only_a_colouring else promise(formula)
 
 

@@ -2,6 +2,9 @@
 
 It flips a variable of a random unsatisfied clause, preferring those that break few others. Very
 fast on satisfiable random formulas, and mostly useless on structured ones.
+
+Wide at-most and exactly-one constraints are not encoded. The walk counts their true literals, and
+flips one of them when they are too many.
 """
 
 from random import Random
@@ -17,10 +20,10 @@ from satl0.reduction.cnf import to_cnf
 from satl0.runtime.turns import SLICE
 from satl0.schedule.task import Search, Task
 
-_VISITS_IN_A_SLICE = 2_000_000  # of occurrences
+_VISITS_IN_A_SLICE = 2_000_000  # a visit updates one clause in which the flipped variable occurs
 _VISITS_FOR_A_LITERAL = 150  # in a slice; so a small formula's turn is short
 _VISITS_BEFORE_GIVING_UP = 1000  # times the cube of the variables, so a small formula is left soon
-_WIDEST_ENCODED = 12  # literals; in a narrower row, clauses show the walk each clash
+_WIDEST_ENCODED = 12  # literals; up to here, clauses on pairs guide the walk better than a count
 _BREAKS = np.arange(64.0)  # a flip that breaks more is as good as never taken
 
 

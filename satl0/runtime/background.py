@@ -1,4 +1,4 @@
-"""The one way to run a call in another thread and cancel it. It gains where the GIL is released."""
+"""The one way to run a call in another thread and cancel it. The call should release the GIL."""
 
 import sys
 import threading
@@ -53,7 +53,7 @@ def _fulfil(future: Future[T], call: Callable[[], T]) -> None:
 
 
 def _outlast(future: Future[Any]) -> None:
-    """Ctrl-C has to wait, since a solver that is still searching must not be touched."""
+    """Wait for the call's end, even after Ctrl-C: a solver must not be freed while it searches."""
     try:
         if not sys.is_finalizing():  # other threads no longer run then
             future.exception()

@@ -12,7 +12,7 @@ from typing import Any
 
 
 class _Limit:
-    """It holds for the whole process, so it ends only when the last of its users does."""
+    """The limit holds for the whole process, so it is lifted only when its last user has ended."""
 
     lock, users, restore = Lock(), 0, ExitStack()
 

@@ -2,6 +2,10 @@
 
 CaDiCaL and Kissat ignore interrupts and Glucose is slow to notice one, so only a process can bound
 their time. `multiprocessing` won't do: it needs a `__main__` guard, and Dask's workers refuse it.
+
+A child imports only what its work needs, so a worker's module should avoid NumPy and PySAT's Python
+classes. On POSIX systems a child dies with its parent (see serve.py). On Windows it can outlive a
+parent that was killed.
 """
 
 import os
@@ -44,7 +48,7 @@ class Child:
         try:
             with ExitStack() as stack:
                 self._errors = stack.enter_context(tempfile.TemporaryFile())
-                # Nothing is sent on it: see `serve`.
+                # Nothing is sent on this pipe. Its closing tells the child that we have ended.
                 lifeline, _ = (stack.enter_context(end).fileno() for end in private_pipe())
                 self._process = subprocess.Popen(
                     [sys.executable or "", *_COMMAND, str(lifeline)],
@@ -60,7 +64,7 @@ class Child:
             raise NoChild(f"could not be started: {error.strerror or error}") from None
 
     def next_result(self) -> Turns[Any]:
-        """Asking past the last one is a failure."""
+        """The next thing that the work yields. Raises ChildFailed if the child has ended."""
         return in_background(self._exchange, self._process.kill)
 
     def __enter__(self) -> Self:
@@ -93,7 +97,7 @@ def child_environment() -> dict[str, str]:
 
 
 def ran_out_of_memory(errors: str) -> bool:
-    """Whether a process's standard error holds the last words of Python, C++ or C without room."""
+    """Whether a process's standard error has a message of Python, C++ or C for lack of memory."""
     return any(sign in errors for sign in ("MemoryError", "bad_alloc", "out of memory"))
 
 

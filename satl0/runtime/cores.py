@@ -22,7 +22,7 @@ def runs_of(length: int, count: int) -> list[slice]:
 
 
 def in_threads(work: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:
-    """`work` on each item, with the results in order. It gains only where the GIL is released.
+    """`work` on each item, with the results in order. The work should release the GIL.
 
     The caller is one of the `jobs` threads, and works from the last item. It has a core already,
     where a new thread may wait some milliseconds for one.

@@ -65,7 +65,7 @@ class Interruptible(Deadline):
 
 
 def require_seconds(time: float | None) -> float | None:
-    """A caller's time limit, if it is one."""
+    """A caller's time limit. Raises OptionError unless it is None or a number of seconds."""
     is_seconds = isinstance(time, Real) and not isinstance(time, bool) and time >= 0
     if not (time is None or is_seconds):
         raise OptionError(f"time must be a number of seconds, at least 0, not {time!r}")

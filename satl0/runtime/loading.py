@@ -1,4 +1,8 @@
-"""Load code when it is first needed, and keep the time of that apart from the time of the work."""
+"""Load code when it is first needed, and keep the time of that apart from the time of the work.
+
+Loading takes longer than a small solve. So SciPy, each engine and each check are imported only
+where they are used, and the reported solve time leaves that out.
+"""
 
 import threading
 from collections.abc import Iterator

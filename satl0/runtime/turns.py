@@ -1,6 +1,13 @@
 """Long work as a generator, so that its caller can watch the clock, do other work, or give up.
 
-Such work is cancelled by closing the generator. That also ends its threads and processes.
+Such work is cancelled by closing the generator. That also ends its threads and processes. A
+compiled search takes a budget of work, so that the generator can yield between calls. Other work
+that can't yield goes one of three ways:
+
+- If it releases the GIL and can be told to stop, as a linear program or MiniSat can, it runs in a
+  thread through `background.in_background`.
+- If it can't be stopped, as with CaDiCaL and Kissat, it runs in a `child.Child`.
+- If it falls into short, equal pieces, `cores.in_threads` shares those out within one turn.
 """
 
 import math

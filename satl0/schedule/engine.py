@@ -17,8 +17,11 @@ if TYPE_CHECKING:
 class Engine(NamedTuple):
     """`home` is the function from a Task to a Search, or where to import it from.
 
+    That function is a generator, as `runtime/turns.py` describes, and returns a Finding. Without a
+    `proof`, and unless it is `exhaustive`, it must give up where it finds no model.
+
     `promise` says what it expects of a formula, or None if it doesn't apply. A `general` engine
-    applies to all, so it starts before anyone has looked at the formula. An engine that
+    applies to all, so it starts before the formula's features are worked out. An engine that
     `takes_bounds` gets the formula with bounds in place of its cardinality encodings.
 
     `proof` is the kind of proof that backs its UNSAT. An `exhaustive` engine tries everything, so

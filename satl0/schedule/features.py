@@ -43,7 +43,7 @@ class Features:
 
     @property
     def is_only_a_colouring(self) -> bool:
-        """Any other constraint may be what decides the answer."""
+        """It has no other constraints, any of which might be what decides the answer."""
         form = self._structure.colouring if self.is_a_colouring else None
         return form is not None and form.covered == self._formula.constraints
 
@@ -57,7 +57,7 @@ class Features:
 
     @cached_property
     def counted_literals(self) -> int:
-        """Those of the at-most rows that allow several true literals, and need several false."""
+        """The literals in at-most rows that allow several true ones and need several false ones."""
         block = self._formula.block(Kind.AT_MOST)
         return int(block.rows.widths[block.has_to_count].sum())
 
@@ -65,12 +65,14 @@ class Features:
     def has_bare_bounds(self) -> bool:
         """It has rows with counted literals, and wasn't given as options and items.
 
-        It is then more often a roster than a puzzle, and a search can lose its way in a roster.
+        It is then more often a roster than a puzzle. In a roster, a search that learns nothing can
+        spend very long below one bad choice.
         """
         return bool(self.counted_literals) and self._formula.names is None
 
     @property
     def is_like_a_roster(self) -> bool:
+        """Many literals are in bounds such as "at most 5 of 20", at which CDCL is poor."""
         return self.counted_literals > policy.COUNTED * self.literals
 
     @cached_property
@@ -103,6 +105,7 @@ class Features:
 
     @property
     def is_cover(self) -> bool:
+        """It is like a cover, and its clauses are only a small part of it."""
         return self.is_like_a_cover and self._is_mostly_items
 
     @property

@@ -1,7 +1,9 @@
 """When the engines join a search that answers one question after another.
 
 Such a search is a lister's, a core's or a `Solver`'s. Most of its questions are easy, and the
-engines would only hold it up. This loads no NumPy, since a `Solver`'s easy calls do without.
+engines would only hold it up. So they race it only on a question that outlasts its head start.
+Time spent waiting for a background call counts in real seconds, so who answers can vary between
+runs. This loads no NumPy, since a `Solver`'s easy calls do without.
 """
 
 from collections.abc import Callable
@@ -17,7 +19,7 @@ Raced = TypeVar("Raced")
 
 
 class HeadStart:
-    """Each time that the engines join in vain, the search earns more time without them.
+    """Each time that the engines join in vain, the search earns twice as long without them.
 
     It can use that time over several questions. Once the engines win, they join at once.
     """
@@ -41,7 +43,7 @@ class HeadStart:
                 self._wait(turn, deadline)
             else:
                 self._earned -= turn
-        # At the most, the engines are held to a long shot's share.
+        # With this cap, START seconds for the engines are still a long shot's share of the time.
         self._earned = self._reward = min(2 * self._reward, policy.START / policy.SHARE)
         self._least = policy.START
         return race()

@@ -1,4 +1,8 @@
-"""From a finding on the decoded formula to one on the formula as it was written."""
+"""From a finding on the decoded formula to one on the formula as it was written.
+
+A model gets values for the auxiliary variables from MiniSat. A certificate gets the steps that
+derive the bounds which it uses. Either is then checked against the original clauses.
+"""
 
 import numpy as np
 

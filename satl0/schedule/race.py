@@ -1,4 +1,15 @@
-"""The one race: engines, and perhaps a rival, take turns until one has an answer."""
+"""The one race: engines, and perhaps a rival, take turns until one has an answer.
+
+CDCL starts first. If the formula may have cardinality encodings, their bounds are worked out beside
+it before the other engines start (tasks.py). The race itself adds three rules:
+
+- When an engine gives up and leaves lemmas, these are checked, and the others start again on the
+  formula with them.
+- When an exhaustive engine other than CDCL refutes, each engine that writes certificates gets a
+  short try. One that succeeds is named as the finder.
+- A finding on the decoded bounds is carried back to the clauses (lifting.py). If that fails, the
+  race starts again on the clauses alone.
+"""
 
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -41,7 +52,7 @@ class _Misled(Exception):
 def _race(tasks: Tasks, engines: Sequence[Engine], rival: Turns[Any] | None) -> Any:
     """When an engine gives up and leaves lemmas, the others start again with those."""
     failures: list[Finding] = []
-    givers: dict[str, Finding] = {}  # of lemmas, which are taken once from each engine
+    givers: dict[str, Finding] = {}  # the failures that left lemmas; one from each engine at most
     entrants = engines
     while True:
         with closing(endings(tasks, entrants, rival)) as ended:
@@ -79,7 +90,7 @@ def _lifted(finding: Finding, tasks: Tasks) -> Finding:
 
 
 def credited(finding: Finding, engine: Engine) -> Finding:
-    """The table says who found it and what that is worth, so that no engine can claim either."""
+    """Set the finder's name and `exhaustive` from the table, so that no engine can claim either."""
     if finding.status == Status.UNKNOWN:
         return finding
     return finding._replace(found_by=engine.name, exhaustive=engine.exhaustive)
@@ -96,7 +107,7 @@ def _has_lemmas(failure: Finding, engine: Engine, task: Task) -> bool:
 
 
 def _proved(finding: Finding, finder: Engine, task: Task, engines: Sequence[Engine]) -> Finding:
-    """What the search refutes, a second solver may never confirm. A certificate is worth a try."""
+    """Try for a certificate, since a second solver may never confirm what `search` has refuted."""
     if finding.status != Status.UNSAT or finding.evidence is not None or finder.general:
         return finding
     provers = [each.cut_short(policy.START) for each in engines if each.proof == "certificate"]

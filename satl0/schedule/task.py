@@ -29,7 +29,8 @@ class Task:
     """A formula, and the forms of it that engines share. Each form is made when first asked for.
 
     `warn` passes on what the user should hear at once, before the race has ended. In a
-    `repeatable` race, the seed fixes the winner and its model, even with CDCL among the engines.
+    `repeatable` race, the seed and `cores` fix the winner and its model, even with CDCL among the
+    engines; turn_order.py has the exceptions.
     """
 
     formula: Formula
@@ -40,7 +41,7 @@ class Task:
     cores: int = field(default_factory=available_cores)
     repeatable: bool = False
     free_cores: int = 1  # those that an engine may put to work; the race sets it before each turn
-    before_lemmas: "Task | None" = None
+    before_lemmas: "Task | None" = None  # without the lemmas that this one was given
     before_decoding: "Task | None" = None  # with the encodings that this one has bounds for
 
     @property

@@ -1,4 +1,8 @@
-"""Which form of the formula each engine of a race gets."""
+"""Which form of the formula each engine of a race gets.
+
+An engine that `takes_bounds` gets bounds in place of the cardinality encodings that
+`structure/bounds/` finds. The others, such as CDCL, keep the clauses.
+"""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING

@@ -1,4 +1,15 @@
-"""Whose turn it is. This carries out the policy, and knows nothing of findings."""
+"""Whose turn it is. This carries out the policy, and knows nothing of findings.
+
+The engines take turns in one thread. Before each turn an engine announces how long the turn should
+take, reckoned from its operations. The race's clock counts those seconds, and the turn that is due
+first by the engine's promise comes next. So the order doesn't depend on the machine's speed.
+
+Real time enters only through background calls, such as a linear program or a child process.
+While CDCL or a rival is in the race, the others go on during such a call, and the winner can vary
+from run to run. Otherwise, and in a `repeatable` race, all wait for the call, so the seed fixes the
+winner and its finding. Two things can still change those: the limit in real seconds on counting's
+linear program, and the rounding of the linear algebra library in `projection`.
+"""
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -34,7 +45,7 @@ def endings(
             search = stack.enter_context(closing(work))
             contenders.append(decoder := _Contender(search, task, promise=promise))
             yield from takewhile(lambda _: decoder in contenders, _in_turn(contenders, task))
-            for each in contenders:  # so that the engines start level with CDCL
+            for each in contenders:  # forget the work so far, since the engines start from 0
                 each.work = each.turn
 
         def order() -> Iterator[_Contender]:
@@ -61,7 +72,10 @@ def endings(
 
 
 class _Contender:
-    """An engine's search; or a rival's, which counts as general; or the search for bounds."""
+    """An engine's search, a rival's search, or the search for bounds.
+
+    CDCL and a rival are *general*: they run on any formula, and never wait for a free core.
+    """
 
     def __init__(
         self,
@@ -87,7 +101,10 @@ class _Contender:
 
     @property
     def holds_a_core(self) -> bool:
-        """The search for bounds doesn't: it is mostly over before a solver could start again."""
+        """Whether CDCL should leave it a core, as for a favourite in its lead.
+
+        The search for bounds gets none: it is mostly over before a stopped solver could restart.
+        """
         is_own_engine = self.engine is not None and not self.is_general
         return is_own_engine and self.promise.is_favourite and self.work <= self.promise.lead
 

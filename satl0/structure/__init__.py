@@ -1,1 +1,1 @@
-"""What plain CNF spells out: exactly-one constraints, at-most groups and XORs."""
+"""What plain CNF spells out: exactly-one constraints, groups, bounds, XORs and colourings."""

@@ -2,6 +2,11 @@
 
 Which rows are vertices, and which literals are the same colour, is guessed. The edges are then
 read off the clauses, so a wrong guess gives a smaller graph, and never a false one.
+
+Each vertex must have a clause, or an exactly-one constraint, with a literal for every colour. Each
+edge must have a clause of two literals for every colour. Variables may be negated, clauses may come
+in any order, and those that allow a vertex only one colour may be there or not. Colourings that use
+the bits of a colour's number, or at-most constraints for the edges, are not recognised.
 """
 
 from typing import NamedTuple
@@ -149,7 +154,7 @@ def _runs(values: Array) -> tuple[Array, Array]:
 
 
 def _allowed(literals: Array, pairs: Array, formula: Formula) -> tuple[Array, int]:
-    """The colours that the unit clauses leave to each vertex, and how many of them have a say."""
+    """The colours that the unit clauses leave to each vertex, and how many units are on colours."""
     repeated = pairs[pairs[:, 0] == pairs[:, 1], :1]
     units = occurrences_in(np.append(formula.clauses.table(1), repeated), formula.variables)
     demands, bans = units[literals], units[-literals]

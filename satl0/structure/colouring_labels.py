@@ -12,7 +12,7 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.structure.forests import spanning_forest, weight_across
 
-# A few stray matchings are mended in two or three. Among many, the mending might never end.
+# Two or three forests mend a few stray matchings. Among many, the mending might never end.
 _MOST_FORESTS = 8
 
 
@@ -32,8 +32,9 @@ class Exclusions(NamedTuple):
 def colours_by_position(exclusions: Exclusions, vertices: int, colours: int) -> Array | None:
     """For each vertex, the colour at each position. None if no two vertices are matched.
 
-    A stray matching in the forest, one that is no edge, mislabels all that lies beyond it. It is
-    then outvoted by the other matchings between its two sides, and one of those takes its place.
+    A stray matching in the forest, one that is no edge, mislabels all that lies beyond it. Most
+    other matchings between its two sides then disagree with the labels, which gives it a negative
+    `support`. In the next forest, one of those takes its place.
     """
     lower, higher, partners = _matchings(exclusions, colours)
     if not len(lower):
@@ -56,7 +57,8 @@ def colours_by_position(exclusions: Exclusions, vertices: int, colours: int) -> 
         support[in_forest] = weight_across(vertices, lower, higher, in_forest, 2 * agrees - 1)
         if support.min() >= 0:
             break
-        # What stands of the forest comes first, then the objectors, and the most outvoted last.
+        # First the forest's supported links, then the links that disagree, and last those with the
+        # least support.
         stands = in_forest & (support >= 0)
         chance = np.random.default_rng(attempt).random(len(lower))
         order = np.lexsort((chance, -support, agrees, ~stands))

@@ -108,8 +108,8 @@ def _rows_without_negative_lean(table: Array, lean: Array) -> Array:
 
 
 def _lean_to_choose_by(rows: Array, pairs: Array, lean: Array, formula: Formula) -> Array:
-    """Short rows have the clauses of edges and of at-most-one encodings as rivals. Repeated clauses
-    could make those lean like vertices, so then each clause counts once."""
+    """Among rows of two or three literals, the clauses of edges and of at-most-one encodings can be
+    mistaken for vertices. Repeated clauses could add to their lean, so each counts once there."""
     if rows.shape[1] > 3:
         return lean
     if rows.shape[1] == 3:

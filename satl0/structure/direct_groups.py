@@ -1,4 +1,8 @@
-"""Find the groups that plain CNF spells out directly: a clause against every k + 1 literals."""
+"""Find the groups that plain CNF spells out directly: a clause against every k + 1 literals.
+
+Such a group has at most k true literals, for k in _BOUNDS. The order of the clauses and the signs
+of the variables don't matter.
+"""
 
 from random import Random
 
@@ -16,7 +20,7 @@ _BOUNDS = (1, 2, 3)
 _LOOKUPS_FOR_A_CLAUSE = 100  # groups that don't overlap take about 3
 _LOOKUPS_IN_A_SLICE = 1_000_000
 _LOOKUPS_IN_A_SECOND = 100_000_000
-_FEW_CLAUSES = 5000  # of one width: so few that looking for every cover takes milliseconds
+_FEW_CLAUSES = 5000  # of one width: so few that growing a group from each takes milliseconds
 
 
 def find_direct_groups(formula: Formula) -> Turns[tuple[Block, Array]]:

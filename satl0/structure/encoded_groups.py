@@ -1,8 +1,15 @@
 """Find at-most-one constraints that plain clauses state through auxiliary variables.
 
 In the usual encodings, one true literal of such a group makes the others false by unit
-propagation. So do many auxiliary literals, which are of no use to counting. The search therefore
-keeps to literals that some clause demands, and it knows those clauses by their shape alone.
+propagation. So the search assumes one literal at a time, and literals that all make each other
+false form a group. That covers PySAT's encodings, commander and product encodings and satl0's own
+counter, whatever the order of the clauses and the numbers and signs of the variables. It misses an
+encoding in which propagation from one true literal leaves another open.
+
+Many auxiliary literals exclude each other too, and are of no use to counting. The search therefore
+keeps to literals that some clause *demands*: the clause asks for one of them to be true, and by its
+shape is no part of an encoding. A search that finds nothing costs less than a pass over the
+clauses, but groups of several hundred literals take seconds.
 """
 
 from collections.abc import Iterable
@@ -29,7 +36,7 @@ _NO_DEMAND, _POSSIBLE_DEMAND, _LIKELY_DEMAND, _SURE_DEMAND = range(4)
 # Work is in clause visits, and budgets are for each literal of the clauses that are probed.
 _WORK_ON_TRUST = 0.25  # for each of two searches: all that a formula without groups costs
 _LEAST_WORK = 100_000  # under a millisecond, in which a small formula is searched in full
-_REWARD = 100  # times k^2 for a group of k, whose 2 k probes each cross a few encodings of its size
+_REWARD = 100  # times k^2: further work for each group of k found, about the cost of another
 _MOST_WORK = 1000  # a group costs a few visits per literal for each member: this allows hundreds
 
 _NO_ROWS = Rows.of([])

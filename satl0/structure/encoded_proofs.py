@@ -1,4 +1,4 @@
-"""Certificate steps for what unit propagation found. docs/certificates.md states their rules."""
+"""Certificate steps for what unit propagation found. `checker/rules/` has their rules."""
 
 import math
 from collections import defaultdict

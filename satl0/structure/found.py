@@ -19,6 +19,9 @@ T = TypeVar("T")
 
 
 class Structure:
+    """The properties are what the features need before any turn is given, so they can't yield.
+    Any other kind of structure goes through `find`."""
+
     def __init__(self, formula: Formula) -> None:
         self.formula = formula
         self._found: dict[object, Any] = {}

@@ -1,4 +1,8 @@
-"""The equations modulo 2 that a formula holds, and what is left of it beside them."""
+"""The equations modulo 2 that a formula holds, and what is left of it beside them.
+
+They come from stated XORs, from XORs that clauses spell out (xors.py), and from exact counts:
+exactly-one rows, and exactly-k rows that stand as two at-most rows.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -90,8 +94,8 @@ def _exact_counts(formula: Formula) -> dict[tuple[int, ...], int]:
 
 
 def _is_worth_eliminating(counted: Rows, xors: Rows) -> bool:
-    """Not for a large exact cover, whose rows fill in. Those of a graph, where no variable is in
-    more than two, never do."""
+    """Whether the exact counts are cheap to eliminate. Many rows become dense, as in a large exact
+    cover, unless no variable is in more than two of them."""
     if len(counted.literals) <= max(_FEW_COUNTED_LITERALS, len(xors.literals)):
         return True
     variables = np.sort(np.abs(counted.literals))

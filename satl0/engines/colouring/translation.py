@@ -1,4 +1,10 @@
-"""From the colouring in a formula to a plain graph, and from its colours back to a model."""
+"""From the colouring in a formula to a plain graph, and from its colours back to a model.
+
+Unit clauses and assumptions that give or forbid a colour become part of the graph, so they count in
+a refutation and in a model. Any other constraints, such as symmetry breaking, do no harm to a
+refutation. For a model, CaDiCaL gets a short try to fit the colour classes to them, and the engine
+gives up if that fails.
+"""
 
 import numpy as np
 
@@ -26,7 +32,8 @@ def description(form: ColouringForm) -> tuple[str, ...]:
 
 
 def is_the_bulk(form: ColouringForm, task: Task) -> bool:
-    """Otherwise a model owes too little to the colouring for its engine to have the credit."""
+    """Whether the colouring is most of the constraints. Only then is a model offered, since it
+    would otherwise owe too little to the colouring for the engine to have the credit."""
     return 2 * form.covered > task.formula.constraints
 
 

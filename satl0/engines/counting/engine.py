@@ -1,8 +1,23 @@
 """Refute by counting: minimise the l1 norm of the violations, and round the dual to integers.
 
-Every constraint but an XOR or a coloured one is a row "at most so many of these literals". If the
-rows can all be met in fractions, those that are tight in every solution go on to later engines as
-equations.
+This refutes formulas that need more true literals than their groups allow, such as pigeonholes,
+mutilated boards and rosters that are short of people. A *group* is a set of literals of which at
+most k may be true.
+
+1. Collect the stated groups, those that clauses spell out (`structure/groups.py`), and links
+   (`structure/links.py`). Each group and each remaining clause is a row "at most so many of these
+   literals". XORs and coloured constraints are left out.
+2. Unless `worth_counting` sees no hope, let HiGHS minimise the violations over 0 <= x <= 1.
+3. If the minimum is positive, the dual gives each row a weight. Rounded to small integers, the
+   weights are a certificate, and wording.py puts their sum into words.
+4. If it is zero, the rounded solution may be a model. On a formula that is like a roster, a dive
+   rounds one variable at a time. It never steps back, so it fails where many rules interlock.
+5. Otherwise another solve finds the rows that are *tight*, or met with equality, in every solution.
+   They go to the other engines as equations, as do groups whose negations are a group too. That
+   turns some formulas into exact covers, and lets `parity` refute others.
+
+It can't refute relativised pigeonholes or clique colouring, whose groups hold products of
+variables.
 """
 
 from dataclasses import dataclass
@@ -42,7 +57,9 @@ _OTHER_WORK = 25_000_000  # iterations times entries: about a third of a second
 _ITERATIONS_FOR_A_ROW = 10  # refutations take 1 to 3
 _LEAST_ITERATIONS = 1000
 _SECONDS_FOR_AN_ENTRY = 1e-5  # of a linear program, roughly
-_SECONDS = 10.0  # a backstop, since an iteration's cost varies a hundredfold
+# Real seconds for all solves of one program, since an iteration's cost varies a hundredfold. Where
+# this limit is met, the outcome depends on the machine's speed and not only on the seed.
+_SECONDS = 10.0
 _LEAST_SHARE_IN_EQUATIONS = 1 / 3  # of the literals; fewer don't repay starting engines again
 
 _NOTHING = "counting found no contradiction"
@@ -52,7 +69,8 @@ def counting(task: Task) -> Search:
     finding = yield from _count(task)
     written = task.before_decoding
     if finding.status == Status.UNKNOWN and written and _may_have_auxiliaries(task.formula):
-        # A group may reach through one of the decoded bounds, where the search can't follow it.
+        # The encoding of a larger group may include clauses that were replaced by a bound. The
+        # search for groups follows only clauses, so try those as they were written.
         second = yield from _count(written)
         return finding if second.status == Status.UNKNOWN else second
     return finding

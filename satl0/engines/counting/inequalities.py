@@ -95,11 +95,13 @@ class OpenRows:
 
 
 def worth_counting(open_rows: OpenRows) -> list[Array]:
-    """Masks of the rows to solve for, in turn. There are none unless the groups press on some row.
+    """Masks of the rows to solve for, in turn. There are none if counting looks hopeless.
 
-    Let each group share its bound evenly among its literals. If that leaves every row room to
-    spare, then counting has nothing to show. Where rows with room abound, the first try is
-    without them.
+    This is a cheap guess at the linear program. Each group divides its bound evenly among its
+    literals, and a literal's *share*, the most that it can be true, is the least that it gets. A
+    row's *spare* is what is left of its bound if the negations of its literals take their whole
+    shares. Counting needs a row with a negative spare, or rows with none on most of the variables.
+    Where many rows have some to spare, the first try is without them.
     """
     rows, bounds, is_group = open_rows.block.rows, open_rows.block.bounds, open_rows.is_group
     literals, widths = rows.literals, rows.widths
@@ -116,7 +118,8 @@ def worth_counting(open_rows: OpenRows) -> list[Array]:
     def room(shares: Array) -> Array:
         return bounds - np.bincount(row_of, 1 - shares[-literals], len(rows))
 
-    # Half a share each would make every binary clause look tight.
+    # The loop above cut the shares in binary clauses to a half at most. By those shares no binary
+    # clause would have anything to spare, so these clauses are judged by the shares from before.
     spare = np.where(is_pair, room(own_share), room(share))
     is_tight = (spare < TOLERANCE) & (open_rows.opposite == NO_ROW) & (widths > 1)
     is_overloaded = (spare < -TOLERANCE) & (widths != 1)

@@ -51,7 +51,7 @@ def argument_of(terms: list[Term], room: int, units: list[int], formula: Formula
 
 
 def _in_the_way(terms: list[Term], units: list[int]) -> tuple[int, ...]:
-    """The units that take room from the sum."""
+    """The units that the sum counts as true literals, which leaves less for the others."""
     weight = Counter[int]()
     for term in terms:
         for literal in term.literals:
@@ -60,7 +60,7 @@ def _in_the_way(terms: list[Term], units: list[int]) -> tuple[int, ...]:
 
 
 def _connected_sides(terms: list[Term]) -> Iterator[dict[int, bool]]:
-    """For each set of terms that share variables: which of them need, if the first allows."""
+    """For each connected set of terms: which read "at least", if the first reads "at most"."""
     holders = defaultdict(list)
     for number, term in enumerate(terms):
         for literal in term.literals:

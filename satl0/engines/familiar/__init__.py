@@ -17,7 +17,7 @@ from satl0.schedule.task import Search, Task
 
 _CONVEX_STEPS = 60  # a familiar member is solved well within these, or needs the repair
 _STEPS_BETWEEN_LOOKS = 3  # counting the violated rows costs as much as a step
-_SWEEPS = 100  # by then reinforcement has frozen the beliefs
+_SWEEPS = 100  # by then the beliefs no longer change
 _SWEEPS_TO_SETTLE = 10  # before them every block still looks partly new
 _MOST_NEW = 0.5  # beyond this share of the variables, a model would not be the student's doing
 
@@ -30,7 +30,7 @@ def familiar(task: Task, X: Patterns) -> Search:
     if kinds := uncounted_kinds(task.formula):
         return gave_up(f"a family's student cannot work with {kinds}")
     rows = LiteralCounts(task.formula)
-    # Clauses alone give the convex problem no hold: x = 1/2 meets them all.
+    # With clauses alone the convex problem is useless, since x = 1/2 meets them all.
     if task.structure.with_exactly_one.exactly_one:
         linear = LiteralCounts(task.structure.with_exactly_one)
         for x in islice(

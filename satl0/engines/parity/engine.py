@@ -1,4 +1,17 @@
-"""Solve a formula's equations modulo 2: its XORs, and its rows with an exact count."""
+"""Solve a formula's equations modulo 2: its XORs, and its rows with an exact count.
+
+`structure/parities.py` collects the equations, and `algebra/gf2.py` eliminates. Equations that add
+up to 0 = 1 are the certificate. If there is no contradiction and the formula has other constraints,
+the engine tries these in turn:
+
+1. Test solutions of the equations against the other constraints (models.py).
+2. Refute a clause that the equations make false (lemmas.py).
+3. Fix variables that act only together, and look for XORs again (twins.py).
+4. Look for a solution near what the other constraints prefer (noisy.py).
+
+If all fail, the other engines may get the units and equivalences that follow (lemmas.py). Every
+budget here is in seconds that are reckoned from operations, so no result depends on a clock.
+"""
 
 from collections.abc import Generator
 from contextlib import closing
@@ -26,11 +39,11 @@ from satl0.structure.parities import Parities
 
 _T = TypeVar("_T")
 
-_OPERATION = 1e-7  # seconds of work
+_OPERATION = 1e-7  # seconds for each of the operations that the searches yield
 # Where other constraints remain, another engine may do better, so the work is bounded:
 _LEAST_WORK = 0.05
 _WORK_FOR_AN_XOR_LITERAL = 1e-4  # enough for the elimination of 10,000 random XORs
-_WORK_FOR_A_COUNTED_LITERAL = 5e-6  # enough for a graph, whose rows don't fill in
+_WORK_FOR_A_COUNTED_LITERAL = 5e-6  # enough if no variable is in over two rows, which stay sparse
 _MOST_WORK_ON_THE_KERNEL = 0.5  # of the whole, so that there is time for the lemmas
 _WORK_ON_DECODING = 1.0  # only where the constraints show a preference
 _KERNEL_VECTORS = 64  # random ones, on which unrelated variables agree by a chance of 2^-64

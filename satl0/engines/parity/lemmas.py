@@ -14,7 +14,7 @@ from satl0.structure.parities import Parities
 
 _MOST_LEMMAS = 2000
 _MOST_CITED = 100_000  # equations in all steps together: about half a second for the checker
-_EASY_LITERALS = 32  # CDCL soon finds a sum of so few itself, and lemmas make it start again
+_EASY_LITERALS = 32  # if all sums are so short, CDCL finds them sooner than it could restart
 _CLAUSES_FOR_A_LEMMA = 1000  # the checker reads all clauses, which a few lemmas don't repay
 
 

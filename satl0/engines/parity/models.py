@@ -1,6 +1,8 @@
 """Look among the solutions of a system modulo 2 for one that meets the other constraints too.
 
 Candidates go side by side: a variable's mask has a bit for each, set where the variable is true.
+Only the directions of the kernel that change the other constraints' variables are listed. The
+caller's budget of work may end the list early.
 """
 
 from collections.abc import Callable, Generator
@@ -47,7 +49,8 @@ def search_kernel(values: dict[int, int], rest: Formula) -> Generator[int, None,
 
 
 def _directions_that_matter(values: list[int]) -> list[int]:
-    """Single bits: vectors of the kernel that reach all choices of these values, or too many."""
+    """Vectors of the kernel, each as a single bit, whose sums give these variables all the values
+    that they can take together. The list stops once it is longer than _MOST_DIMENSIONS."""
     basis: dict[int, int] = {}
     for value in values:
         while pivot := basis.get(value.bit_length()):

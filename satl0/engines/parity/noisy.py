@@ -2,6 +2,7 @@
 
 What those constraints prefer is read off some of their own models, so their encoding doesn't
 matter. The solutions of the XORs that lie near that preference are then found by decoding.
+MiniSat draws those models, and tests each candidate. This finds models only.
 """
 
 from collections.abc import Generator
@@ -82,7 +83,7 @@ def decode(parities: Parities, rng: Random) -> Generator[int, None, list[int] | 
 
 
 def _random_model(cnf: Formula, rng: Random) -> Array | None:
-    """New names and signs for the variables keep the solver's own habits out of it."""
+    """New names and signs for the variables keep the solver's default choices from biasing it."""
     order = rng.sample(range(1, cnf.variables + 1), cnf.variables)
     names = np.array([rng.choice((name, -name)) for name in order])
     literals = cnf.clauses.literals

@@ -1,5 +1,9 @@
-"""Twins are variables that occur in just the same clauses. Where the clauses see only one bit of
-them, such as their AND, all but one can be fixed, and XORs of such bits become plain XORs."""
+"""Twins are variables that occur in just the same clauses.
+
+Where the clauses depend on only one function of them, such as their AND, all but one can be fixed.
+XORs of such functions then become plain XORs. The fixed values are a choice, so this can find a
+model but never a refutation.
+"""
 
 from collections import defaultdict
 
@@ -12,7 +16,7 @@ _MOST_TWINS = 4  # in one set: an XOR of two such sets already takes about 128 c
 
 
 def spare_twins(clauses: Rows) -> list[int]:
-    """Literals to assume. None unless most clauses have twins: a few would change nothing."""
+    """Literals to assume. Empty unless most clauses have twins: a few would change nothing."""
     variables = np.abs(clauses.literals)
     # The marks are short enough for their sums to be exact as floats.
     marks = scrambled(np.arange(1, len(clauses) + 1)) >> np.uint64(28)

@@ -4,6 +4,13 @@ switches.py takes the switches out, and runs.py cuts the clauses into runs. Once
 run, proofs.py works out the bound that the clauses enforce. So the decoded formula follows from
 the source, however the encodings were damaged. The reverse holds only for sound encodings: a model
 of the decoded formula must still be extended to the `encodings`, which can fail.
+
+This reads all the encodings of PySAT's `CardEnc`, in time linear in the formula. An encoding is
+seen if its clauses are together and in PySAT's order, and its auxiliary variables are numbered
+above its inputs. It is not seen if a short clause or another constraint uses one of those
+variables, if a literal occurs twice in it, or if its switch is only implied by another. A long
+clause with an auxiliary variable, such as one that blocks a model, does no harm, but the decoded
+formula lacks it. `ITotalizer`, `PBEnc` and other tools write other clauses, which are not read.
 """
 
 from collections.abc import Iterator
@@ -27,7 +34,7 @@ from satl0.structure.exactly_one import with_bounds_of_one_joined
 
 
 def decode(suspects: Suspects) -> Turns["Decoding | None"]:
-    """None if that would change nothing worth the while."""
+    """None if no run has a bound and no switch is on."""
     proofs = yield from in_slices(_proof_for_each_shape(suspects.runs))
     found = [(run, proofs[run.shape]) for run in suspects.runs if run.shape in proofs]
     return Decoding(suspects, found) if found or len(suspects.switches.on) else None

@@ -1,4 +1,8 @@
-"""The bound of a shape, with the certificate step that proves it."""
+"""The bound of a shape, with the certificate step that proves it.
+
+Most encodings are arranged as a tree of counters (counter_tree.py), which is read from the leaves
+up (readings.py). The ladder and the bitwise encoding are proved by unit propagation instead.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,7 +26,7 @@ BoundStep: TypeAlias = CountersStep | EncodedAtMostStep
 _SECONDS_FOR_A_CLAUSE = 5e-6
 _LARGEST_GROUP = 4096  # a proof for a ladder takes a bit for each pair of inputs
 _MOST_CLAUSES_FOR_A_MEMBER = 12  # the bitwise encoding has one for each bit
-_PASSES_FOR_A_GROUP = 4  # a ladder takes two
+_PASSES_FOR_A_GROUP = 4  # over its clauses, in `group_step`; a ladder takes two
 
 
 def proved_bound(shape: Shape) -> Turns[BoundStep | None]:

@@ -17,7 +17,8 @@ from satl0.runtime.turns import Turns
 from satl0.structure.bounds.counter_tree import Counter, NoBound
 
 _CASES_AT_ONCE = 2**14
-# These keep the time linear in the clauses. Every encoding of 2,000 inputs is within them.
+# These keep the time linear in the clauses. Every encoding of up to 2,000 inputs is within them,
+# and longer ones are with some bounds.
 _MOST_READINGS = 1100
 _MOST_CASES_FOR_A_CLAUSE = 256
 _SECONDS_FOR_A_BATCH, _SECONDS_FOR_A_CLAUSE, _SECONDS_FOR_A_BIT = 1e-4, 2e-6, 1e-10

@@ -1,7 +1,8 @@
 """Switches: literals that are added to every clause of a rule, so that the rule can be turned off.
 
 A switch is *pure*: apart from unit clauses, no constraint has its negation. Its rule is on if a
-unit clause, such as an assumption, makes it false. Otherwise it may as well be true.
+unit clause, such as an assumption, makes it false. The rule's clauses then lose the literal.
+Otherwise the switch may as well be true, and they are set aside.
 """
 
 from typing import NamedTuple
