@@ -1,4 +1,21 @@
-"""Curricula I, II and III around a solution x of a signed system (sections 4.3 and 5.3)."""
+"""Curricula I, II and III around a solution x of a signed system (sections 4.3 and 5.3).
+
+1. The variables are split into leaves (`leaves.py`). In Curriculum III each leaf's variables are
+   split further into blocks. In I and II a leaf is one block.
+2. Each block gets columns on its variables. One of them is its piece of x, which is x on those
+   variables. The others are decoys, and the *fill* says how they are drawn.
+3. A parent's X is the sum of its children's (`grow`), so x is a sum of one root column from each
+   block.
+4. Each node gets sparse codes Z with entries -1, 0 and 1 (`codes.py`). Its lesson is B = A X Z.
+
+The paper's fills (`columns.py`) let a reader pick out the pieces with no l1 solve. So the default
+for III is the fill "assignments" (`decoys.py`), in which only the clause rows give them away.
+
+`_RECIPES` has the default sizes. For "assignments" they aim to give the root's problem A X w = 1 a
+kernel, since without one any linear solver would find w, and l1 would not be needed. Leaves that
+are too small for the defaults get fewer columns, down to one, so a tiny formula has trivial
+lessons. The default tree is learnt although it fails the sufficient conditions in `learnable.py`.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -27,7 +44,8 @@ from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.operands import as_count, as_matrix, as_span, as_vector
 from satl0.sparse.signed import clause_blocks
 
-# Columns for each equation of the root's problem. Least squares still rounds to the model at 1.03.
+# The columns that the root's X should have for each distinct equation of A X w = 1. With an excess
+# of only a few percent, the least-squares solution would round to the model too.
 _COLUMNS_PER_EQUATION = 1.15
 # At depth 1 the root's samples mix the columns of all leaves at once. Blocks that are wide enough
 # for a kernel would give some of them two minimisers, and the student would learn other columns.
@@ -36,19 +54,22 @@ _FLAT_BLOCK_VARIABLES, _FLAT_COLUMNS = 8, 16
 
 @dataclass(frozen=True)
 class _Recipe:
-    fill: Callable[[Array, int, Generator], Array] | None  # None: see `disguised_leaf`
-    room: Callable[[int], int]  # the columns that a block of so many variables can keep apart
-    columns: int
-    samples_per_column: int
-    block_variables: int = 8
+    """How one kind of curriculum fills its blocks, and its default sizes."""
+
+    fill: Callable[[Array, int, Generator], Array] | None  # None stands for `disguised_leaf`
+    room: Callable[[int], int]  # the most columns that a block of so many variables should have
+    columns: int  # in a block
+    samples_per_column: int  # a node's samples, for each column of one block
+    block_variables: int = 8  # in Curriculum III; `variables_to_hide_in` may ask for more
 
 
 _RECIPES = {
     ("I", None): _Recipe(fills.on_support, lambda size: (size + 1) // 2, 16, 16),
     ("II", None): _Recipe(fills.paired, lambda size: size, 16, 16),
     ("III", "signs"): _Recipe(fills.sign_patterns, lambda size: 2**size // 8, 32, 2),
-    # Four leaves make a root block of 28 variables, so the root has 0.86 columns a variable, where
-    # 3SAT has 0.75 equations. Six variables have too few typical assignments to hide the piece.
+    # A root block joins one block from each of four leaves. These sizes then give the root about
+    # 0.86 columns for each variable, and the system of a 3SAT formula has about 0.75 equations for
+    # each, so there is a kernel. Smaller blocks have too few typical assignments to hide the piece.
     ("III", "assignments"): _Recipe(None, lambda size: 2**size // 2**SPARE_BITS, 24, 2, 7),
 }
 
@@ -71,10 +92,16 @@ def curriculum_around(
 ) -> Curriculum:
     """A tree whose root class holds x = (y, z). Sizes that are not given are chosen to suit A.
 
-    `leaves` lists each leaf's variables; by default they are coloured, so that a student can solve
-    them. In Curriculum III a node has `blocks` blocks. A block has `columns` columns, a node has
-    `samples` samples, and in I and II a sample combines `sparsity[0]` to `sparsity[1]` columns.
-    `roles` numbers the variables' parts in a reduction, so that decoys can imitate each part.
+    A must have the form [[C, D], [I, I]]. `kind` is "I", "II" or "III", and the `fill` of III is
+    "assignments", the default, or "signs". The tree has 2^`depth` leaves, by default four, or more
+    where the constraints need them.
+
+    `leaves` lists each leaf's variables; by default they are chosen so that a student can solve
+    each leaf's samples by least squares. In Curriculum III a node has `blocks` blocks. A block has
+    `columns` columns, a node has `samples` samples, and in I and II a sample combines `sparsity[0]`
+    to `sparsity[1]` columns. With "assignments", blocks get more variables if so many `columns`
+    need them. `roles` numbers the variables' parts in a reduction, so that decoys can imitate each
+    part.
     """
     require_sizes(depth, columns, samples)
     A = as_matrix(A, "A")
@@ -107,11 +134,13 @@ def curriculum_around(
     room = max(1, recipe.room(min(64, smallest // blocks)))
     usual = recipe.columns if recipe.fill else _columns_for_kernel(parts[0], blocks, recipe, room)
     columns = columns or min(_FLAT_COLUMNS if flat else usual, room)
-    # Blocks are told apart by when they are active, which takes some samples however few columns.
+    # The student tells blocks apart by the samples in which they are active. That takes a few dozen
+    # samples, however few columns there are.
     samples = samples or max(48, recipe.samples_per_column * columns)
     require_room(tree_entries(A, depth, samples + columns, blocks if kind == "III" else columns))
-    # l4 needs codes that are mostly zero.
+    # Factorising by l4 needs codes that are mostly zero, so with few columns a sample uses one.
     sparsity = as_span(sparsity or ((2, 2) if columns >= 12 else (1, 1)), "sparsity")
+    # Fills put the piece first. All leaves shuffle alike, so that a parent adds up the pieces.
     order = rng.permuted(np.arange(blocks * columns).reshape(blocks, columns), axis=1).ravel()
 
     def leaf(variables: Array) -> Sparse:
@@ -154,9 +183,11 @@ def grow(
 
 
 def _columns_for_kernel(C: Sparse, blocks: int, recipe: _Recipe, room: int) -> int:
-    """The usual number, or more where that is what it takes to give the root's problem a kernel.
+    """The columns of a block: the recipe's, or up to twice as many if a kernel needs them.
 
-    With as many constraints as variables, A alone fixes x, and no number of columns hides it.
+    The root's problem has an equation for each constraint and one for each block, since the
+    identity rows of a block's variables are all alike in A X. With as many constraints as
+    variables, A alone usually fixes x, and then no number of columns would make l1 necessary.
     """
     constraints, variables = C.shape
     needed = round(_COLUMNS_PER_EQUATION * (constraints + blocks) / blocks)

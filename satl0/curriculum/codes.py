@@ -1,4 +1,8 @@
-"""The sparse codes Z of a node's easy samples. Entries are signs, so snapping can scale."""
+"""The sparse codes Z of a node's easy samples.
+
+Their non-zeros are -1 and 1. A class with integer columns then has integer solutions, which the
+student can round and check exactly.
+"""
 
 import numpy as np
 from numpy.random import Generator
@@ -20,7 +24,8 @@ def sparse_codes(columns: int, samples: int, sparsity: tuple[int, int], rng: Gen
 def block_codes(blocks: int, columns: int, samples: int, rng: Generator) -> Sparse:
     """Each block is active in a random half of the samples, with one of its columns.
 
-    The columns take turns, so each is used once there are twice as many samples as columns.
+    A block's columns are dealt out in turn, so twice as many samples as columns show them all. A
+    single block is active in every sample.
     """
     active = (samples + 1) // 2 if blocks > 1 else samples
     sample = rng.permuted(np.tile(np.arange(samples), (blocks, 1)), axis=1)[:, :active]

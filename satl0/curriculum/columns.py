@@ -2,6 +2,10 @@
 
 Each function takes the solution's pieces (y, z) on blocks of one size, as (blocks, 2, variables),
 and gives their columns as (blocks, columns, 2, variables). A block's first column is its piece.
+
+These fills hide nothing. A model's piece has entries 0 and 1, so it is the column whose entries all
+have one sign. The identity rows alone also determine a sample, so the clause rows do little at the
+inner nodes. `decoys.py` has a fill without these weaknesses.
 """
 
 import numpy as np
@@ -9,7 +13,7 @@ from numpy.random import Generator
 
 from satl0.base.arrays import Array
 
-_DRAWS = 50
+_DRAWS = 50  # attempts at signs of full rank; the last is kept in any case
 
 
 def on_support(pieces: Array, columns: int, rng: Generator) -> Array:
@@ -53,9 +57,10 @@ def _independent_signs(first: Array, columns: int, rng: Generator) -> Array:
 
 
 def _spread_signs(first: Array, columns: int, rng: Generator) -> Array:
-    """`first`, then each time the random candidate that lies farthest from those, up to sign.
+    """Sign patterns that are far apart, since l1 confuses columns that differ in one place only.
 
-    Columns that differ in one place only are the ones that l1 confuses.
+    The first is `first`. Each further one is the random candidate that lies farthest from all those
+    before it, up to sign.
     """
     blocks, variables = first.shape
     candidates = random_signs((blocks, 8 * columns + 32, variables), rng).astype(np.float32)

@@ -1,8 +1,17 @@
 """Blocks of 0/1 assignments in which the witness's piece looks like any other column.
 
-Decoys drawn around a given piece would give it away: they must differ from each other, so they
-are less typical than it is. So a block's columns are drawn first, one is picked at random, and the
-block then gets variables whose values in the witness spell that column.
+The other columns are the decoys. Decoys drawn around a given piece would give it away: they must
+differ from each other, so they are less typical than it is. So a block's columns are drawn first,
+one is picked at random, and the block then gets variables whose values in the witness spell that
+column. The piece is thus one more draw among its decoys, and all of them meet the identity rows of
+A, so that only the clause rows tell them apart.
+
+Variables are of one *kind* if they are in the same number of constraints and have the same role in
+a gadget. Each kind is true in the columns as often as in the witness. The tests require that no
+simple guess, such as the column with the fewest ones, finds the piece at twice the rate of chance.
+
+A block has a *place* for each of its variables. A place gets its kind before the columns are drawn,
+and its variable afterwards.
 """
 
 from math import ceil
@@ -13,15 +22,24 @@ from scipy import sparse
 
 from satl0.base.arrays import Array, Sparse
 
-SPARE_BITS = 2  # a block has 2^2 assignments for each column, enough to choose typical ones
-_BITS_IN_A_BLOCK = 5.5  # 24 columns take 4.6; with 4.9, "fewest ones" finds the piece too often
+# A block has at least 2^SPARE_BITS possible assignments for each of its columns, so that the
+# columns can be distinct and still typical.
+SPARE_BITS = 2
+# The entropy that a block's variables should have together. It must be clearly above log2 of the
+# number of columns. Otherwise the decoys use up the typical assignments, and the piece stands out
+# as the column with the fewest ones.
+_BITS_IN_A_BLOCK = 5.5
 _MOST_VARIABLES = 10  # larger blocks would need too many columns for a kernel
 _BUSY = 8  # variables in this many constraints or more are of one kind, since each degree is rare
-_TUNING_ROUNDS, _TUNING_BLOCKS = 8, 64  # enough for the frequencies to settle
-_RATE, _MOMENTUM = 2.0, 0.5  # long steps, since a frequency follows its odds only sluggishly
-_SWAPS, _PROPOSALS = 20, 128  # enough for a small leaf; in a large one the excess hardly shows
+# The rounds of `_tuned_log_odds`, and the blocks that each draws to measure the frequencies.
+_TUNING_ROUNDS, _TUNING_BLOCKS = 8, 64
+# The steps of that tuning are long, because a change in the odds moves a frequency only a little.
+_RATE, _MOMENTUM = 2.0, 0.5
+# The most swaps in `_pick_first_columns`, and the random candidates for each. They remove a small
+# leaf's mismatch. In a large leaf, what remains affects only a small share of the blocks.
+_SWAPS, _PROPOSALS = 20, 128
 _NEVER = -1e4  # log odds of a place that holds no variable
-_SUREST = 0.01  # keeps log odds finite
+_SUREST = 0.01  # frequencies stay this far from 0 and 1, which keeps log odds finite
 
 
 def variable_kinds(C: Sparse, D: Sparse, roles: Array | None = None) -> Array:
@@ -50,7 +68,8 @@ def disguised_leaf(
     """A leaf's X around the 0/1 assignment y. Each block's first column is its piece of y."""
     variables = rng.permutation(variables)
     kind = np.unique(kinds[variables], return_inverse=True)[1]
-    # One more variable of average value keeps a rare kind from showing its value in all columns.
+    # Each kind counts one extra variable of average value. Otherwise a kind with a single variable
+    # would have the frequency 0 or 1, and all columns would show that variable's true value.
     frequency = (np.bincount(kind, y[variables]) + y[variables].mean()) / (np.bincount(kind) + 1)
 
     # Dealt out in order of kind, so that all blocks get the same mix. -1 is an empty place.
@@ -64,7 +83,8 @@ def disguised_leaf(
     wanted = np.lexsort((rng.random(len(block)), table[block, 0, place], place_kinds[block, place]))
     block, place = block[wanted], place[wanted]
     variables = variables[np.lexsort((y[variables], kind))]
-    # A kind may still have a few more or fewer true variables than the picked columns ask for.
+    # A kind may still have a few more or fewer true variables than the picked columns ask for. The
+    # real piece then replaces the picked column, and swaps with any decoy that equals it.
     pieces = np.zeros(place_kinds.shape, bool)
     pieces[block, place] = y[variables]
     twin_block, twin = np.nonzero((table == pieces[:, None]).all(axis=2))
@@ -128,7 +148,8 @@ def _tuned_log_odds(frequency: Array, place_kinds: Array, columns: int, rng: Gen
 def _distinct_assignments(log_odds: Array, columns: int, rng: Generator) -> Array:
     """(blocks, columns, places) truth values, drawn without replacement, in random order.
 
-    The first few places keep the columns apart, and the others are independent coins.
+    Only the first few places are drawn without replacement, which is enough to make the columns
+    distinct. The other places are drawn independently.
     """
     blocks, places = log_odds.shape
     head = min(places, bits_for(columns) + SPARE_BITS + 1)

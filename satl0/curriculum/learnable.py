@@ -2,6 +2,10 @@
 
 t_easy, the paper's t-bar, is the most columns in one of a node's samples, and t is t_easy times the
 sparsity of W. Conditions 2 and 5 ask nothing of a given tree: they name its gamma and its SCALE.
+
+Condition 4, the null space property, is too costly to test exactly on all but tiny matrices, so
+`_settle_nsp` tries counterexamples and upper bounds first. Condition 7, the sampling condition
+(A1), can fail but never hold, since the paper gives its constant no value.
 """
 
 from contextlib import suppress
@@ -22,8 +26,8 @@ from satl0.sparse.l1 import minimise_l1
 from satl0.sparse.operands import require_type
 from satl0.sparse.signed import clause_blocks, fold
 
-_BLOCKS_SEARCHED = 20
-_LINEAR_PROGRAMS = 200
+_BLOCKS_SEARCHED = 20  # of X_child, each alone, for a counterexample to the null space property
+_LINEAR_PROGRAMS = 200  # the most that the exact test of that property may take at one node
 
 
 class Verdict(Enum):
@@ -77,7 +81,10 @@ def conditions(curriculum: Curriculum) -> list[list[Condition]]:
 
 
 def _split(node: Node, X_child: Sparse) -> tuple[_Finding, int]:
-    """Also t / t_easy, or 0 if no W is known. One bound s_j serves all the children."""
+    """Condition 1, that X = X_child W for a sparse W. Also gives t / t_easy, or 0 if no W is known.
+
+    s_i is the most non-zeros in a column of X, and s_j the most in a column of any child.
+    """
     parts = [child.X for child in node.children]
     if all(X.shape == node.X.shape for X in parts) and not (sum(parts) != node.X).nnz:
         ratio = len(parts)
@@ -112,7 +119,11 @@ def _null_space(A: Matrix, X_child: Sparse, t: int) -> _Finding:
 
 
 def _settle_nsp(M: Sparse, X_child: Sparse, order: int) -> _Finding:
-    """The cheap arguments first. A kernel vector of some of the columns is one of them all."""
+    """Whether M has the null space property of this order, by the cheapest argument that decides.
+
+    Counterexamples are first sought in single blocks of columns, because a kernel vector of some
+    columns, padded with zeros, is a kernel vector of M.
+    """
     for K in [*islice(diagnostics.blocks(X_child), _BLOCKS_SEARCHED), np.arange(M.shape[1])]:
         with suppress(TooLarge):
             if (share := diagnostics.nsp_share_at_least(M[:, K], order)) >= NSP_LIMIT:

@@ -1,8 +1,10 @@
 """Split the variables into leaves that a student with no knowledge can solve.
 
-A leaf's samples are determined when C - D has full column rank on its variables. Variables that
-share no constraint guarantee that, so the split is a balanced graph colouring. Random leaves let
-wrong solutions pass the grader.
+A leaf's samples have only one solution when C - D has full column rank on its variables. On
+randomly chosen leaves it often hasn't, and wrong solutions then pass the grader. Variables that
+share no constraint guarantee full rank, so the split is a greedy, balanced graph colouring. It
+needn't be a proper colouring: a leaf is accepted if its equations can be solved for one variable
+after another. If some leaf's can't, the colouring starts again with more leaves.
 """
 
 from itertools import pairwise
@@ -35,10 +37,12 @@ def colour_leaves(E: Sparse, at_least: int, rng: Generator, deadline: Deadline) 
 
 
 def _colour(shared: Sparse, count: int, rng: Generator, deadline: Deadline) -> Array:
-    """Busiest variables first; each takes the emptiest colour among those with fewest clashes.
+    """Each variable's leaf. Variables choose in turn, those with the most neighbours first.
 
-    It also avoids the leaf that will be joined to a neighbour's. A whole gadget under one parent
-    would give some of that parent's samples two minimisers.
+    Neighbours are variables that share a constraint. A variable takes the leaf that has the fewest
+    of its neighbours, and of those the emptiest. It also avoids the sibling of a neighbour's leaf,
+    since a whole gadget under one parent would give some of that parent's samples two l1
+    minimisers. The leaves 2k and 2k + 1 count as siblings.
     """
     n, degrees = shared.shape[0], np.diff(shared.indptr)
     order = np.lexsort((rng.random(n), -degrees))
@@ -49,9 +53,11 @@ def _colour(shared: Sparse, count: int, rng: Generator, deadline: Deadline) -> A
     others = turn[in_turn.indices]
     earlier = np.flatnonzero(others < np.repeat(np.arange(n), degrees[order]))
     starts, neighbours = earlier.searchsorted(in_turn.indptr).tolist(), others[earlier].tolist()
-    sibling_cost = (n // np.maximum(degrees[order], 1)).tolist()  # most for rare variables
+    # The cost of joining the sibling of this variable's leaf. It is highest for variables with few
+    # neighbours, such as those inside a gadget.
+    sibling_cost = (n // np.maximum(degrees[order], 1)).tolist()
     colours: list[int] = []
-    loads = [0] * count + [inf] * (count % 2)  # an odd one out gets a sibling that stays empty
+    loads = [0] * count + [inf] * (count % 2)  # an odd last leaf gets an unusable sibling
     for start, end in deadline.watching(pairwise(starts)):
         cost = loads.copy()
         for neighbour in neighbours[start:end]:

@@ -16,10 +16,10 @@ from satl0.student.tree import TreeStudent
 class Mark:
     """How a student did at one node. Kernel dimensions are computed when they are first read."""
 
-    depth: int
+    depth: int  # the root's is 0
     samples: int
-    validated: int
-    recovered: bool  # the student's X equals the teacher's, up to order and sign
+    validated: int  # the samples that passed the grader
+    recovered: bool  # the student's X equals the teacher's, up to order, sign and scale
     solved_by: str
     _A: Matrix = field(repr=False, compare=False)
     _node: Node = field(repr=False, compare=False)
@@ -57,7 +57,24 @@ class Mark:
 
 
 def mark(curriculum: Curriculum, student: TreeStudent) -> tuple[Mark, ...]:
-    """A mark for each node, parents first, so the root's is the first."""
+    """Compare a student with the curriculum that taught it: a mark for each node, parents first.
+
+    A mark has these fields:
+
+    - `depth`, which is 0 at the root, and `columns`, the width of the teacher's X.
+    - `samples`, and how many of them were `validated` by the grader. A zero sample never is, and a
+      leaf that was handed over has no samples.
+    - `solved_by`: "l1", "least squares" or "brute force", or "teacher" for a leaf that was handed
+      over.
+    - `recovered`: whether the student's X equals the teacher's, up to the order, the signs and the
+      scale of its columns.
+    - `kernel` and `child_kernel`: the dimension of the kernel of A X, for the teacher's X at the
+      node and for its children's side by side. At a leaf `child_kernel` is None.
+    - `kernel_exact` and `child_kernel_exact`: False where the matrix is too large for a rank, so
+      that the dimension is only a lower bound.
+
+    Raises InputError if the two trees differ in shape.
+    """
     require_type(curriculum, "curriculum", Curriculum)
     require_type(student, "student", TreeStudent)
     taught, learnt = list(curriculum.root.walk()), list(student.root.walk())

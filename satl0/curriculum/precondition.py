@@ -15,5 +15,6 @@ def preconditioner(A: Matrix, S: Matrix) -> Array:
     U, values, _ = np.linalg.svd(sparse.csr_array(A @ S).toarray())
     if not 0 < S.shape[1] <= len(values) or values[-1] <= 1e-10 * values[0]:
         raise InputError("A S must have full column rank: split the solution into fewer pieces")
-    # The lemma allows any value between the singular values for the other directions.
+    # Outside the range of A S, the lemma allows any factor between the extreme singular values.
+    # This takes their mean.
     return U.T / np.pad(values, (0, len(U) - len(values)), mode="mean")[:, None]

@@ -5,7 +5,7 @@ from satl0.base.arrays import Matrix
 
 
 def require_sizes(depth: int | None, columns: int | None, samples: int | None) -> None:
-    """Each size alone. One that is left open is chosen later, to suit the instance."""
+    """Check each size against its own limit. One that is None is chosen later, to suit A."""
     if depth:
         limits.require_count("depth", depth, limits.MAX_DEPTH)
     if columns:

@@ -23,7 +23,9 @@ from satl0.student.lesson import Lesson
 
 # Stored dense, a larger A of mostly zeros would shrink so much that it is refused as damaged.
 _LARGEST_DENSE_A = ALWAYS_UNPACKED // 2
-_HARD_TO_EASY = 2  # the paper's t over t-bar, in a tree where two children make a parent
+# A hard problem combines this many times the columns of an easy one. It is the paper's t over
+# t-bar, in a tree where two children make a parent.
+_HARD_TO_EASY = 2
 _DENSE_CODES = 1 / 128  # with this share of non-zeros in Z, a product in dense bytes is faster
 
 
@@ -49,7 +51,11 @@ class Node:
 
 @dataclass(frozen=True, eq=False)
 class Curriculum:
-    """The teacher's tree for A. Its root class holds the solution whose pieces (13) are in S."""
+    """The teacher's tree for A. Its root class holds the solution whose pieces (13) are in S.
+
+    `root` is a tree with a matrix `X`, codes `Z` and `children` at each node. `witness_from` names
+    who found that solution. A saved curriculum holds S too, so it gives the solution away.
+    """
 
     A: Matrix
     root: Node
@@ -69,9 +75,11 @@ class Curriculum:
         return all(((size == 1) | (size == 0)).all() for size in sizes)
 
     def lessons(self, *, hand_over_leaves: bool = False, precondition: bool = False) -> Lesson:
-        """What a student may see: right-hand sides and the tree's shape.
+        """What a student may see: A, right-hand sides, and the tree's shape and sizes.
 
-        The paper's experiments also give it the leaves' columns, and T A in place of A.
+        The paper's experiments give it two things more. `hand_over_leaves` gives it the leaves'
+        columns. `precondition` gives it T A in place of A. T is made from the solution's pieces, so
+        the solution can be rebuilt from T A and A.
         """
         discrete = self.discrete
 
@@ -168,7 +176,7 @@ def _problems(A: Matrix, X: Sparse, Z: Sparse, discrete: bool) -> tuple[Sparse, 
             B = exact_product(small_A, Y)
             return compressed(B, np.result_type(B, np.float32)), int(column_counts(Y).max())
     solutions = X @ Z
-    if exact:  # the solutions save a product then
+    if exact:  # with integers A (X Z) equals (A X) Z, so the product X Z can be used again
         B = in_precision(sparse.csr_array(A), A.dtype) @ sparse.csr_array(solutions)
     else:
         B = sparse.csr_array(A @ X) @ Z

@@ -1,1 +1,1 @@
-"""Table 1 of the paper, and the descriptions and figures behind `inspect`."""
+"""The paper's experiments."""

@@ -1,4 +1,32 @@
-"""Table 1, with the paper's methods and with satl0's best. docs/papers.md lists the choices."""
+"""Table 1 of the paper, run on the same samples with the paper's methods and with satl0's best.
+
+The method "paper" solves by gradient descent in the kernel of T A, grades to `_PAPER_ACCURACY`, and
+factors by l4 and rounding. "improved" solves with `batch`, requires an exact solution after
+rounding, and factors by grouping. Both are given the leaves' columns, since a leaf has more columns
+than its rank.
+
+The paper doesn't state everything that the experiment needs. These are satl0's choices:
+
+- The curricula are II and III, as in the paper's text. The table's heads say I and II, but only the
+  text fits the dimensions.
+- Each row of C and of D has `_DENSITY` ones at random places.
+- `table_curriculum` splits the published dimensions into variables, leaves and blocks. III has the
+  fill "signs", whose columns are distinct up to sign.
+- With the sampler "balanced", a sample in II combines 2 to 5 columns. In III each block is active
+  in half the samples, and its columns are dealt in turn.
+- With "bernoulli", each column in II is used independently, as in (A1). III allows only one column
+  for each block, so a coin says whether a block is active, and its column is drawn independently.
+- With three blocks, an eighth of the samples in III are zero. The validated share leaves them out.
+- The steps of the descent are those of `sparse/gradient.py`.
+- The grader's accuracy is the distance from the nearest integer vector, which must solve the
+  system.
+- T's free singular values are the mean of the others (`curriculum/precondition.py`).
+
+The paper's methods do better here than it reports, and two of the ranks differ from its own, so
+these problems may be easier. Their validated share mostly measures how long the descent ran,
+because only small steps reach the grader's accuracy. `scripts/sweep_table_one.py` varies the
+choices.
+"""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
@@ -24,20 +52,22 @@ from satl0.sparse.gradient import STEPS, descend_for
 from satl0.student.train import train
 from satl0.student.tree import TreeStudent
 
-_COLUMNS = 51
-_DENSITY = 4  # gives about the published rank at depth 1
+_COLUMNS = 51  # in a block; this gives the published widths p
+_DENSITY = 4  # ones in each row of C and of D; this gives about the published rank at depth 1
 _BERNOULLI_MEAN = 4  # columns in a sample; near the balanced sampler's 3.5
 SAMPLERS = ("balanced", "bernoulli")
 _PAPER_ACCURACY = {"II": 1e-4, "III": 1e-3}
-SAMPLES = {"II": 10_000, "III": 90_000}
-RUNS = {"II": 5, "III": 2}
+SAMPLES = {"II": 10_000, "III": 90_000}  # at each node, as published
+RUNS = {"II": 5, "III": 2}  # random trees of each kind, as published
 
 
 @dataclass(frozen=True)
 class Column:
-    """Averages over all runs and all nodes at one depth. `seconds` is for training those nodes.
+    """A column of Table 1: averages over all runs and all nodes at one depth.
 
-    `validated` is a share of the non-zero samples, since a zero one asks nothing of the student.
+    A has the shape (m, n), the children have p columns together, and `rank` is that of A X_child.
+    `validated` is a share of the non-zero samples, since a zero one asks nothing of the student. X
+    was `recovered` at so many nodes out of `trials`, and `seconds` is for training those nodes.
     """
 
     method: str

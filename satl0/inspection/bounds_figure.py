@@ -16,7 +16,8 @@ Moment = tuple[float, int, int | None, float | None]  # seconds, lower, upper an
 def draw_bounds(moments: Sequence[Moment], colours: int | None, title: str, outcome: str) -> Figure:
     """Each value holds until the next moment. `colours` is the number allowed, if there is one."""
     seconds, lower, upper, l1 = np.array(moments, float).reshape(-1, 4).T  # None becomes nan
-    lower[lower < np.minimum(2, lower.max(initial=0))] = np.nan  # they would only stretch the axis
+    # The trivial lower bounds at the start, 0 and 1, would only stretch the axis.
+    lower[lower < np.minimum(2, lower.max(initial=0))] = np.nan
     figure = Figure((7, 4.2))
     axes = figure.add_subplot(xlabel="seconds", ylabel="colours")
     axes.fill_between(seconds, lower, upper, step="post", color=GREY, alpha=0.12, linewidth=0)

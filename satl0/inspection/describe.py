@@ -14,7 +14,7 @@ from satl0.reduction.system import System
 from satl0.sparse import diagnostics
 from satl0.student.tree import TreeStudent
 
-_RIP_ORDER = 8
+_RIP_ORDER = 8  # the sparsity at which the restricted isometry property (RIP) is sampled
 _ALWAYS_COUNTED = (Kind.CLAUSE, Kind.EXACTLY_ONE)  # other kinds are named where they occur
 
 
@@ -92,8 +92,11 @@ def describe_measurements(name: str, M: Matrix) -> Iterator[str]:
 
 
 def _without_empty_rows(M: Matrix) -> Matrix:
-    """If it has more rows than entries. They change no figure, and a stored file can claim millions
-    of them at no cost, but each would take time and memory."""
+    """M without its empty rows, if it has more rows than entries.
+
+    Empty rows change no figure. A small stored file can claim millions of them, and each would take
+    time and memory.
+    """
     if not sparse.issparse(M) or M.shape[0] <= M.nnz:
         return M
     M = sparse.csc_array(M)

@@ -16,9 +16,13 @@ from satl0.base.arrays import Array, distinct
 from satl0.formula.blocks import Block
 from satl0.reduction.encoding import FreshVariables, clause_table, ways_to_exceed
 
-_MOST_DIRECT_CLAUSES = 70  # at most 1 of 12, or 3 of 8; solvers do better with no fresh variables
+# A row gets a clause for each set of bound + 1 literals if that takes no more than this, as for at
+# most 1 of 12, or 3 of 8. Solvers do better with no fresh variables.
+_MOST_DIRECT_CLAUSES = 70
 _CLAUSES_IN_AN_ADDER = 14  # a sum takes about one adder for each literal
-_MOST_CLAUSES_BEYOND_ADDERS = 2_000_000  # in a formula; a solver loads them in a second or two
+# The most clauses that a formula's counters and sorters may take beyond what adders would. A solver
+# loads so many in a second or two.
+_MOST_CLAUSES_BEYOND_ADDERS = 2_000_000
 
 
 def at_most_clauses(block: Block, fresh: FreshVariables) -> Iterator[Array]:

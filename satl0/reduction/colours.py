@@ -9,8 +9,10 @@ from satl0.reduction.encoding import FreshVariables, clause_table
 
 
 def without_colours(formula: Formula) -> Formula:
-    """Literals that share a colour in a row imply a fresh variable, which speaks for them. Any
-    other literal speaks for itself, and at most one of a row's speakers is true.
+    """The formula with clauses and at-most constraints in place of its coloured ones.
+
+    Literals that share a colour in a row all imply a fresh variable, their *speaker*, which stands
+    for them. Any other literal is its own speaker. At most one of a row's speakers is true.
 
     The models are the source's, but each may have several extensions to the fresh variables.
     """

@@ -5,7 +5,9 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.formula.rows import Rows
 
-_SWEEPS = 6  # enough for the gadgets of clauses with up to five literals
+# Passes over all definitions at once, before the slower loop takes over. They are enough for the
+# gadgets of clauses with up to five literals.
+_SWEEPS = 6
 
 
 def defined_values(definitions: Rows, source_variables: int, true_variables: Array) -> Array:

@@ -14,7 +14,7 @@ from satl0.formula.formula import Formula
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.structure.propagation import Propagation, forced_trail
 
-_GREEDY_TRIES = 3
+_GREEDY_TRIES = 3  # random attempts at the clauses that a solution of the equations leaves open
 
 
 @dataclass(frozen=True, eq=False)

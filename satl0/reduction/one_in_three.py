@@ -1,7 +1,30 @@
 """Reduce any formula to 1-in-3-SAT: every constraint has three distinct variables.
 
+Exactly-one constraints that are spelt out in clauses are collected first. Each constraint then
+becomes a *gadget*: constraints R(a, b, c), "exactly one of these three", on its own literals and on
+fresh variables.
+
+    x or y or z                 R(-x, a, b) R(y, b, c) R(-z, c, d)
+    x or y                      R(-x, -y, a)
+    x                           R(-x, a, b) R(-x, -a, -b)
+    the empty clause            the units a and -a
+    a tautology                 nothing
+    a wider clause              a chain of clauses: (x y t) (-t z u) ...
+    exactly one of over three   the same chain, of constraints R
+    exactly one of two or one   clauses
+    a variable repeated there   a fresh copy of it
+    at most none                a unit for each negation
+    at most all but one         a clause of the negations
+    at most one                 exactly one of the literals and a fresh variable
+    at most k                   half adders sum the literals, and clauses compare the bits with k
+    an XOR                      two literals give way to their parity, until only two are left;
+                                then exactly one of those is true
+    a coloured constraint       at most one of its groups, each represented by one literal
+    a half adder, x+y = s+2c    R(-x, c, a) R(-y, c, b) R(a, b, -s)
+
 Constraints are put in a canonical order first, so that a stored student still fits an instance
-whose clauses were reordered. For the same reason, changing a gadget breaks stored students.
+whose clauses were reordered. A taught student's X refers to the variables of this form, so the
+gadgets and that order are part of its file format: changing either breaks stored students.
 """
 
 from collections import defaultdict, deque
@@ -23,7 +46,9 @@ from satl0.runtime.deadline import NEVER, Deadline
 from satl0.structure.exactly_one import find_exactly_one
 
 _KINDS = (Kind.CLAUSE, Kind.EXACTLY_ONE, Kind.AT_MOST, Kind.XOR)
-_FRESH_IN_AN_ADDER = 9  # two half adders and their carry; a sum takes one for each literal
+# The fresh variables of two half adders and their joint carry. A binary sum takes about one such
+# adder for each literal.
+_FRESH_IN_AN_ADDER = 9
 
 
 @dataclass(frozen=True)
@@ -109,7 +134,11 @@ def estimated_variables(formula: Formula) -> int:
 
 
 def _fresh_variables(gadget: Callable[["_Gadgets", list[int]], None], widths: Array) -> int:
-    """Try the gadget on narrow rows. From three literals on, each more adds the same link."""
+    """How many fresh variables the gadget makes for rows of these widths.
+
+    Narrow rows are counted by building their gadgets. Beyond three literals, each further one adds
+    the same number, that of one link in a chain.
+    """
     sizes = [len(_on_first_variables(gadget, width).definitions) for width in range(5)]
     narrow = np.minimum(widths, 3)
     return int(np.take(sizes, narrow).sum() + (sizes[4] - sizes[3]) * (widths - narrow).sum())
@@ -167,6 +196,8 @@ def _as_rows(rows: list[tuple[int, ...]]) -> Rows:
 
 
 class _Gadgets:
+    """Collects the constraints R as `triples`, and a definition for each fresh variable."""
+
     def __init__(self, variables: int, deadline: Deadline = NEVER) -> None:
         self._numbers = deadline.watching(count(variables + 1))
         self.triples: list[tuple[int, ...]] = []
@@ -177,6 +208,7 @@ class _Gadgets:
         return _as_rows(self.triples), _as_rows(self.definitions)
 
     def fresh(self, *conjunction: int) -> int:
+        """A new variable. `OneInThree.extend` makes it true if all these literals are."""
         self.definitions.append(conjunction)
         return next(self._numbers)
 
@@ -274,7 +306,7 @@ class _Gadgets:
         return self._one_of(only_x, only_y), both
 
     def _one_of(self, x: int, y: int) -> int:
-        """A literal for x + y. They can't both be true."""
+        """A literal for x + y. Its constraint also forbids that both are true."""
         neither = self.fresh(-x, -y)
         self.triples.append((x, y, neither))
         return -neither

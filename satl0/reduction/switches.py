@@ -21,7 +21,8 @@ def switched_clauses(formula: Formula, deadline: Deadline) -> Rows:
         stand_ins = np.arange(len(block.rows.literals), dtype=np.int32) + taken + 1
         blocks.append(block.with_literals(stand_ins))
         taken += len(stand_ins)
-        # A row with literals can be met, unless its bound is negative. Others give empty clauses.
+        # A constraint that can never hold gives an empty clause, which has no stand-in to say whose
+        # it is. Such constraints have a negative bound or no literals, and are switched off below.
         is_hopeless = block.bounds < 0 if len(block.bounds) else block.rows.widths == 0
         impossible.append(is_hopeless & ~block.holds(np.zeros(len(stand_ins), bool)))
     cnf = to_cnf(Formula.of_blocks(blocks), deadline)

@@ -17,8 +17,10 @@ _GADGET_STEPS = 3  # in the longest chain of definitions that a clause needs
 class System:
     """A = [[C, D], [I, I]] and b = 1, for x = (y, z).
 
-    y[j] stands for `variables[j]` of the 1-in-3 form and z[j] for its negation. The formula is
-    satisfiable exactly when Ax = b has a solution with `len(variables)` non-zeros (Lemma 5.1).
+    y[j] stands for `variables[j]` of the 1-in-3 form and z[j] for its negation. Each constraint of
+    that form is a *clause row* of C y + D z = 1, and each variable has an *identity row* of y + z =
+    1. The formula is satisfiable exactly when Ax = b has a solution with `len(variables)` non-zeros
+    (Lemma 5.1). A is a SciPy sparse array.
     """
 
     A: Sparse
@@ -32,7 +34,11 @@ class System:
         return f"system: {rows} x {columns}, from {columns // 2} variables in 1-in-3 form"
 
     def roles(self) -> Array:
-        """Each variable's part in its gadget: the steps from it back to one of the formula's."""
+        """A number for each variable's part in its gadget, so that decoys can imitate each part.
+
+        It is 0 for a variable of the formula. For a fresh one it counts the steps back to such a
+        variable, each to the last literal of a definition, up to `_GADGET_STEPS`.
+        """
         source, definitions = self.reduction.source_variables, self.reduction.definitions
         last_literals = np.append(0, definitions.literals)[definitions.starts[1:]]
         defined_by = np.append(0, np.abs(last_literals) * (definitions.widths > 0))

@@ -1,4 +1,10 @@
-"""Algorithm 1 with no teacher: learn a class of problems from its easy right-hand sides alone."""
+"""Algorithm 1 with no teacher: learn a class of problems from its easy right-hand sides alone.
+
+The easy problems are solved and graded by `sparse/recovery.py`, which needs no true solutions to
+compare with. Those that pass are factored by `factor/blind.py`. Unlike in a curriculum, X and the
+codes may hold any real numbers, and the data may be noisy. With children, the weights on their
+columns are factored in place of the solutions.
+"""
 
 from collections.abc import Sequence
 
@@ -18,9 +24,13 @@ from satl0.student.student import Student
 from satl0.student.tree import TreeStudent
 
 _LEAST_SAMPLES_PER_COLUMN = 3  # with fewer, the samples themselves would pass for columns
-_EXPLAINED = 3  # times the noise: the most that X Z may miss of the median solution
+# Where fewer columns were asked for than the solutions seem to span, X Z may miss the median
+# solution by this many times the noise.
+_EXPLAINED = 3
 _CONDENSED = 0.9  # the codes must have fewer non-zeros than this share of the solutions'
-_SMALLEST_ENTRY = 0.2  # times the noise, in a column of length 1; averaging leaves less error
+# In a learnt column of length 1, entries below this share of the noise are set to zero. The share
+# is under 1 because a column averages many samples, and so has less error than one of them.
+_SMALLEST_ENTRY = 0.2
 _SAME_DIRECTION = 0.999  # the cosine above which two children's columns are one
 
 Child = Student | Matrix
@@ -37,10 +47,26 @@ def fit(
 ) -> FittedStudent:
     """Learn X from easy problems, the columns of B = A X Z with a sparse Z.
 
-    `columns` is the most columns that X may have; left out, it is estimated. `noise` is the length
-    of the error in a column of B, relative to that column's. The easy problems are solved by plain
-    l1, or else with the columns of `children`, which are students or matrices.
-    Raises InputError if nothing can be learnt.
+    A and B may be dense or sparse. `columns` is the most columns that X may have; left out, it is
+    estimated. `noise` is the length of the error in a column of B, relative to that column's. If in
+    doubt, state more. The easy problems are solved by l1 on A itself, or else on the columns of
+    `children`, which are matrices, or students from `fit` or `train`. The noise counts as no less
+    than that of a fitted child.
+
+    The student's `X` has columns with a largest entry of size 1. `validated` counts the non-zero
+    ones of its `samples` that were solved. Its `solve` takes new right-hand sides, and says when a
+    solution counts as found; the same test applies here. It solves no formulas.
+
+    Raises InputError if nothing can be learnt: if too few samples are solved, or they share no
+    columns. The limits are these:
+
+    - X's columns must be independent. They may outnumber A's rows, but not its columns or those of
+      the children.
+    - Fewer than three solved samples for each column are refused. Aim for ten or more.
+    - An easy problem should use no more than about a fifth of the columns. With denser codes or few
+      samples, some learnt columns may be mixtures of true ones, and the student then solves less.
+    - The error should be spread evenly over b's entries. Outliers are not modelled.
+    - The solver works on dense copies of A and A X, and refuses those of over 50 million entries.
     """
     A = as_matrix(A, "A").astype(np.float64)
     if 0 in A.shape:

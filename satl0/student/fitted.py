@@ -49,6 +49,16 @@ class FittedStudent(Student):
 
         A vector gets a vector and two scalars. The `noise` in B counts as no less than the
         student's own, since X is only that exact.
+
+        Where A X has full row rank, every b has an exact solution, so a small residual proves
+        nothing. A non-zero b counts as `solved` only if all of these hold:
+
+        - The noise explains the residual. Exact data count as having a noise of 0.00001.
+        - The solution combines at most half as many columns as there are independent equations. An
+          exact solution this sparse is the only one, if the matrix is in general position.
+        - A random b would come this near to so few columns with a chance below one in a million.
+
+        An unsolved b is outside the class, or too hard, or noisier than stated.
         """
         B = as_right_hand_sides(B, self.A.shape[0]).astype(np.float64)
         noise = max(as_noise(noise), self.noise)

@@ -10,6 +10,8 @@ from satl0.sparse.precision import in_precision
 from satl0.sparse.small_integers import as_bytes, column_counts, exact_product
 from satl0.student.lesson import Lesson
 
+# The largest residual that passes, as a share of b's largest entry. Where solutions aren't rounded,
+# entries below this share of a solution's largest are set to zero.
 _TOLERANCE = 1e-4
 
 
@@ -22,7 +24,7 @@ def grade(lesson: Lesson, Y: Array, accuracy: float | None = None) -> tuple[Arra
     """
     require_type(lesson, "lesson", Lesson)
     shape = (lesson.A.shape[1], lesson.B.shape[1])
-    # A solver that diverged leaves NaN, which is for the grader to fail and not to refuse.
+    # A solver that diverged leaves NaN. That should fail the sample, and not raise an error.
     Y = as_dense(Y, "Y", finite=False)
     if Y.shape != shape:
         raise InputError(f"Y must have the shape {shape}, a column for each sample, not {Y.shape}")

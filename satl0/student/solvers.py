@@ -16,7 +16,7 @@ from satl0.sparse.signed import centring
 from satl0.sparse.small_integers import as_bytes, exact_product
 
 _MOST_DENSE_UNKNOWNS = 600  # solving for these takes less time than loading a sparse solver
-_RIDGE = 1e-10  # a singular leaf is for the grader to reject
+_RIDGE = 1e-10  # keeps a singular leaf from raising an error; the grader judges its solutions
 
 
 def solve_with_knowledge(
@@ -28,7 +28,12 @@ def solve_with_knowledge(
     deadline: Deadline = NEVER,
     jobs: int | None = None,
 ) -> Array:
-    """Problem (3): min ||w||_1 subject to A X w = b, for every column b of B, or for a vector."""
+    """Problem (3): min ||w||_1 subject to A X w = b, for every column b of B, or for a vector.
+
+    With the solver "batch" and integer data, `block_descent` goes first. It applies to the columns
+    of the default curriculum. Samples that it doesn't finish, and all other problems, go to
+    `minimise_l1`.
+    """
     A = as_matrix(A, "A")
     X = as_matrix(X, "X", rows=A.shape[1])
     if sparse.issparse(B) and B.ndim == 2:
@@ -42,7 +47,8 @@ def solve_with_knowledge(
 
     def in_general(B: Matrix) -> Array:
         deadline.check()
-        whitened = l1 == "batch" and X.shape[1] <= FEW_COLUMNS  # which does more than centring
+        # On so few columns `batch` makes all rows orthonormal, so centring would add nothing.
+        whitened = l1 == "batch" and X.shape[1] <= FEW_COLUMNS
         M, targets = system_with_knowledge(A, X, B, centred=not whitened)
         deadline.check()
         return minimise_l1(M, targets, l1, integral=integral, deadline=deadline, jobs=jobs)
@@ -58,15 +64,18 @@ def solve_with_knowledge(
 def system_with_knowledge(
     A: Matrix, X: Sparse, B: Matrix, centred: bool = True
 ) -> tuple[Sparse, Array]:
-    """A X and B, on the rows that X's columns reach."""
+    """A X and B, without the rows in which A X is zero. With `centred`, both after `centring`.
+
+    A b that isn't zero in a dropped row has no solution, which the grader notices.
+    """
     A, X = in_precision(A, A.dtype), in_precision(X, X.dtype)
     if centred:
         T = centring(A)
         T = in_precision(T, np.float32 if A.dtype == X.dtype == B.dtype == np.float32 else T.dtype)
         A = T @ A
     M = sparse.csr_array(A @ X)
-    rows = np.flatnonzero(np.diff(M.indptr))  # the grader sees to the others
-    starts = np.append(M.indptr[rows], M.indptr[-1])  # which drops them without a copy
+    rows = np.flatnonzero(np.diff(M.indptr))
+    starts = np.append(M.indptr[rows], M.indptr[-1])  # drops empty rows without copying entries
     M = sparse.csr_array((M.data, M.indices, starts), (len(rows), M.shape[1]))
     return M, T[rows] @ to_dense(B) if centred else to_dense(B[rows])
 

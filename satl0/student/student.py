@@ -21,4 +21,5 @@ class Student(ABC):
 
     @staticmethod
     def load(path: FilePath) -> "Student":
+        """Read a saved student of any kind. A damaged or newer file raises InputError."""
         return archive.load(path, readers(STUDENTS), "student")

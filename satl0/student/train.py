@@ -1,4 +1,16 @@
-"""Algorithms 1 and 2."""
+"""Algorithms 1 and 2: a student learns a tree of lessons, from the leaves up.
+
+At each node it takes four steps:
+
+1. Solve the samples (`solvers.py`). At a leaf that needs no knowledge. At any other node it
+   minimises ||w||_1 subject to A X w = b, where X holds the columns learnt at the children.
+2. Grade the solutions, and keep those that pass (`grade.py`).
+3. Factor those as Y = X Z (`factor/choice.py`).
+4. Scale X's columns (`factor/scale.py`).
+
+The student sees only what is in a `Lesson`. It learns nothing of how well it did: the teacher
+compares the two trees afterwards.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -45,12 +57,52 @@ def train(
     on_lesson: Callable[[], None] = lambda: None,
     jobs: int | None = None,
 ) -> TreeStudent:
-    """Teach a new student a tree of lessons. Its nodes record how many samples were validated.
+    """Teach a new student a tree of lessons, such as `curriculum.lessons()`.
 
-    `scale` is "snap", which applies where the lessons are discrete, or "normalise". `accuracy`
-    makes the grader as strict as the paper's. Leaves that aren't handed over are solved by least
-    squares in a signed system; otherwise, or with `brute_force`, by trying every support.
-    Up to `jobs` threads work, by default one for each core; the student is the same for any number.
+    The student's `root` is a tree whose nodes have the learnt `X`, their `children`, and the number
+    of `samples` and of `validated` ones. A node at which no sample passes gets an X with no
+    columns.
+
+    - `l1` is "batch", "omp", "gradient", "highs", "cvxpy", "lstsq" or a function.
+    - `factor` is "l4", "group", "hebbian", "unbiased" or a function. The default is "group" in
+      Curriculum III, and "l4" in the others.
+    - `scale` is "snap", which rounds X to -1, 0 and 1 where the lessons are discrete, or
+      "normalise", which gives the columns of A X length 1.
+    - `accuracy` makes the grader as strict as the paper's: rounding may move no entry further.
+    - Leaves that aren't handed over are solved by least squares in a signed system; otherwise, or
+      with `brute_force`, by trying every support.
+    - Up to `jobs` threads work, by default one for each core. The student is the same for any
+      number, and a function of your own is never called from two threads at once.
+
+    A factoriser of your own is called as `factor(samples, rng)`, with a NumPy Generator, at each
+    node where a sample has passed. It returns X, dense or sparse, up to the order and the scale of
+    its columns. X must be finite, with as many rows as `samples.Y`.
+
+    - `samples.Y` holds the solutions that passed, Y = X Z, as the columns of a dense matrix.
+    - `samples.columns` is the width of the teacher's X. `samples.sparsity` is the most non-zeros in
+      a column of Z, and `samples.blocks` the number of blocks in Curriculum III, or else None.
+    - At an inner node, `samples.knowledge` is the children's X, and `samples.codes` holds the
+      weights that l1 gave its columns. At a leaf both are None.
+
+    An l1 solver of your own is called as `l1(M, B, integral, deadline)`, and returns W with M W =
+    B. It gets the samples of each inner node, with the children's X. In `satl0.solve` it also gets
+    the formula itself, with the root's X. Leaves don't use it.
+
+    - `M` is not A X itself, but the non-zero rows of R A X, as a SciPy CSR array. Its rows may
+      depend on each other. R subtracts multiples of the identity rows from the clause rows, until
+      the two kinds are orthogonal. That keeps every solution, and for a formula it makes the
+      entries multiples of 1/2. If A doesn't end in identity rows, as with `precondition=True`, R is
+      the identity.
+    - `B` holds the same rows of R times the right-hand sides, as a dense matrix with one problem in
+      each column. Columns may be zero or repeated, and may have no solution if the children were
+      not fully learnt.
+    - `integral` says whether the solver may stop at an iterate that rounds to an exact solution. It
+      is false unless the solutions are integers, and also with `accuracy` or "normalise".
+    - `deadline.check()` ends the run if its time is up.
+    - W must be finite, with a row for each column of M and a column for each of B. It needn't be
+      right, since X W is checked against all rows of A.
+
+    A result of the wrong shape, or with NaN or infinity, raises InputError.
     """
     require_type(lessons, "lessons", Lesson, "; pass curriculum.lessons()")
     if not (accuracy is None or (isinstance(accuracy, Real) and float(accuracy) >= 0)):
@@ -68,7 +120,8 @@ def train(
         as_generator(seed),
         deadline,
         on_lesson,
-        # Other factorisers draw random numbers in turn, and a plug-in may not bear threads.
+        # Siblings are trained at once only with these two. Other factorisers would draw random
+        # numbers in an order that depends on the threads, and a plug-in may not be thread-safe.
         side_by_side=l1 == "batch" and sparse_factor is group,
     )
     with one_blas_thread(learner.side_by_side):
@@ -159,6 +212,9 @@ def _solutions(X: Sparse, W: Array, jobs: int) -> Array:
 
 
 def _groups_alone(lesson: Lesson) -> bool:
-    """Whether grouping hands no node over to l4, and so draws no random number."""
+    """Whether `group` can factor every node of this tree without calling l4.
+
+    It then draws no random numbers, so the order in which nodes are trained doesn't matter.
+    """
     applies = lesson.given is not None or lesson.blocks or lesson.children
     return bool(applies) and all(map(_groups_alone, lesson.children))
