@@ -7,10 +7,14 @@ from satl0.base.arrays import Array
 from satl0.factor.l4 import l4
 from satl0.factor.samples import Samples
 
-_FIRST_CUT = 0.3  # of a sample's length: above what l4 leaks from one code into another
-_CUT_DECAY = 0.6  # the leak shrinks faster than this, so it stays under the cut
-_SETTLING_ROUNDS = 3  # at the last cut
-_MOST_SWEEPS = 8  # of untangling; where it succeeds, it takes a few
+# Codes below the *cut* are set to zero. The first cut, as a share of a sample's length, is above
+# the false codes that the errors in l4's columns cause.
+_FIRST_CUT = 0.3
+# The cut falls by this factor in each round, down to the noise. Refitting shrinks the false codes
+# faster than that, so they stay below it.
+_CUT_DECAY = 0.6
+_SETTLING_ROUNDS = 3  # further rounds at the last cut
+_MOST_SWEEPS = 8  # of `_untangle`; where it succeeds, it takes only a few
 
 
 def count_columns(Y: Array, noise: float) -> tuple[int, int]:

@@ -1,7 +1,19 @@
 """Learn a dictionary for codes of any size and unknown sparsity. Samples and atoms are rows.
 
-The slides' spectral start and Hebbian rule bring most atoms near their place. Thresholding can't
-decode small codes or tell similar atoms apart, so greedy codes and least squares finish the work.
+1. The spectral start (`spectral.py`) and the Hebbian rule (`rules.py`), on whitened samples, bring
+   most atoms near their place. They can't finish the work, because thresholding can't decode small
+   codes or tell similar atoms apart.
+2. Each round codes the samples greedily (`greedy_codes.py`), refits the atoms by least squares, and
+   replaces those that are idle or fit badly (`replacement.py`). Unless the sparsity is given, it is
+   estimated as the last greedy step at which the typical residual falls steeply.
+3. Steps 1 and 2 use a random batch of `_SAMPLES_PER_ATOM` samples for each atom. If there are more
+   samples, a few rounds on all of them refine the atoms.
+
+Samples with a large mean go through steps 1 and 2 twice, the second time with the mean as an atom,
+and the better result is kept. The second attempt ends early if it can't catch up.
+
+A vector's *energy* is its squared length. A greedy step's *surprise* is how much it lowers the log
+of the residual's energy, beyond what it would on noise.
 """
 
 from collections.abc import Iterator
@@ -19,16 +31,28 @@ from satl0.factor.whiten import whiten
 
 _SAMPLES_PER_ATOM = 40  # enough to find the atoms; any further samples only refine them
 _START_SAMPLES_PER_ATOM = 10  # the spectral start's cost grows with samples times atoms
-_START_SAMPLES = (500, 4000)  # fewer give poor pairs, and more take too much memory
-_OFFSET = 0.4  # a mean with this share of the energy is no sum of rarely used atoms
-_ROUNDS_TO_CATCH_UP = 5  # generous, since the error falls more slowly with each round
+_START_SAMPLES = (500, 4000)  # the least and the most: fewer give poor pairs, more fill memory
+# A mean with this share of a sample's energy is too large to come from atoms that are each used
+# rarely, so it may be a constant offset.
+_OFFSET = 0.4
+# The second attempt is dropped if so many more rounds at its present rate wouldn't beat the first.
+# That is generous, since the error falls more slowly with each round.
+_ROUNDS_TO_CATCH_UP = 5
 _HEBBIAN_ROUNDS = 20  # each costs a fraction of a round of greedy codes
-_LARGEST_CODE = 0.75  # a sample is scaled to this, so that codes within 2/3 of its largest fire
-_DIMENSIONS_PER_CODE = 10  # the first guess at the sparsity, near the most that can be learnt
+# For the Hebbian rule, each sample is scaled so that its largest overlap with an atom is this. The
+# rule's threshold then keeps the overlaps above two thirds of the largest.
+_LARGEST_CODE = 0.75
+# The first guess at the sparsity is one atom for so many dimensions, which is near the most that
+# can be learnt.
+_DIMENSIONS_PER_CODE = 10
 _SPARE_STEPS = 3  # measured beyond the estimated sparsity, so that the estimate can grow
-_CLIFF = 0.5  # in log energy: a step that beats chance by this much has found a true atom
-_WEAKEST_STEP = 0.4  # of the best step's surprise: weaker ones only patch up inexact atoms
-_LONE_ATOM = 2.0  # in log energy: the first atom leaves about a tenth of a sample
+_CLIFF = 0.5  # a step with this much surprise has found a true atom
+# A step counts towards the sparsity if it has this share of the best step's surprise. Weaker steps
+# only make up for errors in the atoms.
+_WEAKEST_STEP = 0.4
+# If only the first step has any surprise, and this much, the sparsity is 1. That atom then leaves
+# about a tenth of a sample's energy.
+_LONE_ATOM = 2.0
 _OUTLIER = 4  # times the median squared residual: such a sample is probably decoded wrongly
 _RIDGE = 1e-4  # of an atom's energy, for atoms that are only ever used together
 _OVERSHOOT = 1.4  # codes adapt to the old atoms, so the plain least-squares step falls short
@@ -64,12 +88,19 @@ def learn_dictionary(
 
 
 def spare_steps(atoms: Array, sparsity: int, wanted: int = _SPARE_STEPS) -> int:
-    """Steps beyond an estimated sparsity. They end at half the dimension, where any atoms fit."""
+    """How many greedy steps to take beyond an estimated sparsity, at most `wanted`.
+
+    Steps end at half the dimension, since beyond that even wrong atoms would fit a sample well.
+    """
     return max(0, min(wanted, min(atoms.shape) // 2 - sparsity))
 
 
 def _starts(samples: Array, count: int, rng: Generator) -> Iterator[Array]:
-    """A large mean may be an offset, which wants an atom of its own, or part of every atom."""
+    """One or two sets of atoms to start from. The second has a large mean as an atom of its own.
+
+    Such a mean may be a constant offset, or may be part of every atom. Only learning both ways
+    tells which.
+    """
     yield _hebbian_start(samples, count, rng)
     mean = samples.mean(axis=0)
     centred = samples - mean

@@ -1,6 +1,7 @@
 """Sparse codes of any size for many samples at once, by orthogonal least squares.
 
-Each step adds the atom that lowers a sample's residual most. Samples, atoms and codes are rows.
+Each step adds the atom that lowers a sample's residual most. Samples, atoms and codes are rows. A
+vector's *energy* is its squared length.
 """
 
 from dataclasses import dataclass
@@ -12,9 +13,11 @@ from satl0.factor.spectral import unit_columns
 
 _CHUNK_ENTRIES = 2**19  # of the largest work array, so that it stays near the processor's cache
 _ROUNDING = 100  # machine epsilons: a smaller share of a sample's energy is rounding error
-_NEGLIGIBLE = 1e-8  # the same share in double precision, as atoms are learnt in single
+_NEGLIGIBLE = 1e-8  # the least such share, even in double precision: atoms are learnt in single
 _DEPENDENT = 1e-4  # an atom with less energy outside those chosen would get a huge code
-_ABOVE_CHANCE = 1.3  # times what noise would gain, which noise itself then seldom passes
+# A step must gain this many times what it is expected to gain on pure noise. The margin keeps noise
+# from passing by luck.
+_ABOVE_CHANCE = 1.3
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ def greedy_codes(
         kept = np.arange(most)[:, None] < sparsity + extra
         kept[1:] &= left[:-1] > rounding
         values = _back_substitute(triangle, gains * kept)
-        values[np.square(values) < rounding] = 0  # a wrong turn that later steps made good
+        values[np.square(values) < rounding] = 0  # an atom that later ones made needless
         for step in range(most):
             codes[at + np.arange(len(chunk)), chosen[step]] += values[step]
     return Coding(codes, surprise)

@@ -1,6 +1,23 @@
 """Factorisation by grouping, which uses the tree's structure and needs few samples.
 
-The paper's second open problem asks for a factoriser that uses X = X_child W, equation (10).
+The paper's second open problem asks for a factoriser that uses X = X_child W, equation (10). This
+one relies on each column of a parent being a sum of *pieces*, one column from each child.
+
+In Curricula I and II it reads the parent's columns off the codes, which are the weights that l1
+gave the children's columns: pieces that are always used together form one column. A leaf has no
+codes, and goes to l4.
+
+In Curriculum III, variables that are active in the same samples form a block, and a sample shows
+one whole column on each active block. Listing those needs no children, and is all that happens at a
+leaf. The children matter when a column shows in no sample, because it was never drawn or l1 failed
+on its samples. Its pieces are then the children's columns that no code uses.
+
+- If the block lacks one column, and the columns seen are sums of their pieces with no change of
+  sign, the unused pieces are joined. That recovers the column exactly.
+- If the block lacks several, or the children's signs are arbitrary, the unused pieces stay separate
+  columns. X is then wider than the teacher's, but still spans the class.
+
+Learnt children have arbitrary signs with the fill "signs", and known signs with "assignments".
 """
 
 import numpy as np
@@ -16,16 +33,14 @@ from satl0.sparse.small_integers import compressed
 
 _NO_BLOCK = -1  # of a variable that no sample uses
 _NEGLIGIBLE = 1e-2  # of the largest code: smaller ones are the l1 solver's noise
-# Unrelated signs agree half the time at best. Related ones always do, but l1 may now and then
-# write a sample with other columns than the teacher's.
+# Children's signs count as known if the pieces of a shown column have one sign this often.
+# Arbitrary signs agree half the time at best. Known ones always do, except where l1 writes a sample
+# with other columns than the teacher's.
 _AGREEING_SHARE = 0.95
 
 
 def group(samples: Samples, rng: Generator) -> Matrix:
-    """Group by block in Curriculum III, else by the children's codes. Other leaves go to l4.
-
-    In III the children supply the columns that no sample showed.
-    """
+    """X by block in Curriculum III, else by the children's codes. Other leaves go to l4."""
     require_type(samples, "samples", Samples)
     knowledge, codes = samples.knowledge, samples.codes
     if samples.blocks:
@@ -88,11 +103,9 @@ def _distinct_patterns(patterns: Array) -> tuple[Array, Array]:
 def _unseen_columns(
     knowledge: Sparse, codes: Array, shown: Sparse, block_of: Array, width: int
 ) -> Sparse:
-    """What the children know of the columns that no sample showed.
+    """The children's columns that no code uses, joined where a block lacks just one column.
 
-    Every child's column is a piece of one of the parent's, so the pieces that no code uses belong
-    to unseen columns. Where a block lacks just one of its `width` columns, they are joined into it.
-    Elsewhere nothing says which go together, and they stay apart: the class is still spanned.
+    `width` is the number of columns that a block should have.
     """
     used = np.abs(codes) > _NEGLIGIBLE * np.abs(codes).max(initial=0)
     spare = ~used.any(axis=1)

@@ -1,4 +1,9 @@
-"""Sparse factorisation by l4 maximisation (Zhai et al. 2020), for X of full column rank."""
+"""Sparse factorisation by l4 maximisation (Zhai et al. 2020), for X of full column rank.
+
+After whitening, the samples are roughly a rotation of their sparse codes. Among vectors of one
+length, sparse ones have the largest l4 norm, so the rotation that maximises that norm undoes it.
+This is a local search, and it needs a few dozen samples for each column.
+"""
 
 import numpy as np
 from numpy.random import Generator
@@ -9,8 +14,8 @@ from satl0.factor.samples import Samples
 from satl0.factor.whiten import whiten
 from satl0.sparse.operands import require_type
 
-_MOST_STEPS = 200
-_STARTS = 4
+_MOST_STEPS = 200  # of one search for a rotation
+_STARTS = 4  # the most random rotations that `l4_refit` starts from; an exact fit ends it sooner
 
 
 def l4(samples: Samples, rng: Generator) -> Array:

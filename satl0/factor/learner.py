@@ -13,17 +13,29 @@ from satl0.factor.greedy_codes import greedy_codes, unit_rows
 from satl0.sparse.operands import as_count, as_dense
 
 _PARAMETERS = ("n_components", "sparsity", "max_iter", "tol", "random_state")
-_FAINTEST = 1e-7  # of the largest entry: single precision can't weigh such a sample beside it
+# A sample whose entries are all below this share of the largest entry in X is left out of learning.
+# In single precision it would be lost beside the others.
+_FAINTEST = 1e-7
 
 
 class DictionaryLearner:
     """Learn atoms such that each sample, a row of X, is near a combination of a few of them.
 
-    `n_components` is the number of atoms, by default that of the features. `sparsity` is the most
-    atoms in a sample, and is estimated by default. Learning ends after `max_iter` rounds, or once
-    rounds lower the squared error by less than the share `tol`.
+    `n_components` is the number of atoms, by default that of the features, which it may exceed.
+    `sparsity` is the most atoms in a sample. By default that of a typical sample is estimated, and
+    heavy noise can make the estimate too high. Learning ends after `max_iter` rounds, or after
+    three in a row that lower the squared error by less than the share `tol`. `random_state` is a
+    seed, a Generator or a RandomState.
 
     `fit` sets `components_` (the atoms, as unit rows), `sparsity_`, `n_iter_` and `n_features_in_`.
+    The class follows scikit-learn's conventions, but doesn't need it. Bad input, and use before
+    `fit`, raise InputError.
+
+    Learning is a local search, so nothing guarantees the best dictionary. Give it 20 samples or
+    more for each atom, and expect a sparsity of up to about an eighth of the features to be learnt.
+    Samples are not centred: a constant offset takes one atom, and one place in each code, so add
+    one to `n_components` for it. Sparse matrices are made dense, and atoms are learnt in single
+    precision.
     """
 
     components_: Array
@@ -93,7 +105,10 @@ class DictionaryLearner:
         return _as_rows(X, "the codes", len(atoms)) @ atoms
 
     def score(self, X: Any, y: Any = None) -> float:
-        """Minus the mean squared error of an entry's reconstruction, so that more is better."""
+        """Minus the mean squared error of an entry's reconstruction, so that more is better.
+
+        More atoms in a code always lower that error, so don't choose `sparsity` by this score.
+        """
         rebuilt = self.inverse_transform(self.transform(X))
         return -float(np.square(_as_rows(X, "X") - rebuilt).mean())
 

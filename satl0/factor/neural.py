@@ -1,8 +1,19 @@
 """Factorisation by neural sparse coding, which also learns an X with more columns than rows.
 
-The rules assume nearly orthogonal unit atoms, codes of size 1 and a start near every atom.
-Whitening and one common scale give the first two; without whitening the atoms collapse onto each
-other. For the third, atoms that explain little are started afresh between rounds.
+The source is "the slides": Ankur Moitra's "Simple, Efficient and Neural Algorithms for Sparse
+Coding", on joint work with Arora, Ge and Ma. An *atom* is a column of X. A spectral start
+(`spectral.py`) guesses the atoms, and rounds of an update rule (`rules.py`) improve them.
+
+The rules assume nearly orthogonal unit atoms, codes of size 1 and a start near every atom, and
+their guarantees are asymptotic. At a curriculum's sizes they need these additions to the slides:
+
+- The samples are whitened, or the atoms would collapse onto each other. One common scale then gives
+  the codes a size of about 1.
+- The start draws pairs of samples in proportion to (b.b')^2, ranks them by |lambda2 / lambda1|, and
+  drops near-duplicates.
+- A round updates only from samples that decode well.
+- Every `_ROUNDS_BETWEEN_RESTARTS` rounds, the atoms are refitted by least squares (`pursuit.py`),
+  and those that explain little are started afresh. The best refit is the result.
 """
 
 from collections.abc import Iterator
@@ -21,9 +32,11 @@ from satl0.sparse.operands import require_type
 
 _ROUNDS = 30
 _ROUNDS_BETWEEN_RESTARTS = 5
-_SOUND = 0.9  # of the median atom's share of explained samples
-_SPARE_ATOMS = 3
-_EXACT = 1e-6
+# An atom is kept if the share of its samples that decode well is at least this many times the
+# median atom's.
+_SOUND = 0.9
+_SPARE_ATOMS = 3  # extra candidates in a restart, since some repeat atoms that were kept
+_EXACT = 1e-6  # a mean squared residual below this ends the rounds
 
 
 def hebbian(samples: Samples, rng: Generator) -> Array:
@@ -84,7 +97,7 @@ def _sound_atoms(codes: Array, good: Array) -> Array:
 
 
 def _missing_atoms(A: Array, B: Array, samples: Samples, rng: Generator, step: EigenStep) -> Array:
-    """A spectral start on what A leaves over."""
+    """Candidates for the atoms that A lacks: a spectral start on the large residuals."""
     residuals = B - A @ sign_codes(A, B, samples.sparsity)
     residuals = residuals[:, ~explained(residuals)]
     if not residuals.size:
@@ -94,7 +107,7 @@ def _missing_atoms(A: Array, B: Array, samples: Samples, rng: Generator, step: E
 
 
 def _code_size(codes: Array) -> float:
-    """The typical size of a non-zero. High powers drown the many entries that are only noise."""
+    """The typical size of a non-zero code. Weighting by cubes discounts the many noise entries."""
     sizes = np.abs(codes)
     cubes = sizes * sizes * sizes
     return float(np.median((cubes * sizes).sum(axis=1) / cubes.sum(axis=1)))

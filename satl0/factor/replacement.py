@@ -1,4 +1,9 @@
-"""Free a dictionary from a local minimum: a duplicate atom, an idle one, or a blend of two."""
+"""Free a dictionary from a local minimum: a duplicate atom, an idle one, or a blend of two.
+
+An atom is poor if it is *idle*, which means that it is little used or nearly repeats another, or if
+the samples that use it are fitted badly. Its place goes to a direction that explains much of what
+the other atoms leave over. The poor atom is a candidate too, so it stays if nothing is better.
+"""
 
 import numpy as np
 from numpy.random import Generator
@@ -6,10 +11,12 @@ from numpy.random import Generator
 from satl0.base.arrays import Array
 from satl0.factor.greedy_codes import energies, unit_rows
 
-_MOST_OF_A_KIND = 6  # in one round: more would share samples, and blur each other's candidates
-_IDLE = 0.5  # of the median atom's worth
+# The most idle atoms, and the most badly fitting ones, that are replaced in one round. With more, a
+# sample would often lack several atoms, and the candidates drawn from it would be blends.
+_MOST_OF_A_KIND = 6
+_IDLE = 0.5  # an atom is idle below this share of the median atom's worth
 _MISFIT = 1.3  # times the median atom's residual, which is more than sampling alone gives
-_CANDIDATES_PER_ATOM = 4  # some start from a sample that blends several atoms
+_CANDIDATES_PER_ATOM = 4  # several, since some start from a sample that blends atoms
 _SHARPENING_STEPS = 4  # a candidate that starts near an atom has settled by then
 _INCUMBENCY = 1.1  # a candidate must be clearly better than the atom that it replaces
 _TINY = 1e-20  # keeps a division finite

@@ -1,8 +1,10 @@
 """Update rules for a dictionary A with unit columns, from a batch B = A* X with signs in X.
 
-The Hebbian and the unbiased rule are those of Arora, Ge, Ma and Moitra's neural sparse coding;
-Olshausen-Field is their baseline. Their step of order m/k on the batch's mean is taken here, atom
-by atom, on the mean over the samples that use the atom, so a rule needn't know k.
+A* is the true dictionary, with m columns, the atoms, and a sample uses k of them. The Hebbian and
+the unbiased rule are those of Arora, Ge, Ma and Moitra's neural sparse coding; Olshausen-Field is
+their baseline. They average an update over the whole batch, and take a step of order m/k. Here each
+atom averages over only the samples that use it, a share of about k/m. That gives a step of the same
+order, and a rule needn't know k.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -14,10 +16,10 @@ from satl0.base.arrays import Array
 from satl0.factor.spectral import unit_columns
 from satl0.sparse.operands import as_dense
 
-_THRESHOLD = 0.5
-_STEP = 0.5
-_PENALTY = 0.2
-_DESCENT_STEPS = 15
+_THRESHOLD = 0.5  # halfway between a code of 0 and a sign
+_STEP = 0.5  # the share of its mean update by which an atom moves
+_PENALTY = 0.2  # on the l1 norm of the codes, in Olshausen-Field
+_DESCENT_STEPS = 15  # that Olshausen-Field takes to find a batch's codes
 
 # (dictionary, batch) -> dictionary
 Rule = Callable[[Array, Array], Array]

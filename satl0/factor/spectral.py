@@ -16,10 +16,12 @@ from satl0.base.seeds import as_generator
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.operands import as_count, as_dense
 
-_PAIRS_PER_ATOM = 12
-_PASSES = 3
-_OJA_BATCHES = 4
-_SAME_ATOM = 0.6  # a mixture of two atoms has a cosine of 0.71 with each, and must go too
+_PAIRS_PER_ATOM = 12  # many pairs share no atom or several, and others repeat an atom
+_PASSES = 3  # over the samples, for each of the two eigenvectors
+_OJA_BATCHES = 4  # in one pass
+# Candidates with this cosine or more count as one atom. It is below 0.71, the cosine between an
+# atom and an equal mixture of it with another, so that such mixtures are dropped too.
+_SAME_ATOM = 0.6
 
 # (samples, weights, vectors) -> vectors nearer to the top eigenvectors, after one pass.
 EigenStep = Callable[[Array, Array, Array], Array]
@@ -33,7 +35,7 @@ def power_step(B: Array, weights: Array, V: Array) -> Array:
 
 
 def oja_step(B: Array, weights: Array, V: Array) -> Array:
-    """Oja's rule in small batches: v <- v + rate * weight * y (c - y v), where y = v.c fires."""
+    """Oja's rule in small batches: v <- v + rate * weight * y (c - y v), where y = v.c."""
     size = -(-B.shape[1] // _OJA_BATCHES)
     activity = np.full(V.shape[1], 1e-12, V.dtype)
     for at in range(0, B.shape[1], size):
@@ -41,7 +43,7 @@ def oja_step(B: Array, weights: Array, V: Array) -> Array:
         y = V.T @ batch
         drive = weights[:, at : at + size] * y
         decay = (drive * y).sum(axis=1)
-        activity += np.abs(drive * y).sum(axis=1)  # the rate falls as a neuron fires
+        activity += np.abs(drive * y).sum(axis=1)  # each vector's rate is 1 / activity
         V = unit_columns(V + (batch @ drive.T - decay * V) / activity)
     return V
 

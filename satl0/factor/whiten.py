@@ -6,7 +6,10 @@ from satl0.base.arrays import Array
 
 
 def whiten(Y: Array, most: int) -> tuple[Array, Array]:
-    """(colour, white) with Y = colour @ white and white @ white.T = q I, of rank `most` at most."""
+    """(colour, white) with Y = colour @ white and white @ white.T = q I, of rank `most` at most.
+
+    q is the number of samples, the columns of Y. Only the strongest directions are kept.
+    """
     live = Y.any(axis=1)
     rows, q = Y[live], Y.shape[1]
     wide = len(rows) <= q

@@ -1,7 +1,15 @@
 """Factor 0/1 samples into blocks of variables and each block's few patterns.
 
-Nothing is given but the samples. Variables that depend on each other beyond chance are linked,
-connected ones form a block, and then a block attracts the variables that its pattern predicts.
+Nothing is given but the samples, which are the models of a family's members.
+
+1. Two variables are linked if a G-test says that their values depend on each other beyond chance.
+2. Connected variables form a block. The distinct values that the samples give it are its patterns,
+   and a rare near-copy of a pattern counts as noise.
+3. A block in which many samples show a pattern of their own is probably several blocks joined by
+   false links. It loses its weakest links, and is split again.
+4. A block *attracts* the outside variables that its pattern predicts, and gains links to them.
+
+Step 1 compares all pairs, so its time grows with the square of the number of variables.
 """
 
 import numpy as np
@@ -16,19 +24,23 @@ _LEAST_BIAS = 0.01  # a coin that never shows one side would need infinitely man
 
 # Linking pairs of variables.
 _ENTRIES_AT_ONCE = 1 << 22  # of the correlation matrix, which may not fit in memory
-_FALSE_LINKS = 0.02  # expected among all pairs
+_FALSE_LINKS = 0.02  # the number of links that chance alone is expected to make, among all pairs
 _TAIL_CORRECTION = 4  # chi-square exceeds 2 log(1/p) - 4 with a chance of about p, for small p
-_PRESELECTION = 0.6  # of the threshold; lower than it, since correlation only approximates G
+# A pair gets the G-test if its chi-square statistic reaches this share of the threshold. The share
+# is below 1 because that statistic only approximates G.
+_PRESELECTION = 0.6
 
 # Splitting a component in which too many samples show a pattern of their own.
-_SAMPLES_PER_LONE_PATTERN = 6
-_WEAK_LINK = 1.2  # times the weakest; these go together, so that few splits are needed
+_SAMPLES_PER_LONE_PATTERN = 6  # it is split above one such sample in so many
+_WEAK_LINK = 1.2  # links up to this many times the weakest are cut at once, to save rounds
 
 # Merging noisy copies of a pattern.
 _VARIABLES_PER_FLIP = 6  # a copy differs in at most one of so many variables
 _COPY_RARITY = 3  # a copy is at least so many times rarer than its pattern,
 _ALWAYS_RARE = 2  # or was seen at most so often
-_TIE_BREAK = 0.5  # less than one vote, for the commonest row
+# The members of a cluster vote on each variable. Its commonest row gets this extra vote, which
+# decides only ties.
+_TIE_BREAK = 0.5
 
 # Attracting variables to a block.
 _ATTRACTION_ROUNDS = 3  # a block that has grown may predict further variables

@@ -1,4 +1,9 @@
-"""Judge patterns on models that they were not learnt from."""
+"""Judge patterns on models that they were not learnt from.
+
+Any models can be cut into blocks and patterns, even unrelated ones. So the last few are held out,
+and the test is how many bits the patterns of the others save in describing them. Below
+`LEAST_BITS_SAVED` the members count as sharing nothing.
+"""
 
 from satl0.base.arrays import Array
 from satl0.base.errors import InputError
@@ -9,7 +14,7 @@ from satl0.learning.members import Member
 from satl0.learning.student import Fit
 from satl0.runtime.deadline import NEVER
 
-MODELS_PER_HELD_OUT = 10  # most models are needed for learning
+MODELS_PER_HELD_OUT = 10  # one of so many is held out, and the others are learnt from
 FEWEST_MODELS = 10  # with fewer, not even one would be held out
 LEAST_BITS_SAVED = 0.1  # patterns that save a smaller share count as no structure
 

@@ -1,4 +1,9 @@
-"""Learn a family: solve what can be solved, factor the models, retry the rest, and repeat."""
+"""Learn a family: solve what can be solved, factor the models, retry the rest, and repeat.
+
+`gather.py` reads the members, and `rounds.py` solves them. `held_out.py` then tests whether their
+models share enough to be worth storing. If they do, `blocks.py` factors all the models once more,
+and those patterns are the student.
+"""
 
 import os
 from collections.abc import Callable, Iterable
@@ -42,8 +47,19 @@ def learn(
 ) -> FamilyStudent:
     """Learn the structure that the models of these formulas, files or folders share.
 
-    With `student`, add to its members. Raises InputError where nothing worth storing was found.
-    `on_note` hears of oddities in the files, and of what a search of the folders passed over.
+    The members of the family must number their variables alike. Enough of them must be easy, with
+    constraints that pin their models down: it takes at least 10 models, and each pattern should be
+    seen about ten times. A family may have at most 200,000 variables.
+
+    A member is skipped if it is unreadable, unsatisfiable, unsolved or repeated, if its number of
+    variables is not the family's, or if it has constraints other than clauses and exactly-one.
+    `on_skip` is called with its name and the reason, and the student's `skipped` lists both.
+    `on_note` is called with each oddity in the files, and with what a search of the folders passed
+    over.
+
+    With `student`, add to its members. Reading and solving stop after three quarters of `time`. The
+    rest is meant for factoring, which is not interrupted. Raises InputError where nothing worth
+    storing was found.
     """
     seed = as_integer(seed)
     require_format(format)

@@ -28,7 +28,7 @@ _SMALL = 20_000  # literals; a larger member gets longer searches, in proportion
 
 # The short walk is only meant to pick off easy members. More variables need more flips.
 _WALK_SECONDS = 0.03
-_EXTRA_WALK_SECONDS = 0.01
+_EXTRA_WALK_SECONDS = 0.01  # for each _VARIABLES_PER_EXTRA variables
 _VARIABLES_PER_EXTRA = 300
 
 _CLAUSES_PER_EXACTLY_ONE = 4  # that spell out an exactly-one constraint on three literals
@@ -59,7 +59,10 @@ class Member:
 
     @property
     def digest(self) -> str:
-        """Tells a formula that was seen before. Students store it, so it must never change."""
+        """A hash by which a formula that was seen before is recognised.
+
+        Students store it, so the way it is computed must never change.
+        """
         clauses, exactly_one = self.formula.only(Kind.CLAUSE, Kind.EXACTLY_ONE)
         content = b"".join((*clauses.packed(), *exactly_one.packed()))
         return hashlib.sha256(content).hexdigest()[:_DIGEST_LENGTH]

@@ -11,7 +11,10 @@ from satl0.schedule.task import Task
 
 
 def by_best_student(task: Task, students: Sequence[FamilyStudent]) -> tuple[FamilyStudent, Finding]:
-    """The student that fits best has the one try (the paper's fourth open problem)."""
+    """Try only the student with the least `misfit`, and give it with its finding.
+
+    Choosing among students is the paper's fourth open problem.
+    """
     best = students[0]
     if len(students) > 1 and not uncounted_kinds(task.formula):
         best = min(students, key=lambda student: misfit(task, student.patterns))

@@ -1,4 +1,15 @@
-"""Solve a family's members in rounds: by the engines, cheapest first, or by the patterns so far."""
+"""Solve a family's members in rounds: by the engines, cheapest first, or by the patterns so far.
+
+1. Every member gets a short walk.
+2. Those still open get a short search by all engines, and later a long one (`members.py`). They go
+   in batches of one density, the densest first. If a whole batch fails, the other members of that
+   density skip that effort.
+3. Between batches, once there are clearly more models than last time, the models are factored. If
+   the patterns describe held-out models well enough, every open member is tried with them.
+
+A model found with the patterns can improve them in turn, so steps 2 and 3 repeat until neither has
+anything new to try.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -44,7 +55,7 @@ def solve_members(
         elif batch:
             effort, density = batch[0].effort, batch[0].density
             attempt(batch, partial(Member.try_engines, seed=seed, deadline=deadline))
-            if all(member.is_open for member in batch):  # their like will do no better
+            if all(member.is_open for member in batch):  # similar members would fail too
                 for member in _alike(left, effort, density):
                     member.effort += 1
         else:

@@ -6,6 +6,9 @@ that has this norm is proved to be a minimiser. Such solutions are those in whic
 block have one sign. Finding one is a convex problem: make the clause rows' squared residual zero,
 with each block's weights on a simplex. It is solved by improving one block after another. After
 each sweep, a sample is finished if the heaviest column of each block solves it exactly.
+
+A sample that stops improving is left to the general solvers, and so is a whole X with a block of
+more than the kernel's `WIDEST_BLOCK` columns.
 """
 
 from math import ceil
@@ -24,9 +27,9 @@ from satl0.sparse.signed import clause_blocks
 if TYPE_CHECKING:
     from satl0.sparse.block_descent_kernel import Weights
 
-_RELAXATION = 1.8  # below 2 it converges; at 1 the root's problem takes four times the sweeps
+_RELAXATION = 1.8  # lengthens each move, which saves most of the sweeps; it converges below 2
 _MOVES = 12  # of weight between two columns, in one visit to a block
-_SWEEPS_WITHOUT_PROGRESS = 30
+_SWEEPS_WITHOUT_PROGRESS = 30  # after which a sample is given up
 
 
 def block_descent(
@@ -80,7 +83,10 @@ def _block_signs(identity_part: Array, of_variable: Array) -> tuple[Array, Array
 
 
 def _sweep(weights: "Weights", samples: Array, deadline: Deadline) -> None:
-    """Each sample goes on while its rounding breaks fewer equations from time to time."""
+    """Improve the samples until each is solved, or has stopped making progress.
+
+    Progress means that the heaviest columns break fewer equations than they ever did before.
+    """
     fewest, patience = np.full(len(samples), np.inf), np.zeros(len(samples), int)
     while len(samples):
         deadline.check()

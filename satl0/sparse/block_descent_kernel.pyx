@@ -3,6 +3,11 @@
 
 A block is unpacked once in a sweep, and all samples then use it from the cache. Its variables are
 numbered from 0 by their `place`. Y is the upper half of X, and E is C - D.
+
+A column's *slope* is the derivative of the squared residual by its weight. A visit to a block moves
+weight from the used column of highest slope to the column of lowest slope, a few times over. Each
+sample has two residuals: that of its weights, and that of its *rounding*, which gives each block's
+whole weight to its heaviest column. `broken` counts the equations that the rounding misses.
 """
 
 from libc.stdint cimport int32_t, int64_t
@@ -85,7 +90,9 @@ cdef extern from *:
         }
         s->columns_used = used, s->width = width, s->size = size, s->length = length, s->entry_count = count;
 
-        /* The square of a sum of k terms is at most k times the sum of their squares. */
+        /* A variable's stiffness bounds the curvature of the squared residual along it. A row with
+           k of the block's variables counts k times, because the square of a sum of k terms is at
+           most k times the sum of their squares. */
         float *stiffness = memset(s->state, 0, size * sizeof(float));
         for (const Entry *entry = s->entries; entry < s->entries + count; entry++)
             stiffness[entry->place] += entry->value * entry->value * s->sharing[entry->row];
@@ -107,7 +114,7 @@ cdef extern from *:
         }
     }
 
-    /* Move weight from one column to another, and keep the slopes and the change in y up to date. */
+    /* Move weight from one column to another, and update the slopes and the change in y. */
     INLINE void move(Descent *s, float *weights, int from, int to, float amount) {
         const float *less = s->effects + from * s->length, *more = s->effects + to * s->length;
         for (int at = 0; at < s->length; at += 8)

@@ -11,7 +11,7 @@ from satl0.base.errors import InputError
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.sparse.operands import as_count, solve_columns
 
-_MOST_SUPPORTS = 2_000_000
+_MOST_SUPPORTS = 2_000_000  # a search that would try more is refused
 
 
 def sparsest(A: Matrix, B: Array, most: int, deadline: Deadline = NEVER) -> Array:

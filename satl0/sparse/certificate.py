@@ -4,7 +4,7 @@ import numpy as np
 
 from satl0.base.arrays import Array
 
-_TOLERANCE = 1e-7
+_TOLERANCE = 1e-7  # relative, for zero weights, the residual and the gap to the dual bound
 
 
 def polish(Q: Array, C: Array, W: Array, dual: Array) -> tuple[Array, Array]:

@@ -1,6 +1,10 @@
 """Figures that say how well a matrix suits sparse recovery. Matrices may be dense or sparse.
 
 A figure that would take more than about a second raises TooLarge; none is ever guessed.
+
+RIP is the restricted isometry property. NSP is the null space property: M has it of order s if no s
+entries of a kernel vector hold half its l1 norm. That is exactly when l1 minimisation recovers
+every solution with s non-zeros.
 """
 
 from collections.abc import Iterator
@@ -16,10 +20,10 @@ from satl0.base.errors import InputError
 from satl0.base.seeds import Seed, as_generator
 from satl0.sparse.operands import as_count, as_matrix, column_lengths
 
-_DENSE_ENTRIES = 8e6
-_DENSE_WORK = 4e9
-_GRAM_PRODUCTS = 1e8
-_PEELING_ROUNDS = 50
+_DENSE_ENTRIES = 8e6  # the most in a matrix that is made dense
+_DENSE_WORK = 4e9  # the most operations in factorising one
+_GRAM_PRODUCTS = 1e8  # the most multiplications for the coherence
+_PEELING_ROUNDS = 50  # the most that `_peel` takes; it leaves the rest to the dense rank
 _TOLERANCE = 1e-9
 # The null space property is strict, so a share of one half, up to rounding, breaks it.
 NSP_LIMIT = 0.5 - _TOLERANCE
@@ -30,7 +34,7 @@ class TooLarge(InputError):
 
 
 def rank(M: Matrix) -> int:
-    """The numerical rank. Only what peeling leaves is made dense, one block at a time."""
+    """The numerical rank. Only what `_peel` leaves is made dense, one block at a time."""
     peeled, core = _peel(_columns(M))
     return peeled + sum(int(np.linalg.matrix_rank(dense(core[:, K]))) for K in blocks(core))
 
@@ -207,7 +211,7 @@ def blocks(M: Matrix) -> Iterator[Array]:
 
 
 def dense(M: Matrix) -> Array:
-    """The non-zero rows as an array, if that is small enough to factorise."""
+    """The non-zero rows as an array. Raises TooLarge if that is too large to factorise."""
     M = _columns(M)
     rows, renumbered = np.unique(M.indices, return_inverse=True)
     m, n = len(rows), M.shape[1]
@@ -217,7 +221,10 @@ def dense(M: Matrix) -> Array:
 
 
 def _peel(M: Sparse) -> tuple[int, Sparse]:
-    """A column with one non-zero adds 1 to the rank and takes its row away; so for rows."""
+    """The rank that rows and columns with a single non-zero account for, and the rest of M.
+
+    Such a column adds 1 to the rank, and is removed with its entry's row. The same holds for rows.
+    """
     peeled = 0
     for _ in range(_PEELING_ROUNDS):
         before = peeled

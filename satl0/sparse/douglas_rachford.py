@@ -1,4 +1,9 @@
-"""Basis pursuit by Douglas-Rachford splitting, for matrices with few columns."""
+"""Basis pursuit by Douglas-Rachford splitting, for matrices with few columns.
+
+Each step shrinks the iterate towards zero by a threshold, and projects it onto the solutions of Q w
+= c. What the shrinking takes away converges to a dual certificate. From time to time,
+`certificate.py` tries to turn the two into an exact minimiser and its proof.
+"""
 
 import numpy as np
 
@@ -8,10 +13,13 @@ from satl0.runtime.deadline import Deadline
 from satl0.sparse.certificate import polish
 from satl0.sparse.row_space import chunks, solves
 
-_THRESHOLD = 0.35  # of the largest entry of the least-squares solution
-_RELAXATION = 1.5
-_MOST_STEPS, _MOST_STEPS_FOR_A_PROOF = 3000, 1000  # after the latter, the simplex method is quicker
-# Checks begin where easy samples finish, and thin out from there.
+_THRESHOLD = 0.35  # of the shrinking, as a share of the least-squares solution's largest entry
+_RELAXATION = 1.5  # lengthens each step; the method converges for any value below 2
+# The limits on the steps towards an integer solution, and towards a proof. The second is lower,
+# because the simplex method can take over, and by then it is quicker.
+_MOST_STEPS, _MOST_STEPS_FOR_A_PROOF = 3000, 1000
+# The step at which the iterate is first rounded, or first given to `polish`. Easy samples finish
+# there, and later checks come at growing intervals.
 _FIRST_ROUNDING = 1
 _FIRST_POLISH = 8
 

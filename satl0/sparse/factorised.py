@@ -1,7 +1,25 @@
 """Basis pursuit where the matrix is small enough to factorise, with a proof for each answer.
 
-Three methods take their turn, each with the samples that are still open: the compiled kernel's
-guesses, Douglas-Rachford splitting, and the simplex method.
+Basis pursuit is min ||w||_1 subject to M w = b. The proof is by duality: if y is a combination of
+M's rows with no entry beyond 1 in size, then no solution's norm is below y . w. A y that meets the
+norm of w is a *dual certificate*.
+
+M's rows are made orthonormal once, for all samples (`row_space.py`). Four methods then take their
+turn, each with the samples that are still open:
+
+1. Orthogonal matching pursuit guesses the support, and a certificate is sought for the guess. This
+   settles nearly every sample whose minimiser is sparse.
+2. The homotopy method makes a second guess, which is proved in the same way. It is slower, but also
+   finds minimisers that are not sparse. Both are in `pursuit_kernel.pyx`, and are skipped if that
+   wasn't built.
+3. Ties can defeat both. Douglas-Rachford iterations then look for a solution and a certificate
+   (`douglas_rachford.py`).
+4. HiGHS's simplex method goes on from the last iterate (`vertex.py`). If that fails too, the result
+   is an error.
+
+Last, `lost_equations.py` restores any real equations that the factorisation took for rounding
+errors. With many samples, NumPy's linear algebra library (BLAS) is held to one thread meanwhile, so
+that this solver's own threads have the cores.
 """
 
 from math import ceil
@@ -22,10 +40,13 @@ from satl0.sparse.vertex import optimal_vertices
 FEW_COLUMNS = 600  # so many are always cheap to factorise
 # How far a proof lets the equations and the bound be missed, relative to their size.
 _TOLERANCE, _SINGLE_TOLERANCE = 5e-8, 1e-6
-_NEARLY_WHOLE = 1e-5
-_FEW_SAMPLES = 256  # take less time than starting a thread, if they are easy
-_SHARES_FOR_A_THREAD = 4  # so that a slow core takes fewer
-_MOST_WORK_IN_A_SHARE = 2 * 10**9  # about a second. After Ctrl-C, a thread still ends its share
+_NEARLY_WHOLE = 1e-5  # with `integral`, the kernel's weights must be this near to integers
+_FEW_SAMPLES = 256  # so many easy samples take less time than starting a thread
+# Threads take the samples in shares. With several for each thread, a slow one can take fewer.
+_SHARES_FOR_A_THREAD = 4
+# In multiplications, which take about a second. After Ctrl-C a thread still finishes its share, so
+# shares must be short.
+_MOST_WORK_IN_A_SHARE = 2 * 10**9
 
 
 def solve_factorised(M: Matrix, B: Array, integral: bool, deadline: Deadline, jobs: int) -> Array:

@@ -9,8 +9,10 @@ from satl0.runtime.deadline import Deadline
 from satl0.sparse.operands import with_checked_operands
 from satl0.sparse.row_space import solve_whitened, solves
 
-# The paper gives no step rule. Shrinking geometrically converges linearly at a sharp minimum,
-# which that of a recoverable sparse solution is. Step 290 is 2e-6 of the largest entry.
+# The paper gives no step rule. Here the first step is a share of the largest entry of the
+# least-squares solution, and each later one is shorter by a constant factor. That converges
+# linearly at a sharp minimum, such as a recoverable sparse solution. The last of STEPS steps is a
+# few millionths of that entry.
 _FIRST_STEP = 0.3
 _DECAY = 0.96
 STEPS = 290

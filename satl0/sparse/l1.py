@@ -1,4 +1,15 @@
-"""min ||w||_1 subject to M w = b, for every column b of B: the choice of solver."""
+"""min ||w||_1 subject to M w = b, for every column b of B: the choice of solver.
+
+The default solver, `batch`, takes all right-hand sides at once, and its method depends on M:
+
+- A small M is factorised once, and every answer is proved to be a minimiser (`factorised.py`).
+- Any other M goes to the primal-dual hybrid gradient method (`primal_dual.py`), which needs only
+  sparse products, and proves nothing.
+
+A student on the default curriculum tries `block_descent.py` before either. The other solvers are
+there for comparison: `omp` and `gradient` are the paper's, `highs` and `cvxpy` are independent
+references, and `lstsq` shows what happens without l1.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -20,13 +31,16 @@ from satl0.sparse.reference import with_cvxpy, with_highs
 
 L1Solver = Callable[[Matrix, Array, bool, Deadline], Array]
 
+# The most that the pursuit kernel can number: see PLACE_BITS in `pursuit/state.h`.
 _MOST_FACTORISED_COLUMNS = 4096
-# Without integers to round to, the sparse solver takes hundreds of steps, at a far lower speed.
-# For each sample, an entry of M then costs about as much as so many operations of a factorisation.
+# Without integers to round to, the primal-dual method takes hundreds of passes over M. For each
+# sample, one entry of M then takes about as long as this many operations of a factorisation.
 _COST_OF_AN_ENTRY = 2000
-_HIGHEST_COST = 10**10  # a second or two, in which no time limit is looked at
-# With fewer right-hand sides than this, and fewer entries in a column, the kernel's empty lanes
-# cost more time and memory than it saves.
+# The most operations that a factorisation may take. They last a second or two, during which the
+# deadline can't be checked.
+_HIGHEST_COST = 10**10
+# The compiled primal-dual solver always works on sixteen right-hand sides, its lanes. With fewer
+# samples than this, and fewer entries in a column, the unused lanes cost more than it saves.
 _FEWEST_SAMPLES_FOR_LANES, _FEWEST_ENTRIES_FOR_LANES = 3, 12
 
 
@@ -73,13 +87,20 @@ def minimise_l1(
     deadline: Deadline = NEVER,
     jobs: int | None = None,
 ) -> Array:
-    """W of shape (p, q), for M of shape (m, p) and B of shape (m, q). A vector gets a vector.
+    """Minimise ||w||_1 subject to M w = b, for each column b of B.
+
+    M has the shape (m, p), and is dense or sparse. B has the shape (m, q), and the result (p, q). A
+    vector gets a vector. `batch` uses up to `jobs` threads, by default one for each core.
 
     `batch` proves each answer to be a minimiser wherever it factorises M, which it always does up
-    to 600 columns, or 2,000 if M is dense. On a larger M it may iterate instead, as `gradient`
-    does, and a column then holds the last iterate: grade it. `integral` says that the minimisers
-    are integers, so such an iteration may stop as soon as it rounds to an exact solution.
-    `batch` uses up to `jobs` threads, by default one for each core.
+    to 600 columns, or 2,000 if M is a dense array. A proof holds to about seven digits, or six if
+    the input has single precision. Of several minimisers, any one is returned. A b with no solution
+    is replaced by the nearest that has one. If no proof is found, because M is too badly scaled,
+    the result is an InputError.
+
+    On a larger M it may iterate instead, as `gradient` does. A column then holds the last iterate,
+    so check it. `integral` says that the minimisers are integers, so such an iteration may stop as
+    soon as it rounds to an exact solution.
     """
     solve = l1_solver(solver)
     if solve is batch and jobs is not None:

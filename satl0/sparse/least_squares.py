@@ -1,4 +1,8 @@
-"""The control: the solution of M w = b with the least l2 norm, which is rarely a sparse one."""
+"""The control: the solution of M w = b with the least l2 norm, which is rarely a sparse one.
+
+It stands in for l1 to show that l1 is needed. Where M has no kernel there is only one solution, and
+least squares does just as well.
+"""
 
 from collections.abc import Sequence
 

@@ -2,6 +2,11 @@
 
 They may be rounding errors in a matrix of low rank, and insisting on those would spoil every
 answer. But they may also be real, in an ill-conditioned or badly scaled matrix.
+
+They are taken for rounding errors if M is that close to a well-conditioned matrix of lower rank.
+Otherwise the samples that miss them are solved again by the simplex method, on M itself. Even then,
+a row below `_NOISY_ROW` in `row_space.py` gives no equation, and HiGHS ignores entries below the
+`small_matrix_value` in `vertex.py`.
 """
 
 import numpy as np
@@ -12,9 +17,12 @@ from satl0.sparse.power_iteration import irregular_vector
 from satl0.sparse.row_space import RowSpace, row_weights, scaled_rows
 from satl0.sparse.vertex import optimal_vertices
 
-# What M has in the directions that are left out, relative to its columns.
+# Bounds on the size of M in the directions that are left out, relative to its columns. Below the
+# first nothing was lost, and above the second the equations are real. In between, _WEAK decides.
 _NOTHING, _MORE_THAN_ROUNDING = 1e-11, 1e-4
-_WEAK = 1e-3  # of the strongest. With a kept direction this weak, no gap sets the others apart
+# If a kept direction is below this share of the strongest, M is ill-conditioned. No clear gap then
+# separates the lost directions from the kept ones, so they count as real.
+_WEAK = 1e-3
 
 
 def restore_lost_equations(

@@ -9,12 +9,15 @@ from satl0.runtime.deadline import Deadline
 from satl0.sparse.operands import with_checked_operands
 from satl0.sparse.row_space import solve_whitened
 
-_TOLERANCE = 1e-4
+_TOLERANCE = 1e-4  # a residual below this share of b's length counts as none
 
 
 @with_checked_operands
 def omp(M: Matrix, B: Array, integral: bool, deadline: Deadline) -> Array:
-    """Whitening the rows first makes the columns less coherent, so fewer choices go wrong."""
+    """Add the column that best fits the residual, until no residual is left.
+
+    Whitening the rows first makes the columns less coherent, so fewer choices go wrong.
+    """
     kind = np.float32 if integral else np.float64
     return solve_whitened(M, B, partial(_pursue, deadline=deadline), kind, deadline)
 

@@ -11,7 +11,7 @@ from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.base.errors import InputError, OptionError
 from satl0.runtime.deadline import NEVER, Deadline
 
-_DENSE_SHARE = 1 / 25  # of non-zeros
+_DENSE_SHARE = 1 / 25  # with more non-zeros than this, a dense product is the quicker
 
 
 def as_matrix(value: Any, name: str, rows: int | None = None, finite: bool = True) -> Matrix:

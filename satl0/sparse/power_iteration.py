@@ -15,7 +15,7 @@ _EXHAUSTED = 1e-5  # a new direction this short is rounding error
 def largest_eigenvalue(
     multiply: Callable[[Array], Array], size: int, steps: int, dtype: DTypeLike = np.float64
 ) -> np.floating:
-    """Few steps tend to fall short of it, so a step size made from it needs a margin."""
+    """The power method. It tends to fall short, so a step size made from it needs a margin."""
     probe = irregular_vector(size).astype(dtype)
     for _ in range(steps):
         probe /= np.linalg.norm(probe) + _TINY
@@ -26,7 +26,7 @@ def largest_eigenvalue(
 def largest_symmetric_eigenvalue(
     multiply: Callable[[Array], Array], size: int, steps: int, dtype: DTypeLike = np.float64
 ) -> float:
-    """Lanczos's method, for a symmetric matrix. It comes as near in a third of the steps."""
+    """Lanczos's method, for a symmetric matrix. It needs about a third of the power steps."""
     probe = irregular_vector(size).astype(dtype)
     probe /= np.linalg.norm(probe)
     previous, length = probe, 0.0

@@ -1,7 +1,12 @@
 """Basis pursuit by the primal-dual hybrid gradient method, for large sparse matrices.
 
-A factorisation of a random formula's matrix fills in, so this one only multiplies. On a
-curriculum's samples the iterate rounds to the solution after ten or twenty steps, at any size.
+The factors of a random formula's matrix would be dense, so this method only multiplies by M and its
+transpose. On a curriculum's samples the iterate rounds to the solution after ten or twenty steps,
+at any size.
+
+It proves nothing. Where solutions are integers, a sample is finished as soon as its iterate rounds
+to an exact solution, and the grader's bound on the non-zeros takes the place of a proof. A sample
+that doesn't finish keeps its last iterate.
 """
 
 import numpy as np
@@ -16,12 +21,16 @@ from satl0.sparse.remainder import solve_remainder
 _STEPS_BETWEEN_CHECKS = 4
 _MOST_STEPS = 4000
 _STEPS_WITHOUT_SUCCESS = 300  # an integer solution that takes longer than this rarely exists
-_THRESHOLD = 0.5
-_RELAXATION = 1.8  # below 2 it converges; this saves a third of the steps on a curriculum
+_THRESHOLD = 0.5  # how far a step shrinks each weight towards zero, in units of its step size
+_RELAXATION = 1.8  # lengthens the kernel's steps, which saves some; it converges below 2
 _EXACT = 1e-4  # the largest residual of a solution, in single precision
-_SETTLED = 1e-2  # so near to optimal, an iterate that rounds to no solution is a fractional one
-_USUAL_STEPS, _STRAGGLERS = 20, 8  # after which so few samples of a group are finished one by one
-_LANCZOS_STEPS = 14
+# The kernel gives a sample up once its residual and its steps are this small, relative to b and to
+# the shrinking. If it doesn't round to a solution by then, its minimiser is fractional.
+_SETTLED = 1e-2
+# After the usual number of steps, once a group has no more than _STRAGGLERS open samples,
+# `solve_remainder` tries to finish each of those alone.
+_USUAL_STEPS, _STRAGGLERS = 20, 8
+_LANCZOS_STEPS = 14  # to estimate the norm that limits the step sizes
 _STEP_MARGIN = 1.08  # since the estimate falls short of the norm
 
 

@@ -72,7 +72,7 @@ cdef extern from *:
         }
     }
 
-    /* Soft-threshold some weights, and update both residuals while their columns are in the cache. */
+    /* Soft-threshold some weights, and update both residuals while the columns are cached. */
     INLINE void primal_step(const State *s, int64_t first, int width, int *__restrict moving) {
         Lanes slope[PANEL], share[PANEL], change[PANEL];
         gather(s, first, width, s->ahead, slope);
@@ -214,7 +214,7 @@ cdef class Iterates:
         s.b, s.residual, s.rounded_residual = lanes(b), lanes(residual), lanes(rounded_residual)
 
     def step(self):
-        """Take one step. List the samples that neither round to a solution nor have come to rest."""
+        """Take one step. List the samples that are still moving and round to no solution."""
         with nogil:
             take_step(&self.state)
         return [i for i in range(self.count) if self.state.moving[i] and not self.state.solved[i]]

@@ -1,4 +1,14 @@
-"""Sparse solutions of M w = b up to noise, each graded with no knowledge of the true one."""
+"""Sparse solutions of M w = b up to noise, each graded with no knowledge of the true one.
+
+This is the solver and the grader of `fit`. The lasso gives rough weights, which suggest a support.
+Least squares on that support then gives exact weights, and a few corrections drop columns that add
+nothing and bring in those that match the residual. Samples that fail are tried again with a longer
+lasso. No answer is proved to minimise ||w||_1.
+
+A solution never has more than `most_weights` columns, half the number of independent equations,
+since a denser one needn't be unique. `grade` passes it if the noise explains its residual, and a
+random b would come as near to so few columns with a chance below `_LARGEST_CHANCE`.
+"""
 
 from dataclasses import dataclass
 
@@ -13,9 +23,11 @@ LEAST_NOISE = 1e-5
 # The lasso's steps and last penalty. Only what an attempt leaves unsolved goes on to the next.
 _ATTEMPTS = ((24, 0.05), (80, 0.01), (320, 0.003))
 _CORRECTIONS = 6  # each finds weights about ten times smaller than the one before
-_RESIDUAL_DEVIATIONS = 5  # how far above its expected length a residual may be
-_ENTERING_DEVIATIONS = 2.5  # a column is tried if it stands out from the residual by this much
-_STAYING_DEVIATIONS = 2  # a little less, so that a column doesn't enter and leave in turn
+_RESIDUAL_DEVIATIONS = 5  # standard deviations by which a residual may exceed its expected length
+# A column enters the support if its product with the residual is this many standard deviations of
+# the residual's entries.
+_ENTERING_DEVIATIONS = 2.5
+_STAYING_DEVIATIONS = 2  # to stay; a little less, so that a column doesn't enter and leave in turn
 _LARGEST_CHANCE = 1e-6  # that a random right-hand side passes for solved
 _RANK_CUT = 1e-12  # of the largest eigenvalue of a Gram matrix: below lies rounding error
 _RIDGE = 1e-12  # keeps the Gram matrix of dependent columns invertible
@@ -76,9 +88,10 @@ class _System:
         return lasso(self.Q, (targets @ self.whitening).astype(np.float32), steps, last_penalty)
 
     def correct(self, targets: Array, merit: Array) -> tuple[Array, Array, Array]:
-        """Fit the columns with merit, drop the idle ones, and add those that the residual wants.
+        """Turn a rough support into weights. `merit` ranks each sample's columns, and 0 is unused.
 
-        Gives the weights, the residuals' lengths, and which pass.
+        Each round fits the columns in use, drops those that add no more than noise would, and adds
+        those that match the residual. Gives the weights, the residuals' lengths, and which pass.
         """
         W = np.zeros(merit.shape)
         lengths, passed = np.ones(len(W)), np.zeros(len(W), bool)

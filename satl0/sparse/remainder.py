@@ -1,7 +1,8 @@
 """Finish an l1 problem of which all but a few weights have come to rest on integers.
 
-In a large system some small part is always badly conditioned. A first-order method circles there
-for hundreds of steps, each of which passes over the whole matrix.
+In a large system some small part is always badly conditioned. A first-order method needs hundreds
+of steps for that part, each of which passes over the whole matrix. So the other weights are fixed,
+and the small part is solved exactly.
 """
 
 import numpy as np
@@ -10,9 +11,9 @@ from satl0.base.arrays import Array, Sparse
 from satl0.runtime.deadline import Deadline
 from satl0.sparse.factorised import FEW_COLUMNS, solve_factorised
 
-_AT_REST = 0.04  # from an integer
+_AT_REST = 0.04  # a weight this near to an integer is fixed there
 _LARGEST_SHARE = 0.1  # of all columns; with more in doubt, the others can't be trusted either
-_ROUNDING_ERROR = 1e-4
+_ROUNDING_ERROR = 1e-4  # a weight of the exact solve that is this near to an integer is rounded
 _FEASIBLE = 1e-3  # the largest residual, on rows of length 1
 
 

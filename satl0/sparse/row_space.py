@@ -1,4 +1,7 @@
-"""M w = b rewritten with orthonormal rows, and solved a cache-sized chunk of samples at a time."""
+"""M w = b rewritten with orthonormal rows, and solved a cache-sized chunk of samples at a time.
+
+Making the rows orthonormal is called *whitening*. Its result is dense, which limits the size of M.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,11 +16,16 @@ from satl0.runtime.cores import in_threads, runs_of
 from satl0.runtime.deadline import Deadline
 from satl0.sparse.operands import is_quicker_dense, to_dense
 
-_MOST_ENTRIES = 25_000_000
-_CHUNK_ENTRIES = 80_000
-_WEAKEST_DIRECTION = 1e-10  # that is kept, by its eigenvalue as a share of the largest
-_SHORT_ROW = 1e-2  # of the longest. A shorter one is stretched, or it would seem a weak direction
-_NOISY_ROW = 64  # roundings of the longest. A shorter one is what cancellation left of a zero row
+_MOST_ENTRIES = 25_000_000  # of the dense Q, which has min(rows, columns) x columns at most
+_CHUNK_ENTRIES = 80_000  # of W in one chunk of samples, so that the iterates stay in the cache
+# A direction is left out if its eigenvalue in M's Gram matrix is below this share of the largest.
+_WEAKEST_DIRECTION = 1e-10
+# A row below this share of the longest may be stretched to that share, so that it isn't left out as
+# a weak direction. Rows are measured by their largest entries.
+_SHORT_ROW = 1e-2
+# A row below this many machine epsilons times the longest is never stretched. It is taken for a
+# zero row with rounding errors.
+_NOISY_ROW = 64
 
 
 class RowSpace:
@@ -38,7 +46,8 @@ class RowSpace:
             M = M.toarray()
         stretching = row_weights(M, _SHORT_ROW)
         self._factorise(M, np.full(m, stretching.min()))
-        # Stretching changes which right-hand side is the nearest, so it has to save an equation.
+        # Stretching rows changes which solvable right-hand side is nearest to an unsolvable one. So
+        # it is used only if it keeps an equation that would otherwise be left out.
         if (rank := len(self.Q)) < min(m, p) and stretching.max() > stretching.min():
             plain = self.row_weights
             self._factorise(M, stretching)

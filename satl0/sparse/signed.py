@@ -37,8 +37,9 @@ def fold(x: Matrix) -> Matrix:
 def centring(A: Matrix) -> Sparse:
     """The row operations that make the clause rows orthogonal to the identity rows.
 
-    They keep every solution, and remove the large common part of 0/1 columns that slows
-    first-order methods down.
+    They keep every solution. Columns of zeros and ones all point much the same way, which slows
+    first-order methods down, and these operations remove that common part. If A is no signed
+    system, the result is the identity.
     """
     T = sparse.eye_array(A.shape[0], format="csr")
     if blocks := clause_blocks(A):

@@ -3,13 +3,16 @@
 #include "state.h"
 
 #define NEARLY_BEST 0.8 /* of the best score; such columns are taken without another pass over G */
-#define ALWAYS_TRIED 16 /* columns. Beyond these and half the rank, a guess is rarely the minimiser */
+/* A guess is given up once it has more columns than this and than half the rank, since it is then
+   rarely the minimiser. */
+#define ALWAYS_TRIED 16
 
 INLINE int fit_column(Pursuit *s, const double *h, int column) {
     return pin(s, column, h[column] - product_at(s, column));
 }
 
-/* A wrong choice on the way ends with no weight, and has no sign for the proof to meet. */
+/* Drop the columns that were chosen but ended with no weight. The proof would otherwise have to
+   match their signs, which mean nothing. Gives whether the other columns still fit h. */
 INLINE int drop_idle_columns(Pursuit *s, const double *h, double small) {
     int tried = s->count, kept = 0, worst;
     for (int i = 0; i < tried; i++) {

@@ -4,10 +4,11 @@
 #pragma once
 #include "state.h"
 
-#define STEPS_FOR_A_ROW 8 /* two is usual, but ties can make it go round in circles */
+/* The limit on the steps, for each unit of rank. Two are usual, but ties can make a path cycle. */
+#define STEPS_FOR_A_ROW 8
 #define PARALLEL 1e-9 /* a column that gains on the penalty more slowly never catches up */
 #define PATH_END 1e-3 /* of the tolerance; the rest of the way is taken in one step */
-#define NO_WEIGHT 1e-13 /* of the first penalty */
+#define NO_WEIGHT 1e-13 /* a weight below this share of the first penalty counts as zero */
 
 /* Stop using the column at this place. Rotations gather its entries of the factor in one row, which
    is then thrown away. */

@@ -1,4 +1,5 @@
-/* The columns in use, their weights, and the passes over G that all steps share. */
+/* The columns in use, their weights, and the passes over G that all steps share.
+   `pursuit_kernel.pyx` defines G, h, w, a and y. */
 #pragma once
 #include "../vectors.h"
 
@@ -11,7 +12,7 @@
 typedef double Quarter __attribute__((vector_size(2 * STRIP)));
 typedef int64_t QuarterBits __attribute__((vector_size(2 * STRIP)));
 typedef union { double at[4]; Quarter all; } Lanes;
-typedef union { double size; int64_t bits; } Score; /* sizes are in the order of their bits */
+typedef union { double size; int64_t bits; } Score; /* sizes compare as their bits do */
 typedef struct {
     int equations, rank, width; /* `width` is the number of columns, in whole strips */
     const double *G, *inverse_lengths, *ones, *zeros;
@@ -25,8 +26,8 @@ typedef struct {
     int count, *chosen; /* the columns in use */
     const double **rows; /* theirs of G */
     double *factor; /* the inverse of the Cholesky factor of G on them, `rank` to a row */
-    double *weights; /* on them: first w, then a */
-    double *solution, *signs, *scratch; /* the same length */
+    double *weights; /* on those columns: w during a guess, and a during its proof */
+    double *solution, *signs, *scratch; /* also one entry for each column in use */
     double *residual, *y; /* `width` long, for the homotopy */
     Score leaders[STRIP]; /* in the last `peak`, the best at each position of a strip */
 } Pursuit;
@@ -82,7 +83,7 @@ INLINE double product_at(const Pursuit *s, int column) {
 INLINE double dot(const double *left, const double *right, int count) {
     double sum = 0, parts[8] = {0};
     int at = 0;
-    if (count >= 16) { /* a single running sum would wait for itself */
+    if (count >= 16) { /* eight sums can be added in parallel, and a single one can't */
         for (; at + 8 <= count; at += 8)
             for (int part = 0; part < 8; part++) parts[part] += left[at + part] * right[at + part];
         for (int part = 0; part < 8; part++) sum += parts[part];
