@@ -73,7 +73,7 @@ def draw(records: Sequence[Record], sweep: Sweep | None = None) -> Charts:
     with _styled():
         return Charts(
             _data_url(cactus(_cactus_runs(records))),
-            [(pair, _data_url(scatter(pair))) for pair in telling_duels(records)],
+            [(pair, _data_url(scatter(pair))) for pair in duels_to_plot(records)],
             _data_url(sweep_plot(sweep)) if sweep else None,
         )
 
@@ -89,7 +89,7 @@ def paper_sweep(sweep: Sweep, kind: str) -> bytes:
         return _paper_file(sweep_plot(sweep, paper=True), kind)
 
 
-def telling_duels(records: Sequence[Record]) -> list[Duel]:
+def duels_to_plot(records: Sequence[Record]) -> list[Duel]:
     """The pairs in which each solver found an answer of its own. Taught runs are no contest."""
     searches = _by_solver([run for run in records if not run.taught])
     with_taught = {run.solver for run in records if run.taught}

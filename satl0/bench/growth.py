@@ -11,7 +11,7 @@ from satl0.bench.description import conflicts, describe, joined, of_finished_run
 from satl0.bench.job import Job
 from satl0.bench.matching import Member, Members, match, members_of
 from satl0.bench.record import Record
-from satl0.bench.store import Store, load, once_each, open_store
+from satl0.bench.store import Store, load, once_each, open_store, require_finished_runs
 
 _CONFLICTS_NAMED = 3  # more would not fit in a line
 
@@ -51,8 +51,7 @@ def merge(sources: Sequence[Path], folder: Path) -> None:
     merged = _ResultSet([], {}, {})
     for source in sources:
         incoming = _load(source)
-        if not incoming.records:
-            raise InputError(f"{source} holds no finished run yet; run satl0 bench first")
+        require_finished_runs(incoming.records, source)
         refusal = f"cannot merge {source} with the results named before it"
         merged, renamed = _widened(merged, incoming, refusal)
         merged = replace(merged, records=once_each(merged.records + _labelled(incoming, renamed)))

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from satl0.base.errors import InputError
-from satl0.bench.judging import hear, judge
+from satl0.bench.judging import judge, read_claim
 from satl0.bench.measure import Measured, measure
 from satl0.bench.peers.forms import Inexpressible, Prepared, prepare
 from satl0.bench.peers.table import Form
@@ -114,7 +114,7 @@ def execute(job: Job, cpus: Sequence[int] | None = None) -> Record:
     elif run.seconds >= settings.time:
         record = job.record(Outcome.TIMEOUT)
     else:
-        claim = hear(job.solver, run, result, settings.time)
+        claim = read_claim(job.solver, run, result, settings.time)
         if prepared:
             claim = replace(claim, models=[prepared.model(formula, each) for each in claim.models])
         record = judge(job.record(Outcome.UNKNOWN), claim, formula, run)

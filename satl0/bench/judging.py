@@ -36,9 +36,9 @@ class Claim:
     details: dict[str, Any] = field(default_factory=dict)
 
 
-def hear(solver: Solver, run: Measured, result_file: str, time_limit: float) -> Claim:
+def read_claim(solver: Solver, run: Measured, result_file: str, time_limit: float) -> Claim:
     if solver.kind == "program":
-        return replace(_hear_program(run, result_file), details={"found_by": solver.name})
+        return replace(_claim_of_program(run, result_file), details={"found_by": solver.name})
     claim = _parse(run.output)
     if claim and claim.status and run.output.startswith("{"):
         finder = {"found_by": solver.words[0]} if solver.peer else {}
@@ -47,7 +47,7 @@ def hear(solver: Solver, run: Measured, result_file: str, time_limit: float) -> 
     return Claim(Outcome.UNKNOWN, [], {"stopped": Stop.INTERRUPT}) if was_warned else Claim(None)
 
 
-def _hear_program(run: Measured, result_file: str) -> Claim:
+def _claim_of_program(run: Measured, result_file: str) -> Claim:
     written, printed = _parse(result_file), _parse(run.output)
     claims = [claim for claim in (written, printed) if claim]
     status = next((claim.status for claim in claims if claim.status), None)

@@ -57,8 +57,8 @@ class Solver:
         seconds: float,
         seed: int,
         students: Sequence[str],
-        result: str = "",
-        format: str | None = None,
+        result: str,
+        format: str | None,
     ) -> list[str]:
         if self.peer:
             return self.peer.command(path, seed)

@@ -96,6 +96,11 @@ def load(folder: Path) -> tuple[list[Record], dict[str, Any]]:
     return migrate(once_each(records), description), description
 
 
+def require_finished_runs(records: Sequence[Record], folder: Path) -> None:
+    if not records:
+        raise InputError(f"{folder} holds no finished run yet; run satl0 bench first")
+
+
 def once_each(records: Iterable[Record]) -> list[Record]:
     """The first record of a run counts, unless that would hide a wrong answer."""
     kept: dict[tuple[str, str, int], Record] = {}

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from satl0.base.errors import InputError, OptionError
+from satl0.base.errors import OptionError
 from satl0.base.limits import MAX_JOBS, MAX_MEMORY_MB, MAX_REPEAT, MAX_RUNS, require_at_most
 from satl0.cli import shared
+from satl0.formats.table import refuse_strict_with_relaxed
 
 if TYPE_CHECKING:
     from satl0.bench.job import Job
@@ -156,8 +157,7 @@ def _plan(
     from satl0.bench.text import printable
     from satl0.formats.collection import collect
 
-    if settings["strict"] and settings["relaxed"]:
-        raise OptionError("--strict and --relaxed contradict each other; choose one")
+    refuse_strict_with_relaxed(settings["strict"], settings["relaxed"])
     for path in students:
         from satl0.student.student import Student
 
@@ -184,13 +184,12 @@ def _with_progress(results: Iterable["Record"], done: int, total: int) -> Iterat
 def _report(folder: Path, export: bool = False, against: str | None = None) -> None:
     from satl0.bench.migration import start_up_note
     from satl0.bench.report import write_report
-    from satl0.bench.store import load
+    from satl0.bench.store import load, require_finished_runs
     from satl0.bench.text import printable
     from satl0.cli import tables
 
     records, description = load(folder)
-    if not records:
-        raise InputError(f"{folder} holds no finished run yet; run satl0 bench first")
+    require_finished_runs(records, folder)
     if note := start_up_note(description, records):
         description["settings"]["note"] = note  # which the page lists with the other settings
     written = write_report(folder, records, description, export, against)

@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="Draw the bounds and the l1 value against time. The suffix sets the format.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@click.option("-q", "--quiet", is_flag=True, help="Print no c lines.")
+@shared.json_flag
+@shared.quiet_flag
 @click.option("-n", "--no-model", is_flag=True, help="Print no l lines.")
 def command(
     file: str,
@@ -75,7 +75,7 @@ def command(
     moments: list[Moment] = []
 
     def watch(bounds: "Bounds") -> None:
-        with supervisor.holding_the_floor():
+        with supervisor.printing_a_part():
             if plot is not None:
                 moments.append(_moment(bounds, run.seconds))
             if colours is None:
@@ -100,13 +100,13 @@ def command(
         with nullcontext(no_progress) if scrolls else shared.progress_bar() as progress:
             progress("reading", 0, None)
             graph = read_graph(file, deadline)
-            with supervisor.holding_the_floor():
+            with supervisor.printing_a_part():
                 printer.show_graph(graph)
             progress("colouring", 0, None)
             run.search(graph, deadline, watch)
     except OutOfTime:
         stopped = Stop.TIME_LIMIT
-    supervisor.take_the_floor()
+    supervisor.begin_final_output()
     sys.exit(finish(stopped))
 
 

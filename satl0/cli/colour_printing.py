@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from satl0.base.status import Status
 from satl0.base.wording import counted
 from satl0.cli.printing import EXIT_CODES, credit_comments
-from satl0.cli.sentences import duration
+from satl0.cli.sentences import checkers, duration
 from satl0.solving.answer import Answer
 
 if TYPE_CHECKING:
@@ -100,8 +100,7 @@ def _comments(result: "Colouring") -> Iterator[str]:
 
 
 def _credit(found_by: str | None, checked_by: tuple[str, ...]) -> str:
-    checkers = ", ".join(checked_by) or "nobody (unconfirmed)"
-    return f"; found by {found_by}, checked by {checkers}" if found_by else ""
+    return f"; found by {found_by}, checked by {checkers(checked_by)}" if found_by else ""
 
 
 def _json(result: "Colouring", colouring: "Array | None") -> Iterator[str]:

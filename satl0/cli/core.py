@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from satl0.bench.text import printable
+from satl0.cli.sentences import checkers
 from satl0.solving.answer import Answer
 from satl0.solving.cores.members import Constraint
 
@@ -29,7 +30,7 @@ def core_comments(answer: Answer) -> Iterator[str]:
         yield from (
             f"core {_describe(each, answer)}" for each in core if isinstance(each, Constraint)
         )
-    yield f"core checked by: {', '.join(answer.core_checked_by) or 'nobody (unconfirmed)'}"
+    yield f"core checked by: {checkers(answer.core_checked_by)}"
 
 
 def _describe(constraint: Constraint, answer: Answer) -> str:

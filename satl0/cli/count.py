@@ -30,7 +30,7 @@ _BY_LISTING = "The search went on until no other model was left."
 @shared.solve_flags("time", "jobs", "assume")
 @project_flag("Count models that differ on these variables. Default: the file's own, or all.")
 @shared.reading_flags
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@shared.json_flag
 def command(
     file: str,
     time: float | None,
@@ -91,7 +91,7 @@ def command(
             count = tally.finish()
     except OutOfTime:
         count = unread(Stop.TIME_LIMIT)
-    supervisor.take_the_floor()
+    supervisor.begin_final_output()
     sys.exit(show(count))
 
 

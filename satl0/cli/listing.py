@@ -13,6 +13,7 @@ import click
 
 from satl0.cli import shared
 from satl0.cli.printing import EXIT_CODES, Printer, credit_comments, json_model, time_comments
+from satl0.cli.sentences import checkers
 from satl0.solving.answer import Answer, Batch
 
 _FINDERS_AT_ONCE = 1 << 12
@@ -84,8 +85,7 @@ class ListPrinter:
         extent = "complete" if answer.complete else "incomplete: there may be more"
         yield f"models: {finders.total()}{credit}; the list is {extent}"
         if answer.complete and self._runs:
-            checkers = ", ".join(answer.complete_checked_by) or "nobody (unconfirmed)"
-            yield f"completeness checked by: {checkers}"
+            yield f"completeness checked by: {checkers(answer.complete_checked_by)}"
         yield from time_comments(answer)
 
     def _json(self, batch: Batch, answer: Answer) -> Iterator[str]:

@@ -106,7 +106,7 @@ def credit_comments(answer: Answer) -> Iterator[str]:
         witness = f" (witness from {answer.witness_from})" if answer.witness_from else ""
         yield f"found by: {answer.found_by}{witness}"
         yield from (f"  {line}" for line in sentences.how_it_was_found(answer))
-        yield f"checked by: {', '.join(answer.checked_by) or 'nobody (unconfirmed)'}"
+        yield f"checked by: {sentences.checkers(answer.checked_by)}"
         yield f"  {sentences.what_the_check_means(answer)}"
     if answer.proof:
         yield f"proof: {'DRAT' if answer.proof == 'drat' else 'certificate'} written"

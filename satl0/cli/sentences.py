@@ -3,7 +3,7 @@
 Each line is short enough to stay under 100 characters behind its `c`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from satl0.base.status import Status, Stop
@@ -42,6 +42,10 @@ def how_it_was_found(answer: Answer) -> Iterator[str]:
         yield from _engine(finder, answer.status)
     if answer.root_problem and finder in ("curriculum", "student"):
         yield _last_problem(answer.root_problem)
+
+
+def checkers(checked_by: Iterable[str]) -> str:
+    return ", ".join(checked_by) or "nobody (unconfirmed)"
 
 
 def what_the_check_means(answer: Answer) -> str:

@@ -116,6 +116,8 @@ def _solve_flag(name: str) -> Decorator:
 
 seed_flag = solve_flags("seed")
 assume_flag = solve_flags("assume")
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+quiet_flag = click.option("-q", "--quiet", is_flag=True, help="Print no c lines.")
 
 reading_flags = flags(
     click.option(

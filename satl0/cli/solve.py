@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 @shared.solve_flags(*(name for name in FLAGS if name != "project"))
 @project_flag(FLAGS["project"].help)
 @shared.reading_flags
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@click.option("-q", "--quiet", is_flag=True, help="Print no c lines.")
+@shared.json_flag
+@shared.quiet_flag
 @click.option(
     "-v", "--verbose", is_flag=True, help="Print the teaching's details and each phase's time."
 )
@@ -99,7 +99,7 @@ def command(
             if isinstance(printer, ListPrinter):
                 with closing(stream_models(request, books)) as batches:
                     for batch in batches:
-                        with supervisor.holding_the_floor():
+                        with supervisor.printing_a_part():
                             printer.add(batch, books.answer(request))
                 answer = books.answer(request)
             else:
@@ -107,10 +107,10 @@ def command(
     except OutOfTime:
         answer = _unread(Stop.TIME_LIMIT)
     except PartlyWritten as error:
-        supervisor.take_the_floor()
+        supervisor.begin_final_output()
         printer.show(error.answer)
         raise
-    supervisor.take_the_floor()
+    supervisor.begin_final_output()
     sys.exit(show(answer))
 
 

@@ -30,14 +30,14 @@ _SECONDS_FOR_A_SLOW_READER = 2.0  # after a signal; then even half a model must 
 @dataclass
 class _Watch:
     deadline: Deadline = NEVER
-    last_words: Callable[[Stop], int] | None = None
+    print_best: Callable[[Stop], int] | None = None
     signal: int = 0
     alarm: bool = False  # SIGALRM: whoever started the process says that its time is up
     exit_code: int = 1
 
 
 _watch = _Watch()
-_speaking = threading.Lock()
+_printing = threading.Lock()
 clean_ups: list[Callable[[], None]] = []
 
 
@@ -46,22 +46,22 @@ def deadline_for(seconds: float | None) -> Deadline:
     return NEVER if seconds is None else Deadline(_STARTED + seconds)
 
 
-def if_stopped(last_words: Callable[[Stop], int], deadline: Deadline) -> None:
-    """If the command is cut short, `last_words(stop)` prints for it and gives the exit code."""
-    _watch.last_words, _watch.deadline = last_words, deadline
+def if_stopped(print_best: Callable[[Stop], int], deadline: Deadline) -> None:
+    """If the command is cut short, `print_best(stop)` prints for it and gives the exit code."""
+    _watch.print_best, _watch.deadline = print_best, deadline
 
 
 @contextmanager
-def holding_the_floor() -> Iterator[None]:
+def printing_a_part() -> Iterator[None]:
     """The command prints a part of its answer, and last words must wait until that is whole."""
-    with _speaking:
+    with _printing:
         yield
 
 
-def take_the_floor() -> None:
+def begin_final_output() -> None:
     """The command is about to print its answer, so no last words may be printed over it."""
-    with _speaking:
-        _watch.last_words, _watch.deadline = None, NEVER
+    with _printing:
+        _watch.print_best, _watch.deadline = None, NEVER
 
 
 def supervise(command: Callable[[], object]) -> NoReturn:
@@ -128,23 +128,23 @@ def _complain(message: str) -> None:
 
 
 def _cut_short() -> None:
-    if not _speaking.acquire(timeout=_SECONDS_FOR_A_SLOW_READER):
+    if not _printing.acquire(timeout=_SECONDS_FOR_A_SLOW_READER):
         if _watch.signal:
             _exit(128 + _watch.signal)
         return
     try:
-        if not (_watch.signal or _watch.last_words):
+        if not (_watch.signal or _watch.print_best):
             return  # the answer came just in time
         for clean_up in list(clean_ups):
             with suppress(OSError):  # the terminal may have hung up
                 clean_up()
         code = 0
-        if last_words := _watch.last_words:
+        if print_best := _watch.print_best:
             stop = Stop.INTERRUPT if _watch.signal else Stop.TIME_LIMIT
-            code = _exit_code_of(lambda: last_words(stop))
+            code = _exit_code_of(lambda: print_best(stop))
         _exit(code or (128 + _watch.signal if _watch.signal else 0))
     finally:
-        _speaking.release()
+        _printing.release()
 
 
 def _exit(code: int) -> NoReturn:

@@ -6,7 +6,6 @@ from typing import TextIO
 import numpy as np
 
 from satl0.base.arrays import Array
-from satl0.base.errors import InputError
 from satl0.base.opening import DamagedArchive
 from satl0.formats.foreign import IF_DLX, MATRIX_GIVEN, WCNF, not_read
 from satl0.formats.lines import RowLines
@@ -44,8 +43,7 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
     variables = max(highest, header.variables if header else 0)
     comments = _count_comments(scan, variables)
     warnings = (*oddities.messages(), *comments.oddities)
-    if reading.strict and warnings:
-        raise InputError(f"{warnings[0]} (an error under --strict)")
+    reading.refuse_if_strict(warnings)
     return Formula.of_blocks(
         sort_into_blocks(rows, kind, tags, tagged),
         variables,

@@ -52,8 +52,7 @@ def read_dlx(text: TextIO, reading: Reading) -> Formula:
         raise
     if warnings or ends_options_with_semicolons(lines):
         refuse_other_dialects()
-    if reading.strict and warnings:
-        raise InputError(f"{warnings[0]} (an error under --strict)")
+    reading.refuse_if_strict(warnings)
     names = DlxNames(texts, items, item_line.multiplicities, item_line=item_line)
     return Formula.of_blocks(blocks, len(options), warnings, names=names)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from satl0.base.errors import InputError
+from satl0.base.wording import counted
 from satl0.formats import manifest
 from satl0.formats.table import format_by_suffix, suffixes_in_words
 
@@ -25,7 +26,7 @@ def search(top: Path, on_note: Callable[[str], None]) -> list[Path]:
         elif not _HOUSEKEEPING.match(file.name):
             passed_over.append(file)
     if passed_over:
-        count = "1 file" if len(passed_over) == 1 else f"{len(passed_over):,} files"
+        count = counted(len(passed_over), "files")
         on_note(
             f"passed over {count} in {top} not named {suffixes_in_words()}, "
             f"such as {min(passed_over).relative_to(top)}"

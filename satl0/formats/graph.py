@@ -44,8 +44,7 @@ def parse_graph(text: TextIO, reading: Reading) -> Graph:
     except DamagedArchive as error:
         scan.fail(error.cause)
     graph = scan.graph()
-    if reading.strict and graph.warnings:
-        raise InputError(f"{graph.warnings[0]} (an error under --strict)")
+    reading.refuse_if_strict(graph.warnings)
     return graph
 
 

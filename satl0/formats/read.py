@@ -10,6 +10,7 @@ from satl0.formats.table import (
     Reader,
     Reading,
     format_by_suffix,
+    refuse_strict_with_relaxed,
     require_format,
 )
 from satl0.formula.formula import Formula
@@ -52,8 +53,7 @@ def reader_for(
     require_format(format)
     require_truth_value("strict", strict)
     require_truth_value("relaxed", relaxed)
-    if strict and relaxed:
-        raise OptionError("--strict and --relaxed contradict each other; choose one")
+    refuse_strict_with_relaxed(strict, relaxed)
     name = name_of(path)
     reader = FORMATS[format or format_by_suffix(name) or DEFAULT_FORMAT].reader()
     return reader, Reading(name, mode, strict, relaxed, deadline)

@@ -1,9 +1,9 @@
 """The file formats of a formula. Loads no NumPy: a reader or a writer is imported on first use."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple, TextIO, cast
 
-from satl0.base.errors import OptionError
+from satl0.base.errors import InputError, OptionError
 from satl0.base.files import COMPRESSED_SUFFIXES
 from satl0.runtime.deadline import Deadline
 from satl0.runtime.loading import load
@@ -20,6 +20,10 @@ class Reading(NamedTuple):
     strict: bool
     relaxed: bool
     deadline: Deadline
+
+    def refuse_if_strict(self, warnings: Sequence[str]) -> None:
+        if self.strict and warnings:
+            raise InputError(f"{warnings[0]} (an error under --strict)")
 
 
 Reader = Callable[[TextIO, Reading], "Formula"]
@@ -54,6 +58,11 @@ DEFAULT_FORMAT = "dimacs"  # of standard input, and of any name that has no suff
 def require_format(name: str | None) -> None:
     if name not in (None, *FORMATS):
         raise OptionError(f"format must be {' or '.join(map(repr, FORMATS))}, not {name!r}")
+
+
+def refuse_strict_with_relaxed(strict: bool, relaxed: bool) -> None:
+    if strict and relaxed:
+        raise OptionError("--strict and --relaxed contradict each other; choose one")
 
 
 def format_by_suffix(file_name: str) -> str | None:

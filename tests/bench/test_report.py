@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from satl0.bench.charts import cactus, scatter, telling_duels
+from satl0.bench.charts import cactus, duels_to_plot, scatter
 from satl0.bench.record import Outcome
 from satl0.bench.report import write_report
 from satl0.solving.taught import Level
@@ -70,7 +70,7 @@ def test_plots_mark_taught_answers():
         return [point for line in lines for point in line.get_xydata().tolist()]
 
     assert marks(cactus({"a": ours, "b": theirs}), "D") == [[1, 1]]
-    [pair] = telling_duels(ours + theirs + [record("3", name, 4) for name in "ab"])
+    [pair] = duels_to_plot(ours + theirs + [record("3", name, 4) for name in "ab"])
     assert marks(scatter(pair), "o") == [[20, 2], [4, 4]]
 
 
@@ -80,7 +80,7 @@ def test_only_solvers_that_found_answers_of_their_own_are_paired():
         *(record("1", name, 10, Outcome.TIMEOUT) for name in "abcd"),
         *(record("1", name, 2) for name in "xy"),
     ]
-    assert [(pair.first, pair.second) for pair in telling_duels(records)] == [("x", "y")]
+    assert [(pair.first, pair.second) for pair in duels_to_plot(records)] == [("x", "y")]
 
 
 def test_the_page_shows_the_limit_the_levels_and_unchecked_answers(tmp_path):
