@@ -18,12 +18,13 @@ from scipy import sparse
 from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.base.errors import InputError
 from satl0.base.seeds import Seed, as_generator
-from satl0.sparse.operands import as_count, as_matrix, column_lengths
+from satl0.sparse.operands import as_count, as_matrix, column_lengths, distinct_rows
 
 _DENSE_ENTRIES = 8e6  # the most in a matrix that is made dense
 _DENSE_WORK = 4e9  # the most operations in factorising one
 _GRAM_PRODUCTS = 1e8  # the most multiplications for the coherence
 _PEELING_ROUNDS = 50  # the most that `_peel` takes; it leaves the rest to the dense rank
+_MOST_PROGRAMS = 400  # for `nsp_share_by_entries`, which solves one for each column
 _TOLERANCE = 1e-9
 # The null space property is strict, so a share of one half, up to rounding, breaks it.
 NSP_LIMIT = 0.5 - _TOLERANCE
@@ -44,15 +45,9 @@ def kernel_dimension(M: Matrix) -> tuple[int, bool]:
     try:
         return M.shape[1] - rank(M), True
     except TooLarge:
-        return max(0, int(M.shape[1]) - len(distinct_rows(M))), False
-
-
-def distinct_rows(M: Matrix) -> Array:
-    """The first of each set of equal rows, without the zero rows."""
-    M = sparse.csc_array(M)  # so that equal rows are summed in one order
-    fingerprints = M @ default_rng(0).standard_normal(M.shape[1])
-    values, first = np.unique(fingerprints, return_index=True)
-    return np.sort(first[values != 0])
+        M = sparse.csc_array(M)  # so that equal rows are summed in one order, and round alike
+        rows = distinct_rows(M @ default_rng(0).standard_normal(M.shape[1]))
+        return max(0, int(M.shape[1]) - len(rows)), False
 
 
 def stable_rank(M: Matrix) -> float:
@@ -155,7 +150,7 @@ def nsp_share_at_most(M: Matrix, order: int) -> float:
     return min(1.0, float(order * mu / (1 + mu) * lengths.max() / lengths.min()))
 
 
-def nsp_share_by_entries(M: Matrix, order: int, max_programs: int = 400) -> float:
+def nsp_share_by_entries(M: Matrix, order: int) -> float:
     """An upper bound on `nsp_share` from one linear program for each column.
 
     Each finds the largest share that one entry can hold of a kernel vector's l1 norm, and `order`
@@ -165,8 +160,8 @@ def nsp_share_by_entries(M: Matrix, order: int, max_programs: int = 400) -> floa
     from scipy.optimize import linprog
 
     _require_order(M, order)
-    if (n := M.shape[1]) > max_programs:
-        raise TooLarge(f"{_size(M)} needs over {max_programs:,} linear programs; use a part of it")
+    if (n := M.shape[1]) > _MOST_PROGRAMS:
+        raise TooLarge(f"{_size(M)} needs over {_MOST_PROGRAMS} linear programs; use a part of it")
     kernel = linalg.null_space(dense(M))
     shares = np.zeros(n)
     for i in np.flatnonzero(np.abs(kernel).max(axis=1, initial=0) > _TOLERANCE):

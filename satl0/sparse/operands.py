@@ -67,6 +67,15 @@ def column_lengths(M: Sparse) -> Array:
     return np.sqrt(M.multiply(M).sum(axis=0))
 
 
+def distinct_rows(fingerprints: Array) -> Array:
+    """The first of each set of equal rows of a matrix, in order and without the zero rows.
+
+    The `fingerprints` are the matrix times a random vector, so only equal rows share one.
+    """
+    values, first = np.unique(fingerprints, return_index=True)
+    return np.sort(first[values != 0])
+
+
 def is_quicker_dense(M: Sparse) -> bool:
     """Whether M has so many non-zeros that a dense product beats a sparse one."""
     return bool(M.nnz > _DENSE_SHARE * M.shape[0] * M.shape[1])

@@ -12,11 +12,9 @@ _TINY = 1e-30  # keeps a zero vector from being divided by zero
 _EXHAUSTED = 1e-5  # a new direction this short is rounding error
 
 
-def largest_eigenvalue(
-    multiply: Callable[[Array], Array], size: int, steps: int, dtype: DTypeLike = np.float64
-) -> np.floating:
+def largest_eigenvalue(multiply: Callable[[Array], Array], size: int, steps: int) -> np.floating:
     """The power method. It tends to fall short, so a step size made from it needs a margin."""
-    probe = irregular_vector(size).astype(dtype)
+    probe = irregular_vector(size).copy()
     for _ in range(steps):
         probe /= np.linalg.norm(probe) + _TINY
         probe = multiply(probe)

@@ -15,6 +15,7 @@ from scipy import sparse
 from satl0.base.arrays import Array, Matrix, Sparse
 from satl0.runtime.cores import in_threads
 from satl0.runtime.deadline import Deadline
+from satl0.sparse.operands import distinct_rows
 from satl0.sparse.power_iteration import irregular_vector, largest_symmetric_eigenvalue
 from satl0.sparse.remainder import solve_remainder
 
@@ -117,9 +118,7 @@ def _unit_rows(M: Matrix, kind: type) -> tuple[Sparse, Array, Array]:
     Also gives the rows that were kept, and a column of their weights.
     """
     M = sparse.csr_array(M)
-    fingerprints = M @ irregular_vector(M.shape[1])
-    rows = np.sort(np.unique(fingerprints, return_index=True)[1])
-    rows = rows[fingerprints[rows] != 0]
+    rows = distinct_rows(M @ irregular_vector(M.shape[1]))
     M = M[rows].astype(np.result_type(M.dtype, kind), copy=False)
     weights = 1 / np.sqrt(_squares(M) @ np.ones(M.shape[1], M.dtype))
     M.data *= np.repeat(weights, np.diff(M.indptr))
