@@ -1,1 +1,1 @@
-"""What every part needs: errors, limits, files, archives, deadlines and child processes."""
+"""What every part needs: errors, limits, seeds, reading and writing files, and archives."""

@@ -1,4 +1,14 @@
-"""Stored students and curricula: an .npz of plain arrays, with a JSON header and no pickle."""
+"""Stored students and curricula: an .npz of plain arrays, with a JSON header and no pickle.
+
+An archive holds `format_version`, `kind` (see `stored_kinds`) and `header`, which is JSON text.
+A dense matrix is stored as `NAME.dense`, and a sparse one by columns (CSC) as `NAME.data`,
+`NAME.indices`, `NAME.indptr` and `NAME.shape`. Each kind has a version of its own.
+
+A file may be damaged or come from anywhere, so nothing in it is used before it is checked. `npz`
+limits what is unpacked, this module checks each matrix, and the kind's reader checks the header's
+fields and that the matrices fit each other. A failed check raises ValueError, which `load` reports
+as damage. A newer version is reported as newer instead.
+"""
 
 import json
 import os
@@ -24,7 +34,7 @@ FORMAT_VERSIONS = {"curriculum": 1, "student": 1, "family student": 1, "fitted s
 _FIRST_VERSION = 1
 _SPARSE_PARTS = ("data", "indices", "indptr", "shape")
 _DEEPEST_TREE = 64  # each level of a real tree doubles its nodes
-_ROWS_ALWAYS_ALLOWED = 2**24
+_ROWS_ALWAYS_ALLOWED = 2**24  # in a sparse matrix; a large file may have one for each unpacked byte
 _LARGEST_ENTRY = 1e30  # products of entries, and their squares, stay finite
 _DAMAGE = (
     *(BadZipFile, EOFError, LookupError, OSError, RuntimeError),

@@ -14,7 +14,7 @@ Matrix: TypeAlias = Any  # dense or sparse
 
 
 def distinct(values: Array) -> Array:
-    """As `np.unique`, whose first call imports masked arrays: a thirtieth of a small solve."""
+    """As `np.unique`, without the slow import of masked arrays that its first call makes."""
     ordered = np.sort(values, axis=None)
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
 

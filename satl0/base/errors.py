@@ -1,4 +1,4 @@
-"""The errors that are the input's fault, the clock's or the machine's."""
+"""The errors that are no bug: bad input, a time limit, or a failure of the system."""
 
 from satl0.base.status import Stop
 

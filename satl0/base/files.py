@@ -1,4 +1,18 @@
-"""Output files that appear whole or not at all, and streams that are written where they stand."""
+"""Output files that appear whole or not at all, and streams that are written where they stand.
+
+A file is written to a hidden draft in the same folder, which is then renamed, so a failed or killed
+run never leaves half a file. Commands call `require_writable` before their work, so that a bad path
+costs no time. What happens depends on the path:
+
+- An existing file is replaced. It keeps its mode, and its owner and group where that is allowed.
+  A symbolic link stays, and the file that it leads to is replaced.
+- A folder and a read-only file are refused. So is an input of the command, under any name.
+- A name that ends in one of COMPRESSED_SUFFIXES is compressed in that format.
+- /dev/stdout, /dev/stderr, /dev/fd/N or a link to one is written through the open descriptor, so
+  that `>> log` appends. So is a file to which standard output or standard error already goes.
+- A pipe or a device is written to directly.
+- `-` is standard output in `file_or_stdout`, and is refused everywhere else.
+"""
 
 import errno
 import io
@@ -63,7 +77,7 @@ def file_or_stdout(out: str) -> AbstractContextManager[BinaryIO]:
 
 def discard_drafts() -> None:
     """Clean up for a process that is about to end without unwinding."""
-    _drafting.acquire()  # for good, so that no other thread begins one more
+    _drafting.acquire()  # never released, so that no other thread starts a new draft
     for draft in list(_drafts):
         with suppress(OSError):
             draft.unlink()
@@ -90,7 +104,7 @@ def _destination(path: FilePath) -> Iterator[BinaryIO]:
     printed = {_STDOUT: sys.stdout, _STDERR: sys.stderr}.get(descriptor or 0)
     if printed:
         printed.flush()  # what was printed earlier comes first
-    # Opening a descriptor by its name would cut its file, and lose its place in it.
+    # Opening a descriptor by its name would truncate its file, and lose the offset in it.
     target = path if descriptor is None else os.dup(descriptor)
     with open(target, "wb") as stream, _forward_only(stream) as forward:
         yield forward
@@ -136,8 +150,8 @@ def _same_regular_file(path: FilePath, other: FilePath | int) -> bool:
 def _draft_beside(
     path: FilePath, existing: os.stat_result | None
 ) -> Iterator[tuple[Path, BinaryIO]]:
-    """A new file with the permissions of the one that it is to replace. It ends with the block."""
-    # The mode is asked too, since the superuser has access to everything.
+    """A new file with the permissions of `existing`. It is deleted unless the block renames it."""
+    # The mode's bits are tested too, since `os.access` lets the superuser write anything.
     if existing and not (existing.st_mode & 0o222 and os.access(path, os.W_OK)):
         raise OutputError(f"cannot write {path}: it is read-only; choose another name")
     draft = Path(os.path.realpath(path)).with_name(f".satl0-{os.urandom(6).hex()}.part")

@@ -10,8 +10,9 @@ from numpy.lib import format as npy
 from satl0.base.arrays import Array
 from satl0.base.stored_fields import require
 
-# Any file may unpack to this many bytes, and a large one to so many times its size. Indices keep
-# real files far below that ratio, while a run of zeros shrinks a thousandfold.
+# Any file may unpack to ALWAYS_UNPACKED bytes, and a large one to _MOST_GROWTH times its size. Real
+# files stay far below that ratio, since their indices compress badly, while a file of nothing but
+# zeros can unpack to a thousand times its size.
 ALWAYS_UNPACKED = 2**28
 _MOST_GROWTH = 200
 _CHUNK = 2**20

@@ -1,4 +1,8 @@
-"""Open any input: a path, "-" for standard input, or a file object; plain or compressed."""
+"""Open any input: a path, "-" for standard input, or a file object; plain or compressed.
+
+gz, xz, bz2 and zst are recognised by their content, whatever the name. The old lzma format has no
+magic number, so it is recognised by the suffix `.lzma`.
+"""
 
 import io
 import os
@@ -62,7 +66,7 @@ def open_binary(source: Source) -> Iterator[BinaryIO]:
             cause = getattr(error, "strerror", error)
             raise InputError(f"cannot read {name}: {cause}; check the path") from None
         packed = io.BufferedReader(_Reader(file, unreadable))
-        # xopen sees no name, so it judges by the content. Only lzma has no mark to be known by.
+        # xopen is given no name, so it picks the decompressor by the content.
         is_lzma = name.lower().endswith(".lzma") and not isinstance(file, io.TextIOBase)
         is_lzma &= not packed.peek().startswith(b"PK")  # release 0.1.0 stored a zip under any name
         unpacked = stack.enter_context(

@@ -31,7 +31,7 @@ def as_generator(seed: Seed) -> "np.random.Generator":
 
 
 def as_integer(seed: Seed) -> int:
-    """One number, from which each engine starts its own stream, so that turns don't disturb it."""
+    """One number, from which each engine starts its own stream, whatever the others draw."""
     if isinstance(seed, int | np.integer) and seed >= 0:
         return int(seed)
     return int(as_generator(seed).integers(_INTEGER_SEEDS))

@@ -1,6 +1,6 @@
 """Checks on the fields of stored files. A reader reports their ValueError as damage.
 
-They are written out because a solve that loads a student has no time to import msgspec.
+They don't use msgspec, whose import would slow down a small solve that loads a student.
 """
 
 from typing import Any
@@ -39,7 +39,7 @@ def text(value: Any) -> str:
 
 
 def label(value: Any) -> str:
-    """A name that is printed within a line, and so must not begin another."""
+    """A name that is printed within a line, so it must hold no newline or control character."""
     require(text(value).isprintable(), "a name can't be printed")
     return str(value)
 

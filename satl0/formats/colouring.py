@@ -1,4 +1,10 @@
-"""Read the colouring in a program's output."""
+"""Read the colouring in a program's output.
+
+It may be the text or JSON of `satl0 colour`, DIMACS lines `l VERTEX COLOUR`, or a colour for each
+vertex as bare integers. Colours are any integers from 0. The output may also state a number of
+colours, as an upper bound, as the number allowed or used, or on an `s col` line. `satl0 check`
+finds a colouring invalid if it uses more than that.
+"""
 
 import re
 from typing import Any, NamedTuple
@@ -21,7 +27,7 @@ _EXPECTED = "expected lines such as 'l VERTEX COLOUR', or a colour for each vert
 
 class ListedColouring(NamedTuple):
     """`vertices` count from 1, and are None if the `colours` are simply in the vertices' order.
-    `claimed` is the fewest colours that the output says it stays within."""
+    `claimed` is the lowest number of colours that the output states, if it states any."""
 
     vertices: Array | None
     colours: Array

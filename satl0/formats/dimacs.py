@@ -1,4 +1,23 @@
-"""Read DIMACS files as people really have them. docs/input.md states the dialect."""
+"""Read DIMACS files as people really have them.
+
+`scan` turns the text into numbers, `tags` handles XOR and cardinality lines, and this module
+decides where the rows end. The aim is to accept every oddity that leaves the formula certain, and
+never to solve a formula that the author may not have meant. So there are three grades:
+
+- A *warning*, which --strict makes an error. With no header, the counts come from the clauses.
+  Clauses and variables beyond the declared numbers are kept. A stray 0 after the declared clauses
+  is dropped. If closing zeros are missing and the lines match the header's count, each line is a
+  clause. A last clause that ends in a newline but no 0 is closed.
+- A *doubt*, which is an error that --relaxed makes a warning: fewer clauses than declared, or a
+  last clause with neither a 0 nor a newline, since the file looks truncated; neither a header nor
+  closing zeros; an empty clause that no header's count includes.
+- An error in any case: an empty file, a bad or second header, clauses after `%`, a word that is no
+  integer, a related format (see `foreign`), a 0/1 matrix (see `matrix`), or a damaged archive.
+
+The header counts every constraint, but may leave out all the XOR lines. Such a header can't show
+that a truncated file has lost some of them. It may have a third number, as in the Model Counting
+Competition's examples, if that is the number of shown variables.
+"""
 
 from pathlib import PurePath
 from typing import TextIO
@@ -55,7 +74,7 @@ def read_dimacs(text: TextIO, reading: Reading) -> Formula:
 
 
 class _Oddities:
-    """What is odd about a file, each with its line. By default that is the last one of numbers."""
+    """What is odd about a file, each with its line: by default the last line with a number."""
 
     def __init__(self, scan: Scan, relaxed: bool) -> None:
         self._scan, self._relaxed = scan, relaxed
@@ -102,7 +121,7 @@ def _count_comments(scan: Scan, variables: int) -> CountComments:
 
 
 def _mode(scan: Scan, asked: str | None) -> str:
-    """Files of every mode come headed `p cnf`, so only another header overrules the user."""
+    """1-in-3 files often say `p cnf` too, so only another header can contradict the user."""
     header = scan.header
     if header is None or header.mode == DEFAULT_MODE:
         return asked or DEFAULT_MODE

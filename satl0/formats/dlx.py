@@ -1,4 +1,15 @@
-"""Read Knuth's DLX files: exact cover with colours and multiplicities. See docs/input.md."""
+"""Read Knuth's DLX files: exact cover with colours and multiplicities.
+
+A line that starts with `|` is a comment, and a word that starts with `//` begins one, as in
+xcover's files. The first other line lists the items (see `dlx_items`). Each further line is an
+option, in which `item:colour` colours a secondary item. Option i, from 1, becomes variable i.
+Names and colours are UTF-8 text without spaces, and an item's name has no `:` or `|`. The format
+has no counts, so a truncated file can't be recognised.
+
+An unknown or repeated item and a colour on a primary item are errors. A primary item that too few
+options have, and an option without a primary item, give warnings. After an error or a warning,
+`dlx_dialects` looks for a likelier cause, such as another program's format.
+"""
 
 from dataclasses import dataclass
 from typing import TextIO

@@ -2,6 +2,11 @@
 
 Almost any text is valid DLX, since any word may name an item. A comment or a foreign header that is
 taken for the line of items gives items that no option has, and so a false "no cover exists".
+
+So these are errors: a DIMACS header; miniexact's own formats (items in `< >`, options that end in
+`;`, or `p xc`); a mistyped multiplicity such as `2-3|item`; an option's cost; and a primary item
+that starts with one of _OTHER_COMMENTS, when no option has any such item. An item's name may start
+with `//` only if an option has it and no later line has a `//` comment.
 """
 
 import re

@@ -1,6 +1,8 @@
 """The first line of a DLX file: the primary items, a bar, and the secondary items.
 
-A primary item may follow its multiplicity, as in `2|item` or `2:3|item`.
+A primary item may follow its multiplicity, with no space: `2|item` is covered exactly twice, and
+`2:3|item` two or three times. The least may be 0. A multiplicity on a secondary item, one with its
+least above its most, and miniexact's spelling `item:2;3` are errors.
 """
 
 import re

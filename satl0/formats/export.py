@@ -1,4 +1,10 @@
-"""Write any stage of the reduction to a file."""
+"""Write any stage of the reduction to a file.
+
+`cnf`, `1in3` and `dlx` keep the answer and the number of models. Variable i keeps its number, and
+new variables follow the old. If `cnf` or `1in3` needs new ones, a `c p show` line lists the old
+ones. The source's own shown variables, multiplier and weights are kept. `write_dlx` says what DLX
+can hold. The `npz` file is for `scipy.sparse.load_npz`, and also has `b` and `variables`.
+"""
 
 import re
 from collections.abc import Sequence

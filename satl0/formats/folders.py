@@ -1,4 +1,10 @@
-"""Find the instance files below a folder."""
+"""Find the instance files below a folder.
+
+An instance has a suffix of one of the formats in `table`, with or without that of a compressed
+file. Linked folders are followed, and each folder counts once. A note names each unreadable folder,
+broken link, and link that leads back above the folder searched. Another note counts the files that
+were passed over, apart from manifests, READMEs, licences and hidden files.
+"""
 
 import os
 import re
@@ -11,7 +17,7 @@ from satl0.base.wording import counted
 from satl0.formats import manifest
 from satl0.formats.table import format_by_suffix, suffixes_in_words
 
-# Nobody takes these for instances, so leaving them out is no news.
+# Files that nobody would expect to be instances, so no note mentions them.
 _HOUSEKEEPING = re.compile(rf"\.|{re.escape(manifest.NAME)}$|readme|licen[cs]e", re.I)
 
 

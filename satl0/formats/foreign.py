@@ -1,4 +1,8 @@
-"""Say what a DIMACS line is, when it is none that satl0 reads."""
+"""Say what a DIMACS line is, when it is none that satl0 reads.
+
+Many related formats are almost DIMACS, and their weights or quantifiers would otherwise give only
+"not an integer". _FORMATS lists those that are refused by name.
+"""
 
 import re
 

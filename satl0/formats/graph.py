@@ -1,4 +1,10 @@
-"""Read DIMACS graphs as people really have them. docs/input.md states the dialect.
+"""Read DIMACS graphs as people really have them.
+
+The header `p edge VERTICES EDGES`, also with `edges` or `col`, comes before any edge `e U V`.
+Vertices count from 1. An edge may be listed again, either way round. A weight after an edge is
+ignored, and so are `n`, `v`, `d` and `x` lines, which hold vertices' weights and geometry. A loop,
+a vertex out of range and any other line are errors. More edges than declared are accepted, and so
+are exactly half as many with no repeats. Any other shortfall gives a warning of truncation.
 
 The text comes a piece at a time. A piece of nothing but plain, valid edges is converted at once,
 and any other line by line, which is also how a fault gets its line number.

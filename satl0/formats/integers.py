@@ -6,7 +6,8 @@ from satl0.base.arrays import Array
 
 PADDING = b" " * 8
 
-# By a word's length: the low halves of its digits, among the 8 bytes that end with it.
+# The 8 bytes that end with a word are read as one integer. For each number of digits, this mask
+# keeps the low four bits of those digits, which are their values, and clears the bytes before them.
 _DIGITS = np.array([0x0F0F0F0F0F0F0F0F >> 8 * (8 - n) << 8 * (8 - n) for n in range(9)], np.uint64)
 # Each step joins neighbours: digits into pairs, pairs into fours, fours into the number.
 _JOINS = ((10, 8, 0x00FF00FF00FF00FF), (100, 16, 0x0000FFFF0000FFFF), (10_000, 32, 0xFFFFFFFF))

@@ -1,6 +1,12 @@
 """MANIFEST.tsv: what is known about the instances in a folder and below it.
 
-Tabs alone separate the cells, and line ends the rows: a quote never joins them.
+The first line names the columns, in any order and letter case. `path` is relative to the manifest's
+folder, `mode` is one of MODES, and `expected` is SAT, UNSAT or unknown. Only `path` is required.
+A finite number in any other column is stored with each benchmark run of that instance, under the
+column's name in lower case. For each file, the nearest manifest above it that lists it counts.
+
+Tabs alone separate the cells, and line ends the rows, so a quote in a note is plain text. Quotes
+round a whole cell, as a spreadsheet may write them, are taken off.
 """
 
 import math

@@ -32,7 +32,9 @@ def read(
     With `mode="1in3"`, or under a `p 1in3` header, each clause means "exactly one of these".
     XOR lines (`x`) and cardinality lines (`k`, `<=`, `>=`) keep their meaning in every mode.
     Oddities are listed in the formula's `warnings`; `strict` makes them errors. `relaxed` accepts
-    a file that looks truncated.
+    a file that looks truncated, has neither a header nor closing zeros, or has an empty clause
+    that no header counts. Any other fault raises InputError, which names the line and the cause.
+    An open file is read from where it stands, and stays open.
     """
     reader, reading = reader_for(path, mode, format, strict, relaxed, deadline)
     with open_text(path) as text:

@@ -3,6 +3,10 @@
 A piece that holds only numbers never meets a Python loop. Anything else in it (a comment, the
 header, the trailer, a fault) is found by one regular expression and dealt with in `_words`.
 The tags of XOR and cardinality lines are left to `tags.py`.
+
+None of these changes the formula or gives a warning: any spacing, line endings or letter case, a
+byte-order mark, comments of any length in any ASCII-based encoding, a comment after the numbers of
+a line, clauses across lines or many on a line, and SATLIB's trailer of `%` and a 0.
 """
 
 import re
@@ -30,7 +34,8 @@ SHAPE_NUMBERS = 2  # a 0/1 matrix may open with its numbers of rows and columns
 _END_MARKS = "%\x1a"  # SATLIB's, and the end-of-file character of DOS
 _NUMERIC = b"0123456789+- \t\n\f\v"
 _NOT_NUMERIC = r"[^0-9+\- \t\n\f\v]"
-# These two look back at a character that is no number, which keeps the search for one quick.
+# These two tell a tag from other words. They look behind, so that the search first finds a
+# character that is no number, which is quick, and tests only that one.
 _WAS_X_OR_K = r"(?<=(?<!\S)[xXkK])(?![^\s0-9+\-])"
 _WAS_IN_COMPARISON = r"(?<=[<>])=|(?<==)(?![<>])"
 _WORDS = re.compile(rf"{_NOT_NUMERIC}(?!{_WAS_X_OR_K}|{_WAS_IN_COMPARISON}).*")
@@ -113,7 +118,7 @@ class Scan:
         carried, length = "", 0
         while text := file.read(_PIECE):
             deadline.check()
-            if COUNT_COMMENT.match(carried) and "\n" not in text:  # the one line that is held whole
+            if COUNT_COMMENT.match(carried) and "\n" not in text:  # never cut, however long it is
                 text += file.readline(limits.MAX_BYTES)
             length += len(text)
             if length > limits.MAX_BYTES:
@@ -225,7 +230,8 @@ class Scan:
         self.fail(self._line + tokens.lines_before(token), cause)
 
     def _store(self, numbers: Array, line_ends: Array) -> None:
-        # A line may end before this piece's first number, so the last piece's last one goes first.
+        # A line may end before this piece's first number. Its last number is then that of the
+        # piece before, which is therefore put in front.
         last_on_line = np.append(np.int32(self._last_number), numbers)[line_ends]
         self.open_ends.append(self.count + line_ends[last_on_line != 0])
         self._watch_for_matrix(numbers, line_ends)

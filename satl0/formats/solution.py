@@ -1,4 +1,10 @@
-"""Read the models in a solver's output."""
+"""Read the models in a solver's output.
+
+It may be competition output (`s` and `v` lines), MiniSat's result file, bare literals, or the JSON
+of `satl0 solve`, and may hold several models. A closing UNSATISFIABLE or UNKNOWN after models only
+ends the list. UTF-16 and DRAT proofs, text or binary, are recognised so that the error can name
+them.
+"""
 
 import re
 
@@ -44,7 +50,7 @@ def parse_answers(text: str, name: str) -> tuple[str | None, list[list[int]]]:
             output.add_status(_STATUSES.get(found[1].upper(), "UNKNOWN"))
             minisat_model_is_due = line == "SAT"
         elif not line or (tagged and not _is_tagged(line) and not minisat_model_is_due):
-            continue  # beside `v` lines, whatever else a solver prints is chatter
+            continue  # in an output with `v` lines, other lines are the solver's own remarks
         elif _LITERALS.fullmatch(line):
             output.add_literals(list(map(int, line.lstrip("vV").split())))
             minisat_model_is_due &= output.model_is_open

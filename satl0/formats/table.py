@@ -31,7 +31,7 @@ Writer = Callable[["Formula", BinaryIO], None]
 
 
 class Format(NamedTuple):
-    """The homes are written `module:function`, with a module of this package."""
+    """A home says where a function is, as `module:function` with a module of this package."""
 
     suffixes: tuple[str, ...]
     reader_home: str

@@ -2,6 +2,16 @@
 
 A tag and its bound are lifted out of the text, which leaves an ordinary row with a closing 0. So
 such rows are scanned, counted and repaired like any other, and sorted into their kinds at the end.
+
+    x 1 -2 3 0     an odd number are true (CryptoMiniSat; also `x1 -2 3 0`)
+    k 2 1 -2 3 0   at least 2 are true (Cardinality-CDCL's KNF)
+    1 -2 3 <= 2    at most 2 (MiniCard and PySAT's CNFPlus), and `>=` for at least 2
+    1 -2 3 = 2     exactly 2 (satl0's own addition; also `==`)
+
+A comparison has a line to itself, and its bound ends that line. A 0 after the bound is allowed, and
+one before the comparison is an error. A 0 inside an `x` or `k` line, and a constraint with no
+literals, are errors unless the header's count shows that they are meant. Any integer is a bound.
+"At least b of n" is stored as "at most n - b of the negations", and "exactly b" as two constraints.
 """
 
 import re
@@ -80,8 +90,8 @@ def refuse_misplaced_zeros(
 ) -> None:
     """A 0 inside a tagged constraint would split it into two that say something else.
 
-    `zero_lines` has the line of each row's closing 0. If the header's `declared` count fits, it
-    vouches for the rows as they were split.
+    `zero_lines` has the line of each row's closing 0. If the number of rows is the `declared`
+    one, they are taken to be meant as they were split.
     """
     lines, compares = tags["line"], ~np.isin(tags["sign"], (b"x", b"k"))
     follows_zero = (tagged > 0) & (zero_lines[tagged - 1] == lines)

@@ -1,4 +1,17 @@
-"""Write Knuth's DLX files."""
+"""Write Knuth's DLX files.
+
+A formula that was read from DLX keeps its names and multiplicities. An option that is assumed true
+gets a new primary item of its own. One that is assumed false is replaced by a new secondary item,
+so that it is never chosen. If a name such as `#1` would then pass for a comment, the items are
+numbered instead.
+
+Any other formula gets numbered items. Its cardinality constraints become multiplicities, and
+comments list the variable that each option makes true.
+
+DLX can't say XOR constraints, a projection, a multiplier or weights, so those are refused. So is a
+formula that needs multiplicities and counts a literal twice in one constraint, and one with more
+unused variables than both its literals and _MOST_UNUSED.
+"""
 
 import textwrap
 from collections.abc import Hashable, Iterable

@@ -54,7 +54,10 @@ class Block:
 
     @property
     def has_to_count(self) -> Array:
-        """Which at-most rows allow several true literals, and need several false ones."""
+        """Which at-most rows allow several true literals, and need several false ones.
+
+        The others are no more than an at-most-one constraint, a clause or unit clauses.
+        """
         return (self.bounds > 1) & (self.bounds < self.rows.widths - 1)
 
     def holds(self, is_true: Array) -> Array:
@@ -114,7 +117,7 @@ def at_most_block(constraints: Iterable[AtMost]) -> Block:
     if isinstance(constraints, Mapping) or not all(map(_is_at_most, entries)):
         raise InputError(wanted)
     rows = Rows.of([entry[0] for entry in entries], "at_most")
-    # Beyond these two values a bound says the same, and might not fit an array.
+    # A bound below -1 or above MAX_LITERALS means the same as those, and might not fit an array.
     bounds = [max(-1, min(int(entry[1]), MAX_LITERALS)) for entry in entries]
     return Block(Kind.AT_MOST, rows, np.array(bounds, np.int64))
 

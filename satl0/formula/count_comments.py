@@ -1,7 +1,21 @@
-"""The DIMACS comments that say what a count of the models should be. See docs/input.md.
+"""The DIMACS comments that say what a count of the models should be.
 
-None of them changes which assignments are models, so a bad one never stops a solve. It is noted,
-and stops the count.
+They come from the Model Counting Competition and its tools. None of them changes which assignments
+are models, so a bad one stops a solve only under --strict. It is noted, and stops the count.
+
+- `c p show 1 2 0` or `c ind 1 2 0` lists *shown* variables: models count as different only if they
+  differ on those. Several lines add up. A missing 0 is only a warning.
+- `c MUST MULTIPLY BY 8 0`, or `BY 2**3`, is left by a preprocessor in place of the variables that
+  it removed. It holds only for the file's own projection, so a count with another is refused.
+- `c t mc` and `c t pmc` must agree with the lists: `pmc` needs one, and `mc` allows none that
+  leaves a variable out.
+- Any other `c t` type, weights (`c p weight`, `c weights`, `c w`) and `c max` ask for counts that
+  satl0 doesn't give, so the count is refused. It is also refused if one of the comments above
+  follows a clause or the header on the same line.
+
+The projection is *unclear* if a list holds anything but positive numbers and a closing 0, names a
+variable that the formula lacks, or disagrees with `c t`. A count then needs the variables from
+its caller, as in --project.
 """
 
 import math

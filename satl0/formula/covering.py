@@ -72,7 +72,7 @@ def cover_blocks(
 ) -> tuple[list[Block], dict[Kind, tuple[Hashable, ...]], tuple[str, ...]]:
     """The constraints, the item behind each row, and warnings."""
     entries = list(chain.from_iterable(options))
-    spellings = list(dict.fromkeys(entries))  # few, so that each can be judged at leisure
+    spellings = list(dict.fromkeys(entries))  # far fewer than the entries, so Python checks them
     try:
         items = Items(primary, secondary, spellings, place)
         meanings = np.array([items.meaning(each) for each in spellings], np.int32).reshape(-1, 2)

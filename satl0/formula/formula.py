@@ -29,27 +29,37 @@ if TYPE_CHECKING:
 
 _NO_ROWS = Rows.of([])
 _PLAIN_COUNT = CountTerms()
-_TOO_SPARSE_FOR_A_MASK = 8  # variables for each literal; beyond that, sorting is quicker
+# With more declared variables for each literal than this, sorting the literals finds the used
+# variables sooner than marking them in an array.
+_TOO_SPARSE_FOR_A_MASK = 8
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Formula:
-    """Literals are signed integers, as in DIMACS. Every occurrence in a row counts.
+    """Constraints on literals, which are signed integers as in DIMACS.
 
-    `at_most` has pairs of literals and a bound. A row of `xor` has an odd number of true literals.
-    `coloured` has pairs of literals and their colours, where 0 is none: two literals of a row may
-    both be true only if they have the same colour.
-    A PySAT CNF brings its comments on counting, and a CNFPlus its at-most constraints.
+    - `clauses=[[1, -2]]`: at least one literal of each row is true.
+    - `exactly_one=[[1, 2, 3]]`: exactly one is true.
+    - `at_most=[([1, 2, 3], 2)]`: at most two are true. A negative bound can't be met.
+    - `xor=[[1, -2, 3]]`: an odd number are true.
+    - `coloured=[([1, 2, 3], [5, 5, 0])]`: two may both be true only if they have the same colour,
+      where 0 is no colour.
+
+    A row is a list, tuple, set, generator or array of integers, and every occurrence of a literal
+    counts. A dict, bools, a string, a bare integer or a 0 raises InputError. A PySAT CNF may stand
+    for the clauses, and brings its comments on counting. A CNFPlus brings its at-most constraints
+    too. A WCNF and other weights are refused.
 
     `variables` is raised to the highest one in use, and to the `nv` of a PySAT CNF.
     `warnings` are the reader's. `blocks` has the kinds that occur, ordered by name.
     `names` are the labels of an exact cover problem, and `shown` the variables on which a file
-    wants its models projected. `count_terms` has what else the file asks of a count. `origin`
-    says how a DIMACS file wrote the constraints. Like the warnings, these four don't count in
-    equality.
+    wants its models projected. `count_terms` has what else the file asks of a count, such as its
+    multiplier; pass on those of a formula that was read. `origin` says how a DIMACS file wrote
+    the constraints. Like the warnings, these four don't count in equality.
 
-    Code that must account for every constraint goes through `blocks` or `only`. `clauses` and
-    `exactly_one` are for code that is right whatever else the formula holds.
+    Code that must account for every constraint goes through `blocks` or `only`, and raises on a
+    kind that it doesn't know. Code that rebuilds a formula uses `with_blocks`, which keeps the
+    other kinds. `clauses` and `exactly_one` are for code that is right whatever else is there.
     """
 
     clauses: Rows

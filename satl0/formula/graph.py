@@ -25,7 +25,7 @@ class Graph(NamedTuple):
 
     @property
     def is_cliques(self) -> bool:
-        """In each connected part, all vertices are neighbours."""
+        """Whether, in each connected part, all vertices are neighbours."""
         lower, higher = self.edges.T
         lowest = np.arange(self.vertices)
         np.minimum.at(lowest, higher, lower)

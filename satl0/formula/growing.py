@@ -33,7 +33,7 @@ class GrowingFormula:
         return not (self.at_most or self.xor)
 
     def row(self, literals: Any, what: str) -> Row:
-        """A checked copy of a user's literals. From here on, their variables count."""
+        """A checked copy of a user's literals. `variables` is raised to the highest of them."""
         if type(literals) in _PLAIN_ROWS:
             highest = self.variables
             for literal in literals:

@@ -92,7 +92,8 @@ def _inferred_primary(spellings: Sequence[Hashable], secondary: set[Hashable]) -
         if item in secondary:
             coloured.append(entry)
             continue
-        # Only names are suspect: the cell (0, 1) beside the primary piece 0 is quite usual.
+        # Only a string counts as a primary item with a colour. With numbers, a pair such as the
+        # cell (0, 1) beside the primary piece 0 is usually just another item.
         if item is not entry and item in plain_names:
             raise _colour_on_primary(entry, item, f", or {_LIST_PRIMARY}")
         # As in "7:red" beside the number 7, or "a:b:red" beside the name "a:b".
@@ -108,7 +109,7 @@ def _require_clear_colours(
 ) -> None:
     """Refuse a pair that may as well be an item, as the cell (7, 1) may beside the piece 7.
 
-    There are three signs of that. Real colours often show one of them, so it takes two.
+    There are three signs that it is an item. Real colours often show one, so two are needed.
     """
     item_shapes = set(map(_shape, items))
     for entry in coloured:

@@ -1,1 +1,4 @@
-"""Random instances. The same arguments and seed give the same formula."""
+"""Random instances and puzzles.
+
+The same arguments and seed give the same formula, as long as NumPy's random streams stay the same.
+"""

@@ -6,7 +6,8 @@ from numpy.random import Generator
 from satl0.base.arrays import Array
 from satl0.base.errors import OptionError
 
-# Swapping repeats away mixes best, but its time grows steeply with the width.
+# A regular table is shuffled whole, and a variable that is twice in a row is then swapped into
+# another row. That is the more random way, but wide rows have too many repeats, so they are dealt.
 _WIDEST_SWAPPED = 16
 
 
@@ -39,7 +40,8 @@ def random_signs(shape: int | tuple[int, ...], rng: Generator) -> Array:
 def _ranks_to_places(picks: Array, size: int) -> None:
     """Turn each pick's rank among the members not yet taken into its place in the pool, in place.
 
-    Each half is settled alone, and then the later one steps over what the earlier one took.
+    Each half of the columns is converted on its own. Then each pick of the later half moves up by
+    the number of members at or below it that the earlier half took.
     """
     rows, width = picks.shape
     if width < 2:

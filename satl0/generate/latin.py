@@ -9,9 +9,9 @@ from satl0.base.arrays import Array
 from satl0.formats.dlx_items import ItemLine
 from satl0.formats.write_dlx import DlxText
 
-_DRAWS_AT_ONCE = 4096  # NumPy is slow for a single one
-_COINS = 8  # the outcomes of three tosses
-_FEWEST_MOVES = 100  # for small squares, whose cells are too few to mix by
+_DRAWS_AT_ONCE = 4096  # NumPy is slow at drawing random numbers one at a time
+_COINS = 8  # a draw below this gives three random bits, for a step's row, column and symbol
+_FEWEST_MOVES = 100  # one move for each cell would not shuffle a small square enough
 
 
 def latin(rng: Generator, size: int, holes: float, balanced: bool) -> DlxText:
@@ -86,8 +86,9 @@ class _Walk:
     def move(self, row: int, column: int, symbol: int) -> None:
         """Put another symbol into a cell, and step on until the square is Latin again.
 
-        A step trades two symbols round a rectangle. If the far corner lacks the symbol that it
-        must give up, it owes it, and the next step starts there to pay the debt.
+        A step swaps two symbols in the four corners of a rectangle. If the far corner doesn't hold
+        the symbol that the swap takes out of it, the square is "improper": that cell has two
+        symbols, and a third one -1 times. The next step then starts from that cell.
         """
         symbol_at, column_of, row_of = self.symbol_at, self._column_of, self._row_of
         # Of each pair, the first stays with the near corner, and the second goes to the far one.

@@ -95,13 +95,14 @@ def write_one(recipe: Recipe, seed: int, out: str) -> None:
 def write_folder(recipes: Sequence[Recipe], seeds: range, folder: Path) -> None:
     """A file for each recipe and seed, and a manifest of what is known about them.
 
-    Of several recipes each gets a subfolder, and so is a family in a benchmark.
+    If there are several recipes, each gets a subfolder such as n50-r3.5, which makes it a family
+    in a benchmark. The swept arguments become columns of the manifest, for `report --against`.
     """
     make_folder(folder)
     entries = {}
     try:
         for recipe in recipes:
-            # All values, in full, so that a later sweep into this folder mixes no families.
+            # Named by every value, unrounded, so that a later sweep can't reuse it for others.
             below = Path(_tag(recipe, "").removesuffix(".0") if len(recipes) > 1 else "")
             make_folder(folder / below)
             # The digest keeps files apart that differ in other flags.
