@@ -25,7 +25,7 @@ from satl0.bench.sweep import Sweep
 from satl0.bench.text import by_number, printable
 
 _SHORTEST = 1e-3  # a logarithmic axis has no zero
-_ALL_PAIRS_UP_TO = 5  # solvers; with more, the first meets each of the others
+_ALL_PAIRS_UP_TO = 5  # solvers; with more, only the first is plotted against each of the others
 _LABEL_LENGTH, _PAPER_LABEL_LENGTH = 40, 32  # characters; with its counts, a label still fits
 _COLUMN_INCHES = 3.3
 _MARKERS_A_LINE = 10  # enough to tell the lines apart, and few enough to leave them visible
@@ -90,11 +90,12 @@ def paper_sweep(sweep: Sweep, kind: str) -> bytes:
 
 
 def duels_to_plot(records: Sequence[Record]) -> list[Duel]:
-    """The pairs in which each solver found an answer of its own. Taught runs are no contest."""
+    """The pairs in which each solver found an answer of its own. Taught runs are left out."""
     searches = _by_solver([run for run in records if not run.taught])
     with_taught = {run.solver for run in records if run.taught}
     rivals = [runs for runs in searches.values() if any(run.answered for run in runs)]
-    # The first may meet all the others, so it should have no runs left out.
+    # With many solvers only the first is plotted against the others, so it should be one that
+    # has no taught runs to leave out.
     rivals.sort(key=lambda runs: runs[0].solver in with_taught)
     pairs = list(combinations(rivals, 2))
     if len(rivals) > _ALL_PAIRS_UP_TO:

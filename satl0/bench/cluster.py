@@ -1,4 +1,11 @@
-"""Run jobs on a Dask cluster. Each job carries its files, so workers need no shared disk."""
+"""Run jobs on a Dask cluster. Each job carries its files, so workers need no shared disk.
+
+The scheduler and every worker need this version of satl0, and are checked before any job is sent.
+A worker that joins later without it stops the benchmark at its first job, and is named in the
+error. A cluster without workers stops it too, after _SECONDS_TO_CONNECT at the start or
+_SECONDS_TO_RETURN later on. Finished runs are stored by then, so the same command resumes. With
+--cores, a run is pinned to cores from its worker's own set.
+"""
 
 import logging
 import pickle
@@ -33,7 +40,7 @@ def run_on_cluster(jobs: Iterable[Job], address: str) -> Iterator[Record]:
     except ImportError:
         raise InputError('--scheduler needs the cluster extra: pip install ".[cluster]"') from None
     warnings.filterwarnings("ignore", "Sending large graph")
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # one line below says it all
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # the InputError says enough
     try:
         with Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False) as client:
             yield from _run(jobs, client, address)
@@ -58,6 +65,7 @@ def _run(jobs: Iterable[Job], client: "Client", address: str) -> Iterator[Record
         return executor.submit(pickle.loads, pickle.dumps(_Parcel(job, instance, students)))
 
     def room() -> int:
+        """Two jobs for each thread, so that a worker never waits for its next one to arrive."""
         return 2 * _count_threads(client, address, _SECONDS_TO_RETURN) + 1
 
     try:

@@ -1,4 +1,8 @@
-"""Give each run CPUs that no other pinned run on this machine has."""
+"""Give each run CPUs that no other pinned run on this machine has.
+
+The run's descendants inherit the pinning. A run waits until enough CPUs are free, and that wait is
+not timed. It needs Linux.
+"""
 
 import os
 import random
@@ -11,7 +15,9 @@ from satl0.base.errors import OptionError
 # The lock on a CPU is a lock on its folder. That holds between threads and between processes, such
 # as the Dask workers of one machine, and it ends with its holder and leaves no file.
 _CPU_FOLDER = "/sys/devices/system/cpu/cpu{}"
-_LONGEST_PAUSE = 0.1  # between two attempts; drawn at random, so that rivals fall out of step
+# Seconds between two attempts. The pause is random, so that two waiting runs don't keep taking
+# half of the free CPUs each.
+_LONGEST_PAUSE = 0.1
 
 
 def require_cores(cores: int | None, at_once: int = 1) -> None:

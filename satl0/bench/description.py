@@ -53,7 +53,7 @@ def describe(jobs: Sequence[Job]) -> dict[str, Any]:
 
 
 def of_finished_runs(description: dict[str, Any], records: Sequence[Record]) -> dict[str, Any]:
-    """Only what has a result binds: a solver that never finished a run may still change."""
+    """The description without the solvers that have no record, which may still be changed."""
     if not records:
         return {}
     settings = dict(description.get("settings", {}))
@@ -66,7 +66,7 @@ def of_finished_runs(description: dict[str, Any], records: Sequence[Record]) -> 
 
 
 def conflicts(stored: dict[str, Any], incoming: dict[str, Any]) -> list[str]:
-    """Why runs under the two descriptions can't be compared. What either leaves open agrees."""
+    """Why runs under the two descriptions can't be compared. A missing setting is no conflict."""
     old, new = stored.get("settings", {}), incoming.get("settings", {})
     found = [
         f"--{name} was {_shown(old[name])} and is {_shown(new[name])}"

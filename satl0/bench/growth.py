@@ -1,4 +1,17 @@
-"""Add to a result set: the runs that it lacks, or those of other sets."""
+"""Add to a result set: the runs that it lacks, or those of other sets.
+
+A run is known by its instance, solver and repeat, and `bench` makes only those that the set lacks.
+So the same command resumes after a stop, and one with more solvers, files or repeats adds them.
+`matching` decides which files are the stored instances. Stored runs take on their instance's new
+name and family, and any new columns or status from a manifest. Of a run that is there twice,
+`store.once_each` keeps one.
+
+Runs must stay comparable, so these conflicts are refused, and leave the set as it is:
+
+- Another value of a setting in `description._MUST_AGREE`, or other --student files.
+- A file whose content, mode or known status changed.
+- A solver whose flags or version changed under the same name. Another label keeps both.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager

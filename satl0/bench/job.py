@@ -1,4 +1,14 @@
-"""One run: a solver on an instance, prepared, measured, and its answer judged."""
+"""One run: a solver on an instance, prepared, measured, and its answer judged.
+
+The harness reads the instance and writes the solver's input before the clock starts. A peer gets
+its own form (see `peers.forms`), an outside program a clean DIMACS copy in plain CNF, and satl0 the
+file itself. A peer that can't express the formula is not run, and its record is UNKNOWN with a
+note. A run over the memory limit or the time limit is recorded as such, whatever it printed.
+
+Repeat r has the seed `Settings.seed` + r. A peer that takes no seed has its rows shuffled by it
+instead, and seed 0 leaves them in order. A record's `cores` is the number that the run was pinned
+to. Without pinning it is 1 for a single-threaded peer, and all available cores for the others.
+"""
 
 import io
 import math

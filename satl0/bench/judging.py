@@ -1,4 +1,19 @@
-"""What a solver claimed in a run that kept to its limits, and whether the claim stands."""
+"""What a solver claimed in a run that kept to its limits, and whether the claim stands.
+
+satl0 and the peers print JSON. An outside program's claim is taken from its result file, else from
+its standard output, else from its exit code. It "ends normally" with code 0 or one in
+_SAID_BY_CODE. The first of these cases that fits gives the record:
+
+- A model that PySAT confirms, with no other status claimed: SATISFIABLE, whatever the exit code.
+- A line such as `s UNKNOWN` or `INDETERMINATE` (see _GAVE_UP): UNKNOWN.
+- SAT with a model that fails, and a normal end: WRONG.
+- SAT without a model, and a normal end: WRONG if the manifest expects UNSAT. Otherwise, unless the
+  exit code says UNSAT, it is SATISFIABLE with an empty `checked_by` and a note.
+- UNSAT with exit code 0 or 20: WRONG if the manifest expects SAT, else UNSATISFIABLE, unchecked.
+- Anything else: CRASH, or OUT_OF_MEMORY if its standard error says so.
+
+`score` compares the runs of one instance with each other.
+"""
 
 import json
 import re
@@ -22,7 +37,7 @@ _GAVE_UP = re.compile(
 )
 _STOPS: dict[str, Outcome] = {
     Stop.TIME_LIMIT: Outcome.TIMEOUT,
-    Stop.INTERRUPT: Outcome.TIMEOUT,  # by the warning that the limit is near
+    Stop.INTERRUPT: Outcome.TIMEOUT,  # the harness's signal, shortly before the limit
     Stop.MEMORY_LIMIT: Outcome.OUT_OF_MEMORY,
 }
 
@@ -98,7 +113,7 @@ def judge(blank: Record, claim: Claim, formula: Formula, run: Measured) -> Recor
             return wrong("SAT with no model, but known to be UNSAT")
         if _SAID_BY_CODE.get(run.code) != Outcome.UNSAT:
             return replace(answered, status=Outcome.SAT, note="unchecked: it gave no model")
-    # satl0 and the peers speak through their JSON alone: an interrupt can change their exit code.
+    # For satl0 and the peers only the JSON counts, since an interrupt can change their exit code.
     code_agrees = run.code == 0 or _SAID_BY_CODE.get(run.code) == Outcome.UNSAT or "status" in said
     if claim.status == Outcome.UNSAT and code_agrees:
         if blank.expected == "SAT":

@@ -1,4 +1,9 @@
-"""summary.tex: the summary at the width of a paper's column. It needs no LaTeX package."""
+"""summary.tex: the summary at the width of a paper's column. It needs no LaTeX package.
+
+The table uses the rules of booktabs if that is loaded. A long one comes in parts, between which
+LaTeX can break the page, so it should be input outside a float. Names are set literally, and a
+character that pdfLaTeX lacks is shown by its code point, as in [U+6570].
+"""
 
 import re
 import unicodedata

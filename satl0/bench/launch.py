@@ -5,7 +5,8 @@ must be small. And when standard input closes, because the harness wants it or h
 must be left to kill the command and all that descends from it.
 
 The script forks into a keeper and its child, the launcher, so that if either is killed the other
-ends the run. On Linux both adopt orphans, so no descendant gets out of their reach.
+ends the run. On Linux both adopt orphans, so no descendant gets out of their reach. Elsewhere, one
+that leaves its process group may outlive the run.
 
 Arguments: SECONDS WARN_AT CPU,CPU,... STDOUT STDERR COMMAND...
 """
@@ -42,7 +43,10 @@ def _children() -> list[int]:
 
 
 def _end_descendants() -> None:
-    """Kill a generation at a time: a child's number can't be reused until it is waited for."""
+    """Kill this process's children, then the orphans that it adopts from them, and so on.
+
+    Only children are safe to kill by their id, since that isn't reused until they are waited for.
+    """
     with suppress(ChildProcessError):  # none is left
         while True:
             if os.waitpid(-1, os.WNOHANG)[0]:
@@ -96,7 +100,7 @@ def _spawn(command: list[str], cpus: str, output: _Relay, errors: _Relay) -> int
         setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # which Python ignores
     )
     if cpus:
-        os.sched_setaffinity(0, all_cpus)  # the relays need not take the command's time
+        os.sched_setaffinity(0, all_cpus)  # keep the launcher off the command's CPUs if it can
     return pid
 
 
@@ -123,7 +127,7 @@ def _launch(keeper: int, limit: str, warning: str, cpus: str, *rest: str) -> Non
     watched = [_HARNESS, keeper, exits, *(relay.outlet for relay in relays)]
     seconds, warn_at = float(limit), float(warning)
     if warn_at < seconds:
-        signal.signal(signal.SIGALRM, signal.SIG_IGN)  # inherited, until the command can listen
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)  # inherited, until satl0 sets its handler
     started = time.perf_counter()
     pid = _spawn(command, cpus, *relays)
     status = None

@@ -1,7 +1,8 @@
 """Which instances of two result sets are the same, and what they are called together.
 
 A name is relative to the folder that holds all the instances, so it changes as a set grows.
-Instances are therefore matched by their paths and contents, a folder at a time.
+Instances are therefore matched by their paths and contents, a folder at a time. A folder that was
+moved or copied is recognised by its files' names and hashes.
 """
 
 import os
@@ -55,7 +56,8 @@ def members_of(records: Iterable[Record]) -> Members:
 def match(stored: Members, incoming: Members) -> tuple[Members, Members, list[str]]:
     """Each side's members as they are in the union, under their present keys; and the conflicts."""
     counterpart = _counterparts(_folders(stored.values()), _folders(incoming.values()))
-    # A folder is known by its new place, unless the old one is still there or says more.
+    # A matched folder takes its incoming path, unless the stored path still exists, or only the
+    # end of the incoming path is known.
     homes = {
         old: old if _is_here(old) or not new.is_absolute() else new
         for new, old in counterpart.items()
@@ -155,7 +157,7 @@ def _differences(stored: Member, incoming: Member) -> list[str]:
 
 
 def _updated(stored: Member, incoming: Member) -> Member:
-    """What a manifest has learnt in the meantime holds for the earlier runs too."""
+    """A status or a column that was added to the manifest holds for the earlier runs too."""
     old, new = stored.instance, incoming.instance
     both = replace(new, expected=new.expected or old.expected, columns=old.columns | new.columns)
     return replace(incoming, instance=both)

@@ -1,4 +1,11 @@
-"""Run a command as a process of its own, under a time and a memory limit."""
+"""Run a command as a process of its own, under a time and a memory limit.
+
+A run is timed from its start to its end, and gets one BLAS thread. `launch` keeps the time limit
+and ends every descendant. This module samples the memory, which is that of all the run's processes
+together. On Linux a page that they share counts once. Standard output and standard error are pipes,
+so /dev/stdout works as a solver's result file. A run inherits no MALLOC_ variable; to give a solver
+one, start its command with `env`.
+"""
 
 import select
 import subprocess
@@ -77,7 +84,7 @@ def measure(
 
 
 def _environment() -> dict[str, str]:
-    """Without settings for the allocator: those of Dask's nanny slow a solver down."""
+    """Without settings for the allocator, since those that Dask gives a worker slow a solver."""
     inherited = child_environment().items()
     kept = {name: value for name, value in inherited if not name.startswith("MALLOC_")}
     return kept | _ONE_THREAD
@@ -104,7 +111,8 @@ class _Usage:
         self.cpu, self.peak = max(self.cpu, cpu), max([self.peak, *resident])
         # Sharing is costly to measure, so it is measured only where it could raise the peak.
         if sum(resident) > self.peak and (first := self._distinct_bytes()) > self.peak:
-            # A process that ends during a count hands its share to others, and so counts twice.
+            # If a process ends during a count, its shared pages pass to the others and are counted
+            # twice. So the lower of two counts is taken.
             self.peak = max(self.peak, min(first, self._distinct_bytes()))
 
     def kill_survivors(self) -> None:

@@ -1,6 +1,9 @@
 """All that is known of format version 1. Its result sets are brought up to date as they load.
 
-A record keeps its version, which says how its run was timed.
+Release 0.1.0 wrote it. Its records have no `cores`, `levels`, `columns`, `path` or `mode`. Its
+settings have no versions of the solvers' programs, so a change of one goes unnoticed. Its PySAT
+solvers were timed with satl0's start-up, and later ones without. So when such a set grows, its
+records gain the newer fields but keep their version, which says how each run was timed.
 """
 
 from collections.abc import Sequence

@@ -76,5 +76,5 @@ class Record:
 
     @property
     def taught(self) -> bool:
-        """Someone else knew the model first, so this run can be nobody's win."""
+        """Whether the finder was taught a model that was known before. Such a run never wins."""
         return self.witness_from is not None

@@ -1,4 +1,13 @@
-"""Scores and alarms, from the records alone."""
+"""Scores and alarms, from the records alone.
+
+- A *taught* answer comes from a student that was taught a model which another engine found first.
+  It counts as solved, but never as a win or towards the virtual best solver.
+- An *unchecked* answer says SAT and gives no model. It counts as solved. Unlike a checked model it
+  refutes nobody's UNSAT, but the disagreement raises an alarm.
+- An UNSAT that another run's model refutes stays as given in results.jsonl, and is WRONG here.
+- The *virtual best* solver takes each instance's lowest wall time, and separately its lowest solve
+  time.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -151,7 +160,8 @@ def summarise(records: Sequence[Record]) -> list[Score]:
 def _if_comparable(best: Score, scores: list[Score]) -> Score:
     """The virtual best, without its median solve time if a solver's is lower.
 
-    That takes taught answers or fewer instances, so the two medians aren't of the same runs.
+    That happens only if the solver has taught answers or ran on fewer instances. The two medians
+    are then of different runs, and showing both would mislead.
     """
     ours = best.median_solve_seconds
     theirs = (score.median_solve_seconds for score in scores if score.family == best.family)

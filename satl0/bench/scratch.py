@@ -28,7 +28,8 @@ def scratch_folder() -> Iterator[Path]:
 
 def discard_scratch_folders() -> None:
     """Clean up for a process that is about to end without unwinding."""
-    # For good: no run may begin, and none that loses its files here may be recorded as a crash.
+    # The lock is never released, so that no run starts, and no run that loses its files here gets
+    # as far as being recorded as a crash.
     _changing.acquire()
     for folder in _folders:
         import shutil

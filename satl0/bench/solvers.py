@@ -20,7 +20,7 @@ _PRESETS = {
     "satl0-own": ["--fast", "--no-cdcl"],
     STUDENT: ["--fast"],
 }
-_TIME_TO_PRINT = 0.3
+_TIME_TO_PRINT = 0.3  # seconds before the limit at which a run that teaches is told to stop
 _NOT_STORED_FILES = ("/dev/", "/proc/")  # /dev/stdout is a file whenever output goes to one
 
 
@@ -104,6 +104,8 @@ def parse_solver(text: str) -> Solver:
     """A peer's name; a satl0 name, with any flags; or LABEL=COMMAND.
 
     In a command {} is the instance, {seed} the run's seed, and {result} a file for the answer.
+    Without {}, the instance is the last argument. The program's version is a digest of it and of
+    each existing file that its arguments name, so a file that it writes must be {result}.
     """
     label, equals, command = text.partition("=")
     if not equals or not label or " " in label:

@@ -1,4 +1,8 @@
-"""A folder of results: settings.json, and results.jsonl, which grows by a line a run."""
+"""A folder of results: settings.json, and results.jsonl, which grows by a line a run.
+
+`record` has the fields of a line, and `description` those of the settings. Each has its own
+`format_version`, and a newer one is refused as newer. `migration` brings older ones up to date.
+"""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence

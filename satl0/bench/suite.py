@@ -14,7 +14,7 @@ from satl0.bench.record import Record
 from satl0.bench.solvers import Solver
 from satl0.formats.collection import Instance
 
-_SECONDS_BETWEEN_LOOKS = 5  # at the room, which changes as a cluster's workers come and go
+_SECONDS_BETWEEN_LOOKS = 5  # at how many jobs may be under way; a cluster's workers come and go
 
 
 def plan(instances: Sequence[Instance], solvers: Sequence[Solver], settings: Settings) -> list[Job]:

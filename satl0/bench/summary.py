@@ -35,7 +35,7 @@ def summary_table(scores: Sequence[Score]) -> tuple[list[str], list[list[str]]]:
 
 
 def summary_note(scores: Sequence[Score], limit: str, alarms: int) -> str:
-    """What the reader of an exported table must know, as it travels without the page."""
+    """The caption of an exported table, whose reader doesn't see the page's explanations."""
     note = f"Times are wall seconds, with a limit of {limit} a run."
     note += " PAR-2 is their mean, with an unsolved run at twice the limit."
     if any(score.taught for score in scores):

@@ -1,4 +1,8 @@
-"""The satisfiable share and the median time along one numeric column of the manifest."""
+"""The satisfiable share and the median time along one numeric column of the manifest.
+
+Instances with the same value are pooled, and those without the column are left out. An instance
+counts as satisfiable once any run gave a checked model.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence

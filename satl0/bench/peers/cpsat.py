@@ -2,7 +2,8 @@
 
 from ortools.sat.python import cp_model
 
-_WORKERS = 8  # with fewer, its portfolio leaves out the workers that lean on the LP
+# On any machine: with fewer, CP-SAT leaves out the strategies that rely on its linear relaxation.
+_WORKERS = 8
 
 
 def solve(

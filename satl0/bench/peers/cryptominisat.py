@@ -1,4 +1,4 @@
-"""CryptoMiniSat, with Gauss-Jordan elimination on the XOR rows that it is given."""
+"""CryptoMiniSat, with Gauss-Jordan elimination on the XOR rows that it is given. One thread."""
 
 from pycryptosat import Solver
 

@@ -28,7 +28,7 @@ def read(path: str) -> tuple[int, dict[str, list[list[int]]]]:
 
 
 def main(adapter_path: str, path: str, seed: str, variant: str) -> None:
-    gc.disable()  # or it would walk the rows again and again as they are read
+    gc.disable()  # the collector would scan the rows again and again as they are read
     adapter = ModuleType("adapter")
     SourceFileLoader("adapter", adapter_path).exec_module(adapter)
     variables, sections = read(path)

@@ -1,5 +1,17 @@
 """Write a formula in the form that suits a peer, and translate its answer back.
 
+A peer gets the constraints as the file states them, so exactly-one rows that a file spells out as
+clauses stay clauses. What a form has no section for is encoded as clauses by `reduction.cnf`.
+
+- "clauses", for most of PySAT's solvers, has nothing else.
+- "cardinality", for Minicard and Gluecard, has native at-most rows. An exactly-one row is a clause
+  and an at-most-one row.
+- "parity", for CryptoMiniSat, has native XOR rows. An exactly-one row is encoded, and is also given
+  as an XOR, which it implies, so that Gauss-Jordan elimination can use it.
+- "native", for CP-SAT and HiGHS, has every kind but coloured constraints.
+- "exact cover", for xcover and miniexact, has an option for each literal: see `_exact_cover`. It
+  can't express clauses, XORs or bounds above 1.
+
 The text starts with the number of variables. Each section is a line `WORD COUNT`, and then that
 many rows of integers, one to a line. A row of `at-most` starts with its bound. A row of
 `colours`, if there is that section, has a colour or 0 for each item of the `option` of its number.

@@ -1,13 +1,14 @@
 """HiGHS, on an integer program with a 0/1 column for each variable and no objective.
 
-An XOR has one more integer column, for the pairs among its true literals, which leave one over.
+Each constraint is a linear row. An XOR says that its literals sum to 2z + 1, for one more integer
+column z. HiGHS runs on one thread.
 """
 
 from collections import Counter
 
 from highspy import Highs, HighsLp, HighsModelStatus, HighsVarType, MatrixFormat, kHighsInf
 
-# Of a row, at least and at most.
+# The least and the most that a row may sum to. An at-most row brings its own bound.
 _TRUE_LITERALS: dict[str, tuple[float, float]] = {
     "or": (1, kHighsInf),
     "exactly-one": (1, 1),
@@ -22,7 +23,7 @@ def solve(
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("threads", 1)
     solver.setOptionValue("random_seed", seed)
-    # It doesn't look at the rows of a program without columns.
+    # HiGHS ignores the rows of a program that has no columns, so it gets at least one.
     solver.passModel(_program(max(variables, 1), sections))
     solver.run()
     status = solver.getModelStatus()

@@ -1,6 +1,6 @@
 """miniexact: exact cover by dancing links: Algorithm X, or with colours Algorithm C.
 
-Its variables are the primary items.
+Here `variables` is the number of primary items.
 """
 
 from miniexact import miniexacts_c, miniexacts_x
@@ -13,7 +13,7 @@ def solve(
 ) -> list[int] | None:
     options = sections["option"]
     items, primary = set().union(*options), range(1, variables + 1)
-    if not items.issuperset(primary):  # to it, an item in no option is an error
+    if not items.issuperset(primary):  # miniexact takes an item in no option for an error
         return None
     colours = sections.get("colours")
     solver = miniexacts_c() if colours else miniexacts_x()

@@ -1,4 +1,7 @@
-"""xcover: exact cover by dancing cells. Its variables are the primary items."""
+"""xcover: exact cover by dancing cells. Here `variables` is the number of primary items.
+
+xcover compiles its code when it is first imported, so the harness imports it once, untimed.
+"""
 
 from xcover import covers
 
@@ -8,7 +11,8 @@ def solve(
 ) -> list[int] | None:
     options = sections["option"]
     secondary = sorted({item for option in options for item in option if item > variables})
-    # It fails without options, and overlooks an item that is the only one. So add one of each.
+    # xcover fails on a problem without options, and overlooks the item of a problem that has only
+    # one. So a spare item is added, with an option that covers it.
     spare = max(secondary, default=variables) + 1
     primary = [*range(1, variables + 1), spare]
     if "colours" in sections:  # then it wants text, as in "item:colour"
