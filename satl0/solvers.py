@@ -1,4 +1,8 @@
-"""The classes of `pysat.solvers`, so that a script changes one import. See docs/pysat.md."""
+"""The classes of `pysat.solvers`, so that a script changes one import.
+
+Each is a `Solver` with its name fixed, and with the parameters of PySAT's class. `help(Solver)`
+says how they differ from PySAT's.
+"""
 
 # A script that imports * from PySAT's module gets CNFPlus and IDPool with it.
 from pysat.solvers import CNFPlus, IDPool, NoSuchSolverError, SolverNames

@@ -69,7 +69,7 @@ def _is_at_most(entry: Any) -> bool:
 
 
 def _at_most(row: Row, bound: int) -> tuple[Row, int]:
-    """A bound outside these says nothing more, and might not fit a solver's integers."""
+    """A bound below -1 or above the width means the same as those, and might overflow."""
     return row, max(-1, min(bound, len(row)))
 
 

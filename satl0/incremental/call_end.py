@@ -12,7 +12,7 @@ class CallEnd(Interruptible):
 
     @property
     def stop(self) -> Stop:
-        """Why it has passed."""
+        """Why the call had to end."""
         return Stop.INTERRUPT if self.is_interrupted() else Stop.TIME_LIMIT
 
     @property

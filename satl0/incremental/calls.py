@@ -1,4 +1,15 @@
-"""The course of a call: CDCL's first try, then the engines beside it, then check or proof."""
+"""The course of a call: CDCL's first try, then the engines beside it, then check or proof.
+
+Most calls are easy, so each starts with a short search by the CDCL solver that lasts from call to
+call. If that doesn't decide it, the search goes on, and after its head start (see
+`schedule.head_start`) the engines race it, on the formula with the assumptions as unit clauses.
+CaDiCaL holds the GIL, so beside it the engines share its core.
+
+A hard call without a budget may pass to a *finisher*, which is a CaDiCaL that is kept for such
+calls. That happens under the names of solvers that are stronger than Minicard, their stand-in, and
+when Minicard has an at-most row too wide for it to stop on time. With proofs, the CaDiCaL that
+writes them takes the hard calls instead.
+"""
 
 from contextlib import closing
 from dataclasses import replace
@@ -24,7 +35,9 @@ if TYPE_CHECKING:
     from satl0.formula.formula import Formula
     from satl0.incremental.proving import Prover
 
-_REFUTATIONS_KEPT = 100  # every call looks through them
+# A refutation by an engine or a finisher is kept, and answers any later call whose assumptions
+# include its core. Every call looks through them, so only the latest are kept.
+_REFUTATIONS_KEPT = 100
 _BUDGET_RAN_OUT = unknown(Stop.GAVE_UP, "the budget ran out")
 
 
@@ -66,7 +79,7 @@ class Calls:
         return self._propagator.propagate(assumptions, phase_saving)
 
     def is_refuted(self) -> bool:
-        """Whether the formula is known to have no model. As in PySAT, CaDiCaL never tells."""
+        """Whether the formula is known to have no model. As in PySAT, never under CaDiCaL."""
         if isinstance(self.cdcl, CadicalCdcl):
             return False
         return not self.propagate([], 0)[0]
@@ -118,7 +131,7 @@ class Calls:
             return unknown(end.stop, REASONS[end.stop])
 
     def proved(self, refutation: CallResult, end: CallEnd, budget: int | None = None) -> CallResult:
-        """The refutation, once the prover has a proof of it. Until then it doesn't count."""
+        """The refutation if the prover can prove it. If not, it is forgotten and UNKNOWN given."""
         others = [old for old in self._refutations if old is not refutation]
         known, self._refutations = self._refutations, others
         unproved = f"after {refutation.found_by}'s refutation, in the search for its DRAT proof"

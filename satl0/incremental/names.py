@@ -1,4 +1,4 @@
-"""The table of PySAT's solvers: the class of each, and the CDCL solver that passes for it."""
+"""The table of PySAT's solvers: the class of each, and the CDCL solver that runs in its place."""
 
 from typing import Literal, NamedTuple
 
@@ -12,8 +12,9 @@ _WITH_CARD = f"{_USUAL} native_card"
 class StandIn(NamedTuple):
     """`solver` takes every call. With `has_finisher`, FINISHER takes a hard one with no budget.
 
-    A call gets `least_conflicts` even if its budget is smaller, or is spent. `options` says what
-    `configure` does with its own.
+    `keeps_phases` says when every model must follow `set_phases` (see `phases`). A call gets
+    `least_conflicts` even if its budget is smaller, or is spent. `options` says what becomes of
+    the options that `configure` is given.
     """
 
     solver: str
@@ -43,6 +44,7 @@ def _cadical(version: str) -> StandIn:
 
 # Only solvers that can be stopped in time, and resumed under assumptions, run here. Minicard is
 # MiniSat with at-most constraints built in, and it answers as all of MiniSat's descendants do.
+# Lingeling's licence forbids commercial use, so it must never run here.
 _MINISAT = StandIn(MINICARD)
 _MINISAT_EP = StandIn(MINICARD, keeps_phases="always")
 _ERGO = StandIn(MINICARD, keeps_phases="if hard", options="refused")

@@ -1,4 +1,7 @@
-"""The options that `configure` takes. None may be dropped if a script could tell."""
+"""The options that `configure` takes.
+
+An option that would change what a script sees is passed on or refused, and never silently dropped.
+"""
 
 from collections.abc import Mapping
 from typing import Any

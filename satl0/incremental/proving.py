@@ -1,4 +1,4 @@
-"""The solver that writes the proofs of a `Solver`. Whoever refutes a call, it must do so too.
+"""The solver that writes the proofs of a `Solver`. It must repeat every refutation by another.
 
 Minicard writes no proofs, and the engines' certificates are not DRAT. So this is one more CaDiCaL.
 It holds plain clauses only, so its variables are the user's.
@@ -15,7 +15,9 @@ from satl0.incremental.stateful import CadicalCdcl
 from satl0.runtime.turns import finish
 
 _EMPTY_CLAUSE = "0"
-_LEAST_BUDGET = 1000  # conflicts; what is easy for one solver can take another a few more
+# In a call with a budget, the prover gets as many conflicts as that budget, and at least so many,
+# since what is easy for one solver can take another a few more.
+_LEAST_BUDGET = 1000
 
 
 class _Refutation(NamedTuple):

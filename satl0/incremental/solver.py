@@ -1,4 +1,4 @@
-"""`satl0.Solver`: the methods of PySAT's Solver. docs/pysat.md lists the differences."""
+"""`satl0.Solver`: the methods of PySAT's Solver. Each docstring says how its method differs."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from time import monotonic, process_time
@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from satl0.solving.answer import Answer
 
 Literals = Iterable[int]
-# Two hints that change only the speed and the choice of a model, and what is always on.
+# These have no effect. In PySAT the first two change only the speed and the choice of a model, and
+# the third turns on at-most constraints, which are always on here.
 _HARMLESS_KEYWORDS = ("incr", "warm_start", "native_card")
 _INTERRUPTED = unknown(Stop.INTERRUPT, REASONS[Stop.INTERRUPT])
 
@@ -35,8 +36,24 @@ def _assumed(calls: Calls, assumptions: Literals | None) -> list[int]:
 class Solver:
     """An incremental solver. CDCL goes first, and satl0's engines join a call that proves hard.
 
-    `name` chooses the CDCL solver, as in PySAT. `time` limits each call, in seconds, and `seed` is
-    for the engines. A second solver checks every model, and `answer` has the last call's credit.
+    It has the methods of PySAT's Solver. A second solver checks every model, and `answer` has the
+    last call's credit. `time` limits each call, in seconds, and `seed` is for the engines.
+
+    `name` chooses the CDCL solver, as in PySAT, but only one that can be stopped on time and then
+    resumed runs here. MiniSat-GH and CaDiCaL from 1.5.3 run as themselves, and CaDiCaL 1.5.3 runs
+    for 1.0.3. CaDiCaL 1.9.5 runs for Kissat, Lingeling and CryptoMiniSat. Minicard runs for all
+    others, and under the names of Glucose, Gluecard, MergeSat and the Maple solvers, CaDiCaL 1.9.5
+    takes over a hard call that has no budget. A stand-in follows the named solver's rules for
+    budgets and phases, but may find other models and need other amounts of work.
+
+    Literals may be NumPy integers. A 0, a bool or a float raises InputError, and nothing is added.
+    Flags such as `no_return` must be True or False, or 1 or 0. The keywords `incr`, `native_card`
+    and `warm_start` are accepted and have no effect. External propagators, activities,
+    `flip_bits`, `apply_jw` and CaDiCaL 3's variable pools raise NotImplementedError. PySAT's inner
+    attributes, such as `solver` and `prfile`, are not there.
+
+    Several solvers can work in different threads. Each belongs to one thread at a time, except for
+    `interrupt`. No child process is started, except for projection on a very large formula.
     """
 
     def __init__(
@@ -59,7 +76,7 @@ class Solver:
 
     @property
     def _methods(self) -> "type[Solver]":
-        """Whose methods call each other. PySAT's Solver never calls those of its subclass."""
+        """The class whose methods `enum_models` calls. PySAT's Solver ignores a subclass's."""
         return Solver
 
     def new(
@@ -89,7 +106,11 @@ class Solver:
             Solver.append_formula(self, bootstrap_with)
 
     def delete(self) -> None:
-        """Free the solvers. The last call's results can still be read."""
+        """Free the solvers.
+
+        `answer`, `get_status`, `get_model`, `get_core` and the times can still be read. A call
+        that needs a solver, `get_proof` included, raises InputError where PySAT's returns None.
+        """
         try:
             if self._outcome and self._outcome.status:  # a later clause may have voided the model
                 self._was_refuted = self._is_refuted()
@@ -115,17 +136,24 @@ class Solver:
     def add_atmost(
         self, lits: Literals, k: int, weights: Iterable[int] = (), no_return: bool = True
     ) -> bool | None:
-        """At most `k` of the literals are true. Every occurrence counts. Weights are refused."""
+        """At most `k` of the literals are true. Every occurrence counts. Weights are refused.
+
+        It works under every name. The variables of any encoding are hidden, and never clash with
+        yours.
+        """
         is_silent = flag("no_return", no_return)
         add_at_most((self._calls or self._deleted()).formula, lits, k, weights)
         return None if is_silent else not self._is_refuted()
 
     def add_xor_clause(self, lits: Literals, value: bool = True) -> None:
-        """An odd number of the literals is true; with `value=False`, an even number."""
+        """An odd number of the literals is true; with `value=False`, an even number.
+
+        It works under every name, through an encoding whose variables are hidden.
+        """
         add_xor((self._calls or self._deleted()).formula, lits, flag("value", value))
 
     def append_formula(self, formula: Any, no_return: bool = True) -> bool | None:
-        """Add a list of clauses, a PySAT CNF or CNFPlus, or a satl0.Formula."""
+        """Add a list of clauses, a PySAT CNF or CNFPlus, or a satl0.Formula without colours."""
         calls, is_silent = self._calls or self._deleted(), flag("no_return", no_return)
         if self._has_own_add_clause and not hasattr(formula, "blocks"):
             add_each(formula, self.add_clause, self.add_atmost)
@@ -136,7 +164,7 @@ class Solver:
 
     @property
     def _has_own_add_clause(self) -> bool:
-        """Whether a subclass waits to see every clause."""
+        """Whether a subclass overrides `add_clause`, so that every clause must go through it."""
         return False
 
     def _is_refuted(self) -> bool:
@@ -146,6 +174,9 @@ class Solver:
         """Whether the formula has a model in which the assumptions hold.
 
         If `time` ends first, this raises TimeoutError: False or None would be read as UNSAT.
+        After that, or after Ctrl-C, the solver can be used again and has kept its progress. A limit
+        holds within about a second, and every call gets a first try of up to about 0.1 s.
+        Assumptions may repeat. Budgets and `interrupt` affect only `solve_limited`.
         """
         calls = self._calls or self._deleted()
         end = NO_END
@@ -202,7 +233,11 @@ class Solver:
     def enum_models(
         self, assumptions: Literals = (), projection: Iterable[int] = ()
     ) -> Iterator[list[int]]:
-        """Each model is blocked by a clause, for good. `time` limits the search for each."""
+        """Yield the models, and add a clause that blocks each, which stays in the solver.
+
+        The solver's `time` limits the search for each model, and then raises TimeoutError. A
+        `projection` on a variable that the solver hasn't seen raises InputError.
+        """
         calls = self._calls or self._deleted()
         shown = copied(projection, "a projection")
         assumed, formula = _assumed(calls, assumptions), calls.formula
@@ -220,17 +255,26 @@ class Solver:
             yield model
 
     def conf_budget(self, budget: int = -1) -> None:
-        """Limit CDCL's conflicts in `solve_limited`. 0 or -1 lifts the limit."""
+        """Limit CDCL's conflicts in `solve_limited`. 0 or -1 lifts the limit.
+
+        Like the other budgets, it counts only CDCL's work, but ends the call for the engines too.
+        """
         self._limit("conflicts", budget)
 
     def prop_budget(self, budget: int = -1) -> None:
-        """Limit CDCL's propagations in `solve_limited`. 0 or -1 lifts both budgets."""
+        """Limit CDCL's propagations in `solve_limited`. 0 or -1 lifts both budgets.
+
+        Under the names that run CaDiCaL, this raises NotImplementedError.
+        """
         if isinstance((self._calls or self._deleted()).cdcl, CadicalCdcl):
             not_offered("prop_budget with CaDiCaL", "use conf_budget or time")()
         self._limit("propagations", budget)
 
     def dec_budget(self, budget: int) -> None:
-        """Limit CaDiCaL's decisions in `solve_limited`. 0 or -1 lifts the limit."""
+        """Limit CaDiCaL's decisions in `solve_limited`. 0 or -1 lifts the limit.
+
+        Under the names that don't run CaDiCaL, this raises NotImplementedError.
+        """
         if not isinstance((self._calls or self._deleted()).cdcl, CadicalCdcl):
             not_offered("dec_budget without CaDiCaL", "use conf_budget or time")()
         self._limit("decisions", budget)
@@ -241,7 +285,10 @@ class Solver:
         (self._calls or self._deleted()).cdcl.set_budget(count, min(int(budget), ENDLESS))
 
     def interrupt(self) -> None:
-        """From any thread: `solve_limited` returns None, until `clear_interrupt`."""
+        """From any thread: `solve_limited` returns None, until `clear_interrupt`.
+
+        It works under every name, without `expect_interrupt`. It doesn't affect `solve`.
+        """
         self._interrupted = True
 
     def clear_interrupt(self) -> None:
@@ -250,7 +297,11 @@ class Solver:
     def propagate(
         self, assumptions: Literals = (), phase_saving: int = 0
     ) -> tuple[bool, list[int]]:
-        """Whether unit propagation from the assumptions meets no conflict, and what it sets."""
+        """Whether unit propagation from the assumptions meets no conflict, and what it sets.
+
+        Under the names that run CaDiCaL, Minicard answers this. After a conflict, the last literal
+        may differ from PySAT's.
+        """
         calls = self._calls or self._deleted()
         if phase_saving not in (0, 1, 2):
             raise OptionError(f"phase_saving must be 0, 1 or 2, not {phase_saving!r}")
@@ -261,21 +312,37 @@ class Solver:
         return result
 
     def set_phases(self, literals: Literals = (), hard: bool = False) -> None:
-        """The values that CDCL tries first. Under some names every model follows them."""
+        """Set the phases: the values that CDCL tries first.
+
+        Under MiniSat-GH, MiniSat-EP and Lingeling, under Ergo with `hard=True`, and under CaDiCaL
+        from 1.5.3 after `configure({"elim": 0})`, every model follows them as far as it can,
+        whoever found it: no other model keeps the phases that it keeps, and one more. So with all
+        phases false, the models are minimal. As in PySAT, MiniSat-GH is sure to do so only if
+        every variable has a phase. Otherwise the phases guide CDCL, and not the engines.
+        """
         calls, hard = self._calls or self._deleted(), flag("hard", hard)
         calls.set_phases(calls.formula.row(literals, "phases"), hard)
 
     def configure(self, parameters: Mapping[str, float]) -> None:
-        """Set CaDiCaL's options. As in PySAT, most other solvers ignore them."""
+        """Set the options of CaDiCaL from 1.5.3. The CaDiCaL that writes proofs doesn't get them.
+
+        Turning on `factor` or a `check` option raises NotImplementedError. So does an option of
+        Ergo or Glucose 4.2, unless it is `rnd-seed` or turns random decisions off. As in PySAT,
+        the other names ignore options.
+        """
         (self._calls or self._deleted()).configure(parameters)
 
     def start_mode(self, warm: bool = False) -> None:
-        """A hint with no effect here: every call starts from the top."""
+        """Accepted, with no effect: no call keeps the decisions of the one before."""
         flag("warm", warm)
 
     @Computed
     def answer(self) -> "Answer | None":
-        """The last call's answer, with who found it and who checked it. None before any call."""
+        """The last call's answer, with who found it and who checked it. None before any call.
+
+        An UNSAT is checked only if it has a certificate. Any other has an empty `checked_by`, and
+        its `reason` says that it is unconfirmed.
+        """
         return self._outcome.answer(self._variables, self._seconds) if self._outcome else None
 
     def get_status(self) -> bool | None:
@@ -293,14 +360,33 @@ class Solver:
         return outcome.literals.copy() if is_unchanged or not self._is_refuted() else None
 
     def get_core(self) -> list[int] | None:
-        """Assumptions that can't hold together. None, as in PySAT, if none of them is needed."""
+        """Assumptions that can't hold together. None, as in PySAT, if none of them is needed.
+
+        The core need not be minimal; `satl0.solve(..., core=True)` gives one that is. After an
+        engine's certificate it has the assumptions that the certificate uses, and after the
+        `search` engine it has them all.
+        """
         outcome = self._outcome
         return (outcome.literals.copy() or None) if outcome and outcome.status is False else None
 
     def get_proof(self) -> list[str] | None:
         """With `with_proof`, the lines of a DRAT proof. Without it, None.
 
-        After False they end with the empty clause, and refute the clauses with the call's core.
+        It works under every name, and the proof is over your own variables.
+
+        - After False, it refutes the clauses, and ends with the empty clause.
+        - After False with a core, it refutes the clauses together with the core's literals as unit
+          clauses. Every line but the last follows from the clauses alone.
+        - At other times it has the lines of the last refutation that follow from the clauses
+          alone, or is [] if there was none.
+
+        CaDiCaL 1.9.5 writes every proof, so with `with_proof` a call returns False only once that
+        has refuted it too, even if an engine came first and keeps the credit. A proof that spans
+        new clauses or other assumptions has no deletions, so it is slower to check.
+
+        DRAT speaks of clauses only, so after `add_atmost` or `add_xor_clause` this raises
+        NotImplementedError. The proof is kept in a temporary file. If a write to that has failed,
+        this raises InputError.
         """
         calls = self._calls or self._deleted()
         if not calls.with_proof:
@@ -319,7 +405,7 @@ class Solver:
         return (self._calls or self._deleted()).formula.variables
 
     def nof_clauses(self) -> int:
-        """As CDCL counts them: without those that it has simplified away."""
+        """As CDCL counts them: with those of encodings, and without those it has simplified."""
         cdcl = (self._calls or self._deleted()).cdcl
         cdcl.catch_up()
         return cdcl.solver.count_clauses()
@@ -336,7 +422,7 @@ class Solver:
         return self._total_time
 
     def supports_atmost(self) -> bool:
-        """Not with proofs, so that a script that asks first falls back on clauses."""
+        """True, except with `with_proof`, so that a script that asks falls back on clauses."""
         return not (self._calls and self._calls.with_proof)
 
     def activate_atmost(self) -> None:

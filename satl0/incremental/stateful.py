@@ -19,10 +19,13 @@ _FIRST_PROPAGATIONS = 1_000_000
 _FIRST_CADICAL_CONFLICTS = 300  # fewer, since it has no limit on propagations
 _LEAST_CONFLICTS_IN_A_TURN = 100  # with fewer, starting CaDiCaL again costs more than its search
 _MOST_DECISIONS = 2**31 - 1  # that CaDiCaL takes as the budget of one turn
-_GROWTH_OF_A_TURN = 1.1  # long turns suit CaDiCaL, and short ones the engines that join early
+# Each turn is longer than the last by this factor. Short turns let the engines join early in a
+# call, and long ones waste less of CaDiCaL's time on starting again.
+_GROWTH_OF_A_TURN = 1.1
 _LONGEST_TURN = 0.5  # seconds that Ctrl-C may have to wait for CaDiCaL
-# Minicard reads an at-most row whenever one of its literals is set. If that comes to more than so
-# many literals for a propagation, the budgets of the first try shrink to match.
+# Minicard reads a whole at-most row whenever one of its literals is set, which makes propagations
+# slow on wide rows. If an average variable makes it read more literals than this, the budgets of
+# the first try shrink in proportion.
 _USUAL_READING = 200
 # On a wider row, MiniSat's steps take quadratic time: tenths of a second, in which it can't stop.
 _VERY_WIDE = 20_000
@@ -43,7 +46,9 @@ class Cdcl(ABC):
         self.limits: dict[str, int] = {}
         self.literals = 0  # in the clauses that are loaded
         self.has_very_wide_rows = False
-        self._reading = 0  # of rows that are read whole, in literals, if every variable is set once
+        # The literals that MiniSat reads in at-most rows and very wide clauses, if every variable
+        # is set once. That is the sum of their squared widths.
+        self._reading = 0
         self._numbering = Numbering()
         self._backlog = Backlog(formula)
 
