@@ -28,7 +28,7 @@ _HOMES = {
     "solve": "solve:command",
 }
 _OTHER_SPELLINGS = {"color": "colour"}  # accepted, but not listed
-# Python looks for cycles after every 700 new objects, which is a twentieth of a small solve.
+# By default the garbage collector runs so often during imports that it slows a small solve.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
@@ -60,7 +60,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    # The matrices are small, and the second core is for CDCL.
+    # The matrices are too small to gain from BLAS threads, which would take cores from CDCL.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     defer_rare_imports()

@@ -53,10 +53,10 @@ _suite_flags = shared.flags(
         "--cores",
         type=shared.Count(MAX_JOBS),
         metavar="N",
-        help="Pin each run to this many cores. Default: it may use all.",
+        help="Pin each run to this many cores of its own. Needs Linux. Default: it may use all.",
     ),
     shared.jobs_flag("Runs at once. More than one disturbs the times."),
-    shared.seed_flag,
+    shared.seed_flag("The solvers' seed. For a peer that takes none, it shuffles the constraints."),
     shared.reading_flags,
 )
 
@@ -86,15 +86,33 @@ def compare(jobs: int, **flags: Any) -> None:
 @click.command("bench")
 @_suite_flags
 @click.option(
-    "--repeat", type=shared.Count(MAX_REPEAT), default=1, metavar="N", help="Seeds to run."
+    "--repeat",
+    type=shared.Count(MAX_REPEAT),
+    default=1,
+    metavar="N",
+    help="Run so many seeds, from --seed on.",
 )
-@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@click.option("-o", "--out", default="results", show_default=True, metavar="DIR")
+@click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Run on this Dask cluster. It needs this version of satl0, and no shared disk.",
+)
+@click.option(
+    "-o",
+    "--out",
+    default="results",
+    show_default=True,
+    metavar="DIR",
+    help="The folder of results.",
+)
 def bench(jobs: int, scheduler: str | None, out: str, **flags: Any) -> None:
     """Run a suite, and write results.jsonl, summary.csv and report.html into DIR.
 
     Only the runs that DIR lacks are made, so a command resumes, and may add solvers, files or
-    repeats. Exit code 3 means a wrong answer or a disagreement.
+    repeats. Other limits or seeds, a changed file and a changed solver are refused.
+
+    Folders are searched to any depth, and a MANIFEST.tsv may give each file's mode and known
+    status. Every model is checked. Exit code 3 means a wrong answer or a disagreement.
 
     \b
     Example:
@@ -130,6 +148,8 @@ def bench(jobs: int, scheduler: str | None, out: str, **flags: Any) -> None:
 )
 def report(folders: tuple[str, ...], out: str | None, export: bool, against: str | None) -> None:
     """Make summary.csv and report.html again from the results in DIR, or merge several.
+
+    Exit code 3 means a wrong answer or a disagreement.
 
     \b
     Example:

@@ -23,14 +23,17 @@ Verdict = tuple[bool, str]  # whether it is valid, and what that means or why no
 @shared.assume_flag
 @shared.reading_flags
 def command(file: str, solution: str, assume: list[int], **reading: Any) -> None:
-    """Check a solver's model of FILE with PySAT, or a certificate. Exit code: 0 valid, 1 not.
+    """Check a solver's model of FILE with PySAT, or a certificate.
 
     SOLUTION holds competition lines, MiniSat's result, bare literals, satl0's JSON, or a
     certificate from `solve --proof`; "-" is standard input. It may be compressed. Of several
-    models, every one is checked.
+    models, every one is checked, and the first invalid one is named. A model may leave a variable
+    out if its other literals satisfy every clause. DRAT proofs are not read.
 
     If FILE is a DIMACS graph, SOLUTION holds the output of `colour`, `l VERTEX COLOUR` lines, a
     colour for each vertex, or a certificate from `colour --proof`.
+
+    Exit code: 0 valid, 1 invalid or error, 2 wrong usage.
 
     \b
     Examples:

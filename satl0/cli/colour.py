@@ -82,7 +82,7 @@ def command(
                 printer.show_changes(bounds, run.seconds)
 
     def finish(stopped: Stop | None) -> int:
-        bounds = run.bounds  # once, since the search may still be going on
+        bounds = run.bounds  # read only once, since the search may still be changing them
         try:
             result = run.conclude(bounds, stopped)
         except PartlyWritten as error:

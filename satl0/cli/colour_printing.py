@@ -25,7 +25,7 @@ class ColourPrinter:
     def __init__(self, as_json: bool, quiet: bool, no_model: bool) -> None:
         self._as_json, self._no_model = as_json, no_model
         self.has_comments = not (as_json or quiet)
-        self._lower = 1  # which is no news
+        self._lower = 1  # a lower bound of 1 is not worth a line
         self._upper: int | None = None
 
     def show_graph(self, graph: "Graph") -> None:
@@ -64,7 +64,7 @@ class ColourPrinter:
 
 
 def outcome(result: "Colouring") -> str:
-    """In a few words."""
+    """The result in a few words, for the last comment and for the plot."""
     if result.colours is not None:
         verdicts = {Status.SAT: "enough", Status.UNSAT: "too few", Status.UNKNOWN: "undecided"}
         return f"{counted(result.colours, 'colours')}: {verdicts[result.status]}"
@@ -76,7 +76,7 @@ def outcome(result: "Colouring") -> str:
 
 
 def _comments(result: "Colouring") -> Iterator[str]:
-    """`satl0 check` holds a colouring to the numbers of colours that these lines state."""
+    """`formats.colouring` parses the numbers of colours in these lines, so keep their wording."""
     yield from (f"seen: {line}" for line in result.seen)
     if result.reason:
         yield f"reason: {result.reason}"

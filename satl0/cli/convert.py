@@ -32,11 +32,16 @@ _OTHER_FORMATS = [name for name in FORMATS if name != DEFAULT_FORMAT]
 def command(
     file: str, stage: str, out: str, colours: int | None, assume: list[int], **reading: Any
 ) -> None:
-    """Export a stage of the reduction.
+    """Write a formula in another format, or as its linear system.
 
-    `--to cnf` encodes exactly-one, at-most and XOR constraints as clauses, with new variables.
+    cnf, 1in3 and dlx keep the answer and the count. Each variable keeps its number, and if new
+    ones are needed, a `c p show` line lists the old. dlx can't hold XORs, a projection, a
+    multiplier or weights. mtx and npz (for scipy.sparse.load_npz) hold the matrix A; b is all ones.
+
     With --assume, `--to cnf` is the formula that a DRAT proof under the same assumptions refutes.
-    With --colours, FILE is a DIMACS graph, and the formula's models are its colourings.
+
+    With --colours K, FILE is a DIMACS graph, and variable K(v - 1) + c means that vertex v may take
+    colour c. A model may allow a vertex several colours, so models can outnumber colourings.
 
     \b
     Example:

@@ -46,7 +46,7 @@ def command(
     """Count the models of a file, or of standard input.
 
     XOR systems are counted by their rank, exact covers by exhaustive search, and other formulas
-    by Ganak, or by listing their models if that ends first.
+    by Ganak, or by listing their models if that ends first or Ganak is not installed.
     The file's projection and multiplier are followed, and a file with weights is refused.
     A count can't be checked. One that is cut short is a lower bound.
 

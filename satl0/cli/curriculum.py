@@ -16,7 +16,7 @@ from satl0.solving.options import Options
 @click.option("-o", "--out", required=True, metavar="OUT", help="The .npz file to write.")
 @shared.solve_flags("curriculum", "fill", "depth", "columns", "samples", "witness")
 @shared.time_flag("A limit for finding the witness.")
-@shared.seed_flag
+@shared.solve_flags("seed")
 @shared.reading_flags
 def command(
     file: str,
@@ -30,6 +30,9 @@ def command(
     **flags: Any,
 ) -> None:
     """Build the tree and its lessons around a model of FILE, and save them. Trains nobody.
+
+    `satl0 inspect OUT` describes the result. In Python,
+    `satl0.train(satl0.Curriculum.load(OUT).lessons())` teaches it to a student.
 
     \b
     Example:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _ABOVE_ZERO_TO_ONE = shared.Real(0, 1, min_open=True)
 _LITERALS_AS_CNF = 13  # a clause of three and three of two, each with its closing zero
-_ENTRIES_PER_CELL = 5  # bounds the entries of queens and Langford pairs, by the size squared
+_ENTRIES_PER_CELL = 5  # queens and Langford pairs of size n have under this times n * n entries
 _ENTRIES_PER_SYMBOL = 3  # an option of a Latin square names a hole, a row and a column
 
 
@@ -40,6 +40,10 @@ class _Several(click.ParamType):
 def command() -> None:
     """Make instances. Each file's header holds the command that gives the same bytes again.
 
+    --count fills a folder, with a file for each seed and a MANIFEST.tsv. Sizes, ratios and holes
+    may be lists with commas. Each combination then gets a subfolder, such as n50-r3.5, and its
+    values become columns of the manifest, for `report --against`.
+
     \b
     Example:
       satl0 generate 1in3 --planted --regular -n 2400 --ratio 0.95 --count 10 -o regular
@@ -47,9 +51,11 @@ def command() -> None:
 
 
 _output_flags = shared.flags(
-    shared.seed_flag,
+    shared.seed_flag("Picks the instance. Default: 0."),
     click.option(
-        "--count", type=shared.Count(limits.MAX_COUNT), help="Fill a folder, a seed a file."
+        "--count",
+        type=shared.Count(limits.MAX_COUNT),
+        help="Fill a folder with so many files, one for each seed from --seed on.",
     ),
     click.option("-o", "--out", default="-", help="File or folder. Default: standard output."),
 )
@@ -63,7 +69,7 @@ def _common_flags(variables: int, ratio: float) -> shared.Decorator:
             type=_Several(shared.Count(limits.MAX_GENERATED_VARIABLES)),
             default=variables,
             metavar="N[,N...]",
-            help="A list fills a folder for each size.",
+            help="The number of variables. A list fills a folder for each size.",
             show_default=True,
         ),
         click.option(
@@ -78,7 +84,9 @@ def _common_flags(variables: int, ratio: float) -> shared.Decorator:
     )
 
 
-_as_cnf_flag = click.option("--as-cnf", is_flag=True, help="Write shuffled plain CNF, pairwise.")
+_as_cnf_flag = click.option(
+    "--as-cnf", is_flag=True, help="Spell each constraint out as four clauses, and shuffle them."
+)
 
 
 def _q_flag(default: float) -> shared.Decorator:
@@ -89,7 +97,14 @@ def _q_flag(default: float) -> shared.Decorator:
 
 
 @command.command("ksat")
-@click.option("-k", "--width", type=shared.Count(limits.MAX_WIDTH), default=3, show_default=True)
+@click.option(
+    "-k",
+    "--width",
+    type=shared.Count(limits.MAX_WIDTH),
+    default=3,
+    show_default=True,
+    help="Literals in a clause.",
+)
 @_common_flags(100, 4.26)
 def ksat_command(**flags: Any) -> None:
     """Uniform random k-SAT.
@@ -120,12 +135,12 @@ def planted_command(**flags: Any) -> None:
 
 @command.command("1in3")
 @click.option("--planted", is_flag=True, help="Build it around a hidden model.")
-@click.option("--regular", is_flag=True, help="Make the degrees as even as possible.")
+@click.option("--regular", is_flag=True, help="Use the variables as equally often as possible.")
 @click.option("--signed", is_flag=True, help="Allow negated literals.")
 @_as_cnf_flag
 @_common_flags(300, 0.95)
 def one_in_three_command(**flags: Any) -> None:
-    """Random 1-in-3-SAT.
+    """Random 1-in-3-SAT. Exactly one of the three literals in each line must be true.
 
     \b
     Example:
@@ -137,9 +152,19 @@ def one_in_three_command(**flags: Any) -> None:
 
 
 _family_flags = shared.flags(
-    click.option("--blocks", type=shared.Count(limits.MAX_BLOCKS), default=40, show_default=True),
     click.option(
-        "--patterns", type=shared.Count(limits.MAX_PATTERNS), default=16, show_default=True
+        "--blocks",
+        type=shared.Count(limits.MAX_BLOCKS),
+        default=40,
+        show_default=True,
+        help="The variables fall into so many blocks.",
+    ),
+    click.option(
+        "--patterns",
+        type=shared.Count(limits.MAX_PATTERNS),
+        default=16,
+        show_default=True,
+        help="In a member's hidden model, each block shows one of so many patterns.",
     ),
     click.option(
         "--new",
@@ -252,6 +277,8 @@ def latin_command(
     sizes: tuple[int, ...], holes: tuple[float, ...], balanced: bool, **output: Any
 ) -> None:
     """A random Latin square with holes to fill (QWH), as DLX.
+
+    The holes are cut from a full square, so there is always a cover.
 
     \b
     Example:

@@ -14,7 +14,8 @@ from satl0.cli import shared
 @click.option(
     "--plot",
     metavar="OUT",
-    help="Draw the tree, or an instance's system. The suffix sets the format. Default: PNG.",
+    help="Draw the tree, or an instance's system. A large tree is shown in part. The suffix sets "
+    "the format. Default: PNG.",
 )
 @shared.reading_flags
 def command(path: str, plot: str | None, **reading: Any) -> None:

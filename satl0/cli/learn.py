@@ -15,7 +15,7 @@ from satl0.cli import shared
 @click.option("--student", metavar="FILE", help="Add to this stored student.")
 @shared.time_flag("Stop solving members in time to finish within about this long.")
 @shared.jobs_flag("Members to solve at once.")
-@shared.seed_flag
+@shared.solve_flags("seed")
 @shared.reading_flags
 def command(paths: tuple[str, ...], out: str, **options: Any) -> None:
     """Learn what the models of a family of instances share, for `solve --student`.

@@ -1,4 +1,8 @@
-"""An answer as SAT Competition lines, or as JSON."""
+"""An answer as SAT Competition lines, or as JSON.
+
+The `c` lines are for people, and their wording may change. The JSON's fields are for programs, and
+must keep their names and meanings.
+"""
 
 import json
 import sys

@@ -28,7 +28,8 @@ paper:     the paper's methods, run here.
 improved:  satl0's own l1 solver, grader and factoriser, on the same samples.
 Validated: the share of the non-zero samples whose solutions pass the grader.
 Recovered: the trials in which the student's X equals the teacher's, up to order and sign.
-The paper leaves choices open, so these problems may be easier than its own: see docs/papers.md."""
+The paper leaves choices open, so these problems may be easier than its own. --steps, --density
+and --sampler vary those choices."""
 
 
 @click.command("reproduce")
@@ -58,12 +59,16 @@ The paper leaves choices open, so these problems may be easier than its own: see
     type=click.Choice(["balanced", "bernoulli"]),
     help="bernoulli draws independently, as in the paper's (A1). Default: balanced.",
 )
-@shared.seed_flag
+@shared.seed_flag("Fixes all random choices.")
 def command(as_json: bool, method: str | None, share: float, seed: int, **choices: Any) -> None:
     """Run Table 1 of the paper, with its methods and with improved ones. Takes about a minute.
 
+    The results are printed beside the published figures. --steps, --density and --sampler vary
+    what the paper leaves open. With --json, each column is an object with method, curriculum,
+    depth, m, n, p, rank, samples, validated (0 to 1), recovered, trials and seconds.
+
     \b
-    Example:
+    Examples:
       satl0 reproduce --method improved --share 0.02
       satl0 reproduce --method paper --share 0.02 --steps 200 --sampler bernoulli
     """

@@ -1,4 +1,4 @@
-"""Flags and habits that several commands have in common."""
+"""The flags, the reading of files and the progress bar that several commands have in common."""
 
 import math
 import re
@@ -65,6 +65,10 @@ def time_flag(help: str, default: float | None = None) -> Decorator:
     return click.option("--time", default=default, show_default=True, help=help, **_PARSING["time"])
 
 
+def seed_flag(help: str) -> Decorator:
+    return click.option("--seed", metavar="N", help=help, **_PARSING["seed"])
+
+
 def jobs_flag(help: str) -> Decorator:
     return click.option("--jobs", type=Count(MAX_JOBS), default=1, metavar="N", help=help)
 
@@ -114,7 +118,6 @@ def _solve_flag(name: str) -> Decorator:
     return click.option(spelt(name), **settings | _PARSING.get(name, {}))
 
 
-seed_flag = solve_flags("seed")
 assume_flag = solve_flags("assume")
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 quiet_flag = click.option("-q", "--quiet", is_flag=True, help="Print no c lines.")
@@ -131,7 +134,11 @@ reading_flags = flags(
         help='1in3 reads each line as "exactly one of these". Default: what the header says.',
     ),
     click.option("--strict", is_flag=True, help="Make warnings about the file errors."),
-    click.option("--relaxed", is_flag=True, help="Accept a file that looks truncated."),
+    click.option(
+        "--relaxed",
+        is_flag=True,
+        help="Accept a file that looks truncated, lacks its zeros, or has a stray empty clause.",
+    ),
 )
 
 

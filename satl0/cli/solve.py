@@ -52,7 +52,11 @@ def command(
     learns it and solves the instance by l1. PySAT checks every model. A flag for the teacher or
     the student implies --method curriculum.
 
-    Exit code: 10 satisfiable, 20 unsatisfiable, 0 unknown, 1 error, 2 wrong usage.
+    The output follows the SAT Competition: `c` lines are comments, `s` gives the status, and `v`
+    the model. The time limit, Ctrl-C and SIGTERM print the best answer so far.
+
+    Exit code: 10 satisfiable, 20 unsatisfiable, 0 unknown, 1 error, 2 wrong usage, or 128 plus the
+    number of a signal that left no answer.
 
     \b
     Examples:

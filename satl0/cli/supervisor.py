@@ -1,7 +1,13 @@
 """End the process on time, on a signal, or on an error, and never with a traceback for those.
 
-The command runs in a second thread, so that this one can act even while it is inside a long
-library call or waits for input.
+The command runs in a second thread, so that the main one can act even while the command is inside
+a long library call or waits for input. A command says with `if_stopped` how to print its best
+answer so far. The main thread does that on SIGINT, SIGTERM, SIGHUP, SIGQUIT or SIGALRM, or once the
+deadline has passed. A lock keeps the two threads from printing at once.
+
+A command sets its own exit code. Otherwise it is 1 after an error, which includes a failed write to
+standard output, and 2 after wrong usage. It is 128 plus the signal's number if a signal left no
+answer, and _CLOSED_PIPE if the reader of standard output went away, as `head` does.
 """
 
 import os
@@ -22,9 +28,11 @@ from satl0.cli.streams import guard_standard_streams, reader_left
 from satl0.runtime.deadline import NEVER, Deadline
 
 _STARTED = monotonic()
-_GRACE = 0.4  # for the command to notice the deadline itself
-_CLOSED_PIPE = 141
-_SECONDS_FOR_A_SLOW_READER = 2.0  # after a signal; then even half a model must do
+_GRACE = 0.4  # seconds for the command to notice the deadline itself
+_CLOSED_PIPE = 141  # 128 plus SIGPIPE, as a shell reports it
+# After a signal, a command that is blocked in printing gets so long to finish its part. Then the
+# process ends, even in the middle of a model.
+_SECONDS_FOR_A_SLOW_READER = 2.0
 
 
 @dataclass
@@ -53,13 +61,13 @@ def if_stopped(print_best: Callable[[Stop], int], deadline: Deadline) -> None:
 
 @contextmanager
 def printing_a_part() -> Iterator[None]:
-    """The command prints a part of its answer, and last words must wait until that is whole."""
+    """The command prints a part of its answer, and `print_best` must wait until that is whole."""
     with _printing:
         yield
 
 
 def begin_final_output() -> None:
-    """The command is about to print its answer, so no last words may be printed over it."""
+    """The command is about to print its answer, so `print_best` must no longer be called."""
     with _printing:
         _watch.print_best, _watch.deadline = None, NEVER
 
