@@ -1,4 +1,9 @@
-"""Propagate every case that would break a constraint behind auxiliary variables.
+"""One pass of unit propagation, for the rules that derive a constraint from its encoding.
+
+A case is a set of literals that are taken to be true. So is each proven literal whose negation is
+in the step's clauses. The pass visits those clauses once, in order. If the negations of all but a
+clause's first literal are true, the first becomes true. That is a conflict if the first one's
+negation is true as well. The step's writer must order the clauses so that one pass is enough.
 
 Many cases go side by side. A literal's mask has a bit for each case in which it must be true.
 """
@@ -43,8 +48,7 @@ def batches(cases: Iterator[Sequence[int]]) -> Iterator[Batch]:
 def propagate(
     facts: Facts, clauses: list[list[int]], masks: dict[int, int], every_case: int
 ) -> tuple[dict[int, int], int]:
-    """Visit the clauses once, in order. Each makes its first literal true in the cases where all
-    its others are false. Gives the masks, and the cases with a conflict."""
+    """Gives the masks after the pass, and the mask of the cases with a conflict."""
     for literal in filter(facts.is_proven, {-x for clause in clauses for x in clause}):
         masks[literal] = every_case
     conflicts = 0

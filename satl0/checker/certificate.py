@@ -1,4 +1,10 @@
-"""Check a certificate's steps in exact integers: see docs/certificates.md."""
+"""Check a certificate's steps in exact integers, by the rules in `rules/`.
+
+Every constraint is derived again from the formula as it was read. A certificate may come from
+anyone, so the memory needed follows the lengths of the formula and the certificate, whatever
+numbers they hold. The only exception is a few tables of a colouring's edges, which `MOST_VERTICES`
+in `colour_cases.py` bounds.
+"""
 
 from collections.abc import Iterable
 

@@ -1,6 +1,6 @@
-"""Read a `colouring` step, and go through its cases: see docs/certificates.md.
+"""Read a `colouring` step, and go through its cases. `rules/colouring.py` specifies them.
 
-Where the edges come from, a formula or a graph, is the caller's business.
+The caller supplies the edges, from a formula or from a graph.
 """
 
 from typing import Any, NamedTuple
@@ -21,8 +21,11 @@ class Split(NamedTuple):
 
 
 class ColourCases(NamedTuple):
-    """`rows` has a literal for each vertex and colour. No case reads an edge unless both its ends
-    are named: `named_rows` has such vertices, and `named_colours` the colours of the palette's."""
+    """`rows` has a literal for each vertex and colour.
+
+    Only the edges between vertices that some case names are needed. `named_rows` has those vertices
+    that are rows, and `named_colours` the colours of those that are in the palette.
+    """
 
     rows: Array
     cases: list[Split | Weighing]

@@ -10,7 +10,8 @@ from satl0.runtime.deadline import NEVER, Deadline
 
 _WIDEST_PAIRWISE = 8  # 28 pairs; wider rows take fewer clauses with commanders
 _COMMANDED = 4  # literals for each commander, which keeps its own pairs few
-# Solvers reason better in unary, but it takes about `bound` clauses for a literal. Binary takes 16.
+# Solvers reason better about a sum in unary, but that takes about `bound` clauses for each literal.
+# A sum in binary takes 16, whatever the bound.
 _HIGHEST_UNARY_BOUND = 24
 # MiniSat reads a clause from its start for each literal that turns false, so it gets no wider ones.
 _WIDEST_CLAUSE = 500
@@ -61,7 +62,7 @@ def fresh_variables(variables: int) -> Iterator[int]:
 
 
 def _narrowed(clauses: Clauses, fresh: Iterator[int]) -> Clauses:
-    """In a very wide clause, a fresh variable speaks for each stretch of literals."""
+    """In a very wide clause, a fresh variable takes the place of each stretch of literals."""
     for clause in clauses:
         while len(clause) > _WIDEST_CLAUSE:
             speakers = []
@@ -73,7 +74,7 @@ def _narrowed(clauses: Clauses, fresh: Iterator[int]) -> Clauses:
 
 
 def _at_most_one(literals: list[int], fresh: Iterator[int]) -> Clauses:
-    """Commander encoding: a fresh variable speaks for each group, until few are left."""
+    """Commander encoding: a fresh variable takes the place of each group, until few are left."""
     while len(literals) > _WIDEST_PAIRWISE:
         groups = [literals[i : i + _COMMANDED] for i in range(0, len(literals), _COMMANDED)]
         literals = [next(fresh) for _ in groups]
@@ -83,7 +84,8 @@ def _at_most_one(literals: list[int], fresh: Iterator[int]) -> Clauses:
 
 
 def _one_colour(literals: list[int], colours: Iterator[int], fresh: Iterator[int]) -> Clauses:
-    """A fresh variable speaks for each colour, and a literal without a colour for itself."""
+    """A literal with a colour implies that colour's fresh variable. At most one of those variables
+    and the literals without a colour may be true."""
     speakers: dict[int, int] = {}
     plain = []
     for literal, colour in zip(literals, islice(colours, len(literals)), strict=True):

@@ -17,9 +17,11 @@ from satl0.formula.limits import MAX_VARIABLES
 from satl0.runtime.deadline import NEVER, Deadline
 
 MOST_BITS = 64  # in a certificate's numbers, which keeps a check quick
-_MOST_IMPLIED_CLAUSES = 10_000  # in one constraint, beside those stated; keeps a check quick
-_MEAN_IMPLIED_WIDTH = 64  # the most, in those clauses
-_FEW_LITERALS = 6  # whose pairs are quicker to look up one by one
+# A constraint that clauses spell out is checked clause by clause. To keep that quick, it may need
+# only so many clauses more than are known, and those only so many literals on average.
+_MOST_IMPLIED_CLAUSES = 10_000
+_MEAN_IMPLIED_WIDTH = 64
+_FEW_LITERALS = 6  # in an at-most-one group; up to here, its pairs are quicker to look up singly
 
 Row = tuple[int, ...]  # literals, sorted
 Parity = tuple[frozenset[int], int]  # variables, and their sum modulo 2
@@ -41,7 +43,9 @@ class Notes(NamedTuple):
 
 
 class Facts:
-    """The literal 0 is proven once the formula is refuted. `notes` are kept only if they are set.
+    """`rules/__init__.py` says what counts as a fact. The literal 0 stands for the contradiction.
+
+    If `notes` is set, it records which facts are read and added, for `usage.py`.
 
     A formula's other constraints can't spoil a refutation, so a step looks only at those it names.
     A step that may take long watches the `deadline`.
@@ -188,7 +192,7 @@ class Facts:
         return KeySet(keys)
 
     def _resting_on(self, facts: Iterable[Fact]) -> bool:
-        """The answer yes, with a note of its grounds."""
+        """Notes that an answer rests on these facts. Always True, so that it can end an `and`."""
         if self.notes:
             self.notes.read.update(facts)
         return True
@@ -289,5 +293,5 @@ def integers_in(row: Any) -> list[int]:
 def literals_in(row: Any) -> list[int]:
     literals = [integer(literal) for literal in items(row)]
     if not all(0 < abs(literal) <= MAX_VARIABLES for literal in literals):
-        raise ValueError("this is no literal")  # and might share its key with a true pair
+        raise ValueError("this is no literal")  # a larger one could give a clause another's key
     return literals

@@ -1,4 +1,4 @@
-"""Check a lower bound on the colours that a graph needs: see docs/certificates.md.
+"""Check a lower bound on the colours that a graph needs, as `rules/colouring.py` specifies it.
 
 The certificate is about the graph's CNF, which can be too large to build. So the graph itself
 answers the questions that the rule `colouring` would ask of that formula.

@@ -29,7 +29,15 @@ _VIOLATIONS = {
 
 
 def check(formula: FormulaLike, model: Iterable[int] | None) -> bool:
-    """Whether the literals of `model` satisfy the formula, whatever the other variables are."""
+    """Whether the literals of `model` satisfy the formula, whatever the other variables are.
+
+    PySAT decides. None is no model, and neither is a list with a literal and its negation. A model
+    of a plain CNF may set no variable above the formula's. With other constraints it may, since a
+    solver that was given an encoding reports the encoding's variables too.
+
+    A dict, bools, a string or a bare integer raise InputError. So does a list with a 0, 1 or -1 for
+    each variable, except that [1, -1] is taken for two literals that contradict each other.
+    """
     if model is None:
         return False
     formula, literals = as_formula(formula), as_literals(model, "the model")

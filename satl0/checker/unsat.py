@@ -1,7 +1,9 @@
 """Confirm an UNSAT that comes without a certificate, by a solver unrelated to the CDCL engine.
 
 That solver is Glucose. It looks at an interrupt or a budget only when it restarts, and on some
-formulas minutes pass between restarts. So it runs in a child process, unless the formula is easy.
+formulas minutes pass between restarts. So it runs in a child process, unless the formula is easy:
+small, and decided by Minicard within a short budget. Where no child can be started, the UNSAT of
+any other formula stays unconfirmed.
 """
 
 from pysat.solvers import Solver

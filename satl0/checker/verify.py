@@ -1,5 +1,10 @@
 """The one gate between an engine's claim and anything that relies on it.
 
+A model must be accepted by PySAT, and a certificate by the rules. An UNSAT with no certificate is
+rejected unless its engine is exhaustive. It then gets a second opinion from Glucose, which no
+engine uses. If Glucose doesn't finish, the UNSAT stands as unconfirmed. If it disagrees, or any
+other check fails, the answer is UNKNOWN. DRAT is for outside checkers, and is not read here.
+
 Each check is loaded only when its kind of evidence arrives.
 """
 
@@ -20,7 +25,8 @@ from satl0.runtime.loading import loading
 if TYPE_CHECKING:
     from satl0.checker.model import LoadedFormula
 
-# The second solver is older and slower than the engine.
+# The second solver is older and slower than the engine. It gets these seconds, plus this multiple
+# of the time that the search took.
 _LEAST_SECONDS_TO_CONFIRM = 5.0
 _TIMES_THE_SEARCH_TO_CONFIRM = 3
 _LACKING = "{}'s model sets variables that the formula lacks"
@@ -46,8 +52,7 @@ def verify(
     search_seconds: float = 0.0,
     confirm: bool = True,
 ) -> Verdict:
-    """SAT needs a model that PySAT accepts. UNSAT needs a valid certificate, or an exhaustive
-    engine, whose claim a second solver is then asked to `confirm`. All else is UNKNOWN."""
+    """Judge a finding against the formula. Without `confirm`, no second opinion is asked for."""
     finder = str(finding.found_by)
     match finding.status, finding.evidence:
         case Status.UNKNOWN, _:

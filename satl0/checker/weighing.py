@@ -1,4 +1,4 @@
-"""Check that some vertices weigh more than k colours can hold: see docs/certificates.md.
+"""Check that some vertices weigh more than k colours can hold: see `rules/colouring.py`.
 
 Sets of vertices are the bits of an integer. The first listed vertex has the highest bit, so that
 `bit_length` finds the first of a set. That number is the vertex's *place*, which indexes the lists.

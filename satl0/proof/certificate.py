@@ -1,4 +1,10 @@
-"""A certificate of unsatisfiability, and its file: see docs/certificates.md."""
+"""A certificate of unsatisfiability, and its file.
+
+The file is JSON: {"format": "satl0 certificate", "format_version": 3, "steps": [...]}. Each step is
+an object that names its `rule`, and all numbers are integers. `checker/rules/` specifies the steps.
+
+A new rule needs a new version. A file is written in the oldest version that has all its rules.
+"""
 
 import json
 from typing import Any, NamedTuple
@@ -45,7 +51,7 @@ class Certificate(NamedTuple):
 
 
 def rule_of(step: Any) -> Any:
-    """Version 1 names no rule: each of its rules is known by the key of the same name."""
+    """A step of version 1 need not name its rule, which is known by the key of the same name."""
     if not isinstance(step, dict):
         return None
     return step.get("rule") or next((rule for rule in _VERSION_1_RULES if rule in step), None)

@@ -1,4 +1,4 @@
-"""The steps of a certificate, as they are stored. docs/certificates.md says what each proves."""
+"""The steps of a certificate, as they are stored. `checker/rules/` says what each proves."""
 
 from typing import Literal, TypedDict
 

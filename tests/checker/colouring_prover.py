@@ -1,4 +1,4 @@
-"""The rule `colouring` as the manual words it, in slow and plain sets, and a prover for it."""
+"""The rule `colouring` as its docstring words it, in slow and plain sets, and a prover for it."""
 
 from itertools import combinations
 

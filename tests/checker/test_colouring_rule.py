@@ -1,5 +1,5 @@
-"""The rule `colouring` must accept what the manual says that it does, and refute nothing that has
-a model."""
+"""The rule `colouring` must accept what its docstring says that it does, and refute nothing that
+has a model."""
 
 import json
 import re
@@ -16,6 +16,7 @@ from satl0.base.errors import OutOfTime
 from satl0.checker.certificate import certificate_error
 from satl0.checker.colour_cases import MOST_VERTICES
 from satl0.checker.graph_bound import certified_colours
+from satl0.checker.rules import colouring
 from satl0.checker.usage import used_constraints
 from satl0.formula.formula import Formula
 from satl0.formula.graph import Graph, colour_variables
@@ -30,8 +31,7 @@ from tests.checker.colouring_prover import (
     refuting_step,
     weighing,
 )
-from tests.checker.test_rules import altered
-from tests.helpers import ROOT
+from tests.checker.test_rules import altered, example_in
 
 CYCLE = [(v, (v + 1) % 5) for v in range(5)]
 CYCLE_GRAPH = Graph.of_pairs(5, np.array(CYCLE))
@@ -421,8 +421,7 @@ def test_a_certificate_is_written_in_the_oldest_version_with_its_rules(rules, ve
     assert json.loads(written)["format_version"] == version
 
 
-def test_the_certificate_in_the_manual_refutes_two_colours_for_a_ring_of_five():
-    page = (ROOT / "docs" / "certificates.md").read_text(encoding="utf-8")
-    certificate = Certificate.parse(re.findall(r"```json(.*?)```", page, re.S)[-1], "the manual")
+def test_the_step_in_the_docstring_refutes_two_colours_for_a_ring_of_five():
+    certificate = Certificate([example_in(colouring)])
     assert certificate_error(Formula(CYCLE_CLAUSES), certificate) is None
     assert certified_colours(CYCLE_GRAPH, certificate) == 3

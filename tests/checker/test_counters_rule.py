@@ -1,7 +1,6 @@
 """Attack the rule `counters`: whatever it accepts must hold in every model."""
 
 import json
-import re
 from contextlib import suppress
 from copy import deepcopy
 from random import Random
@@ -15,7 +14,7 @@ from satl0.base import kernels
 from satl0.base.errors import OutOfTime
 from satl0.checker.certificate import STEP_FAULTS, certificate_error
 from satl0.checker.facts import Facts
-from satl0.checker.rules import RULES
+from satl0.checker.rules import RULES, counters
 from satl0.proof.certificate import Certificate
 from satl0.runtime.deadline import NEVER, Deadline
 from satl0.runtime.turns import finish
@@ -24,7 +23,7 @@ from satl0.structure.bounds.runs import KERNEL
 from satl0.structure.bounds.suspects import find_suspects
 from scripts.fuzz_encodings import has_model
 from scripts.rosters import COUNTING_ENCODINGS
-from tests.helpers import ROOT
+from tests.checker.test_rules import example_in
 
 # Variable 4 says that 1 or 2 is true, 5 that both are, and all three can't be.
 CLAUSES = [[4, -1], [4, -2], [5, -1, -2], [-5, -3]]
@@ -45,9 +44,8 @@ def error_with(**changes):
     return certificate_error(ALL_TRUE, Certificate([STEP | changes, *UNITS, TOO_MANY]))
 
 
-def test_the_step_in_the_manual_derives_its_bound():
-    blocks = re.findall(r"```json(.*?)```", (ROOT / "docs/certificates.md").read_text(), re.S)
-    assert STEP in map(json.loads, blocks)
+def test_the_step_in_the_docstring_derives_its_bound():
+    assert example_in(counters) == STEP
     assert error_with() is None
 
 

@@ -155,6 +155,11 @@ def test_a_certificate_true_or_altered_refutes_no_satisfiable_neighbour(clauses,
             assert certificate_error(neighbour, Certificate(steps))
 
 
+def example_in(rule):
+    """The step in the docstring of a rule's module."""
+    return json.JSONDecoder().raw_decode(rule.__doc__, rule.__doc__.index('{"rule"'))[0]
+
+
 def test_the_certificate_in_the_manual_refutes_three_pigeons():
     page = (ROOT / "docs" / "certificates.md").read_text(encoding="utf-8")
     certificate = Certificate.parse(re.search(r"```json(.*?)```", page, re.S)[1], "the manual")

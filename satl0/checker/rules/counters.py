@@ -1,3 +1,57 @@
+"""The rule `counters` derives that at most `bound` of some `literals` are true.
+
+It is for cardinality encodings, whose choices of true literals are too many to try. The step
+carries the clauses that it needs, so its check doesn't depend on who encoded them, or how. In this
+example, variable 4 says that 1 or 2 is true, 5 says that both are, and the last clause forbids all
+three:
+
+    {"rule": "counters", "literals": [1, 2, 3], "bound": 2, "counters": [
+      {"parts": [0, 1], "split": [], "clauses": [[4, -1], [4, -2], [5, -1, -2]],
+       "readings": [[0, [], 0], [1, [4], 1], [2, [5], 2]]},
+      {"parts": [3, 2], "split": [], "clauses": [[-5, -3]], "readings": [[0, [], 2]]}]}
+
+The fields
+----------
+A *counter* stands for some of the n `literals`, and its *count* is how many of those are true. Each
+literal is a counter by itself, and these are numbered from 0. Those in `counters` follow from n.
+Every counter but the last must be a part exactly once, so the last stands for all the literals.
+
+- `parts` are the numbers of at most two earlier counters. This counter stands for their literals.
+- `split` has one literal or none.
+- `clauses` must be facts (see `__init__.py`), and none may be empty.
+- `readings` are what the counter can show. A *reading* is a set of literals with an integer value,
+  and is true if all those literals are. It is written as [base, literals, value], and has these
+  literals and all those of the reading numbered `base`. A counter's readings are numbered from 1.
+  The base is an earlier one, or 0 for none.
+
+A single literal x has two readings: the empty set with the value 0, and {x} with the value 1.
+
+The check
+---------
+A *case* of a listed counter is one reading of each part and, if there is a `split`, that literal or
+its negation. All those literals are taken to be true, and so is each proven literal whose negation
+is in the counter's `clauses`. The clauses are then visited once, in order. If the negations of all
+but a clause's first literal are true, the first becomes true. That is a conflict if the first one's
+negation is true as well.
+
+Each case must give a conflict, or make a reading of this counter true whose value is at least the
+sum of the values of the case's readings. No reading of the last counter may be above the `bound`.
+
+A step may have `CASES_AT_ONCE` cases in all, and `_MOST_CASES_FOR_A_CLAUSE` more for each clause
+that it lists. So the check's time is at most quadratic in the step's length.
+
+Why it is sound
+---------------
+In any model, each counter has a true reading whose value is at least its count. That is plain for a
+single literal. If it holds for the parts, then their readings and the model's value of the split
+are a case. All that propagation makes true in that case is true in the model, so there is no
+conflict. The case therefore makes a reading true that is worth both counts together. For the last
+counter, it follows that the count is at most the bound.
+
+In the example, counter 3 reads at least 2 only as {4, 5}. With the literal 3 that is a conflict,
+and no other case of counter 4 adds up to more than 2.
+"""
+
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice, product
@@ -14,9 +68,6 @@ _Case = tuple[int, ...]  # a reading's number for each part
 
 
 def apply(facts: Facts, step: CountersStep) -> None:
-    """In every model, each counter has a true reading whose value is at least the number of its
-    true literals. That is plain for a single literal, and carries over from the parts to their sum.
-    """
     row, bound = literals_in(step["literals"]), integer(step["bound"])
     unused: dict[int, list[Reading]] = {n: [(0, [], 0), (0, [x], 1)] for n, x in enumerate(row)}
     cases_left = CASES_AT_ONCE + _MOST_CASES_FOR_A_CLAUSE * sum(

@@ -1,14 +1,21 @@
+"""The rule `counting` adds up at-most constraints, and sees how much room the sum leaves.
+
+Each of the `rows` is a multiplier from 0, some literals and a bound. It must be a fact that at most
+so many of those literals are true. With a negated variable x as 1 - x, the weighted sum of the rows
+is an inequality c . x <= d. Proven variables take their values, and each other variable takes its
+best value: the one that makes the left side smallest. The *room* is d less that left side.
+
+Negative room proves the contradiction. Otherwise a variable whose coefficient exceeds the room in
+size is proven to have its best value. A row whose multiplier exceeds the room must hold with
+equality, so the step derives that at least as many of its literals as its bound are true.
+"""
+
 from satl0.base.stored_fields import items
 from satl0.checker.facts import Facts, ensure, integer, literals_in, negated, weighted_sum
 from satl0.proof.steps import CountingStep
 
 
 def apply(facts: Facts, step: CountingStep) -> None:
-    """Add up "true literals <= bound", and see how much room the best 0/1 values leave.
-
-    Negative room refutes. Otherwise a row that weighs more than the room is met with equality, and
-    a variable that weighs more has its best value.
-    """
     terms = [(integer(m), literals_in(row), integer(k)) for m, row, k in items(step["rows"])]
     ensure(all(m >= 0 and facts.has_at_most(row, bound) for m, row, bound in terms))
     coefficients, constant = weighted_sum(terms)

@@ -1,3 +1,11 @@
+"""The rule `encoded_at_most` derives that at most `bound` of some distinct `literals` are true.
+
+The `clauses` must be facts. For each way to make `assumed` of the literals true, one pass of unit
+propagation goes through them, as `checker/cases.py` defines it. If `assumed` is the bound plus 1,
+each pass must give a conflict. If it equals the bound, each pass must give a conflict or make every
+other literal false, unless that is proven already. There may be at most `MOST_CASES` such ways.
+"""
+
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
@@ -10,8 +18,6 @@ from satl0.proof.steps import EncodedAtMostStep
 
 
 def apply(facts: Facts, step: EncodedAtMostStep) -> None:
-    """Any `bound + 1` true literals give a conflict; or, if that is all that is `assumed`, any
-    `bound` of them make the others false."""
     row, bound = literals_in(step["literals"]), integer(step["bound"])
     assumed = integer(step["assumed"])
     require(0 <= bound <= assumed <= bound + 1 and len(set(row)) == len(row), "it is no group")

@@ -1,3 +1,10 @@
+"""The rule `encoded_xor` derives that an odd number of some `literals` are true.
+
+The `clauses` must be facts. For each choice of values that breaks the XOR, one pass of unit
+propagation through them, as `checker/cases.py` defines it, must give a conflict. A variable that
+occurs twice cancels, and gets no value. There may be at most `MOST_CASES` such choices.
+"""
+
 from itertools import product
 
 from satl0.base.stored_fields import require
@@ -7,7 +14,6 @@ from satl0.proof.steps import EncodedXorStep
 
 
 def apply(facts: Facts, step: EncodedXorStep) -> None:
-    """Every choice with an even number of true literals gives a conflict."""
     variables, odd = parity = parity_of(literals_in(step["literals"]), 1)
     require(len(variables) <= MOST_CASES.bit_length(), "too many cases")
     clauses = known_clauses(facts, step["clauses"])

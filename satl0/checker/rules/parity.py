@@ -1,10 +1,19 @@
+"""The rule `parity` adds up equations modulo 2.
+
+`xors` has lists of literals of which an odd number are true. `counts` has pairs of some literals
+and the exact number of them that are true. Each must be a fact, and either field may be left out.
+
+The step derives their sum, with the values of proven variables put in. With no variable left, a
+false sum proves the contradiction. With one left it proves a literal, and with two it also derives
+the two clauses that make them equal or opposite.
+"""
+
 from satl0.base.stored_fields import items
 from satl0.checker.facts import Facts, ensure, integer, literals_in, parity_of
 from satl0.proof.steps import ParityStep
 
 
 def apply(facts: Facts, step: ParityStep) -> None:
-    """Add up, modulo 2, rows with an odd number of true literals and rows with an exact count."""
     literals, true = [], 0
     for row in map(literals_in, items(step.get("xors", []))):
         ensure(facts.has_xor(row))

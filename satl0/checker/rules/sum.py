@@ -1,3 +1,12 @@
+"""The rule `sum` proves a `literal`, since without it a sum of equations has no 0/1 solution.
+
+`sum` has pairs of a multiplier and some literals, of which exactly one must be true as a fact. Each
+pair is an equation, in which a negated variable x is 1 - x. They are multiplied and added modulo
+the `modulus`, which is positive. The proven literals and the negation of the `literal` are put in.
+At most `_MOST_UNKNOWNS` variables may then be left, and no values of those may meet the sum. The
+literal 0 stands for the contradiction.
+"""
+
 from satl0.base.stored_fields import items, require
 from satl0.checker.facts import Facts, ensure, integer, literals_in, weighted_sum
 from satl0.proof.steps import SumStep
@@ -6,7 +15,6 @@ _MOST_UNKNOWNS = 20  # in one sum, which keeps a check quick
 
 
 def apply(facts: Facts, step: SumStep) -> None:
-    """The literal holds, since without it no 0/1 values meet this sum of exactly-one equations."""
     literal, modulus = integer(step["literal"]), integer(step["modulus"])
     require(modulus > 0, "a modulus is positive")
     terms = [(integer(m), literals_in(row), 1) for m, row in items(step["sum"])]
