@@ -1,12 +1,12 @@
 """The result of a solve, with who found it and who checked it."""
 
 import warnings
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from satl0.base.errors import InputError, OutputError
+from satl0.base.errors import OutputError
 from satl0.base.status import Status, Stop
 
 if TYPE_CHECKING:
@@ -121,17 +121,6 @@ class PartlyWritten(OutputError, OSError):
     def __reduce__(self) -> tuple[type, tuple[str, Any]]:
         """So that it can come back from another process."""
         return type(self), (str(self), self.answer)
-
-
-def witness_and_source(witness: Iterable[int] | Answer) -> tuple[list[int], str]:
-    """A witness's literals, and whoever knew them first."""
-    if not isinstance(witness, Answer):
-        from satl0.formula.rows import as_literals  # NumPy, which the command's help does without
-
-        return as_literals(witness, "witness"), "file"
-    if witness.model is None:
-        raise InputError(f"the teacher needs a model, but this answer is {witness.status}")
-    return witness.model, witness.witness_from or witness.found_by or "file"
 
 
 def literals(true_variables: tuple[int, ...], variables: int) -> list[int]:

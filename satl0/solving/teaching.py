@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from satl0.base.errors import InputError
+from satl0.base.status import Status
 from satl0.base.wording import counted
-from satl0.checker.model import model_error
 from satl0.curriculum.build import curriculum_around
 from satl0.curriculum.marks import Mark, mark
 from satl0.curriculum.tree import Curriculum
@@ -18,11 +17,12 @@ from satl0.proof.finding import Finding
 from satl0.reduction.system import System, system_by
 from satl0.runtime.cores import in_threads
 from satl0.runtime.deadline import NEVER, Deadline
-from satl0.solving.answer import Answer, Detail, Status, witness_and_source
+from satl0.solving.answer import Answer, Detail
 from satl0.solving.by_l1 import by_l1
 from satl0.solving.control import root_problem
 from satl0.solving.options import Options
 from satl0.solving.request import Request
+from satl0.solving.searching import checked_witness
 from satl0.solving.taught import Level, RootProblem
 from satl0.student.train import train
 from satl0.student.tree import TreeStudent
@@ -49,13 +49,10 @@ def build_curriculum(
 
     The student's answers credit the witness to that Answer's finder, or else to "file".
     """
-    literals, source = witness_and_source(witness)
-    if problem := model_error(system.formula, literals):
-        raise InputError(f"the witness is no model of this formula: {problem}")
-    x = system.encode(np.array([literal for literal in literals if literal > 0], int))
+    true_variables, source = checked_witness(system.formula, witness)
     tree = curriculum_around(
         system.A,
-        x,
+        system.encode(true_variables),
         kind,
         fill=fill,
         depth=depth,

@@ -86,6 +86,13 @@ def test_an_answer_as_witness_keeps_its_credit():
     assert (answer.found_by, answer.witness_from) == ("curriculum", "cdcl")
 
 
+def test_a_curriculum_ignores_the_variables_of_an_encoding_in_its_witness():
+    formula = satl0.Formula([[1, 2, 3, 4, 5]], at_most=[([1, 2, 3, 4, 5], 2)])
+    tree = satl0.build_curriculum(satl0.to_system(formula), [1, -2, -3, 4, -5, *range(6, 40)])
+    answer = satl0.solve(formula, student=satl0.train(tree.lessons()), method="student")
+    assert answer.status == "SATISFIABLE"
+
+
 def test_a_factoriser_that_returns_no_matrix_is_named():
     with pytest.raises(satl0.InputError, match="factoriser must return a matrix"):
         satl0.solve(FORMULA, factor=lambda samples, rng: None)
