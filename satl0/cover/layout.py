@@ -34,8 +34,7 @@ class Layout:
 
 
 def lay_out(cover: Cover) -> Layout:
-    options = len(cover.starts) - 1
-    option = np.repeat(np.arange(options, dtype=np.int32), np.diff(cover.starts))
+    options, option = cover.options, cover.option_of_entry
     colour, colour_starts = _colour_rows(cover)
     is_primary = cover.item < cover.primary
     # In each option: primary items, then plain secondary ones, then those with a colour.
@@ -73,7 +72,7 @@ def _colour_rows(cover: Cover) -> tuple[Array, Array]:
 
 
 def _option_rows(cover: Cover, option: Array, row: Array, rows: int) -> Array:
-    options, words = len(cover.starts) - 1, -(-rows // 64)
+    options, words = cover.options, -(-rows // 64)
     if (options + cover.primary) * words > _MOST_STATE_WORDS:
         return np.zeros((options, 0), np.uint64)
     sets = np.zeros(options * words, np.uint64)

@@ -1,12 +1,17 @@
 """A refutation by counting, in words and rows that a person can add up."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from satl0.base.wording import counted
 
 _MOST_KINDS_TOLD = 3  # of row, on one side of the sentence
+
+
+def row_in_words(how_many: str, literals: Iterable[int]) -> str:
+    """Such as "at least 2 of 1 2 3", for the rows of an argument and the members of a core."""
+    return f"{how_many} of {' '.join(map(str, literals)) or 'no literals'}"
 
 
 @dataclass(frozen=True)
@@ -19,7 +24,7 @@ class CountedRow:
     times: int = 1
 
     def __str__(self) -> str:
-        rule = f"{self.relation} {self.count} of {' '.join(map(str, self.literals)) or 'nothing'}"
+        rule = row_in_words(f"{self.relation} {self.count}", self.literals)
         return rule if self.times == 1 else f"{rule}, counted {self.times} times"
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from satl0.base.arrays import Array
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
+from satl0.proof.argument import row_in_words
 
 _HOW_MANY = {
     Kind.CLAUSE: "at least 1",
@@ -74,7 +75,7 @@ class Members:
 
     def _text(self, kind: Kind, index: int, literals: list[int], bound: int | None) -> str:
         if bound is None:
-            return _rule(_HOW_MANY[kind], literals)
+            return row_in_words(_HOW_MANY[kind], literals)
         if origin := self.formula.origin:
             at_least, exactly = origin.at_least[index], origin.exactly[index]
         else:  # most likely from an at-least constraint, which has to be given negated
@@ -83,9 +84,5 @@ class Members:
             bound, literals = len(literals) - bound, [-literal for literal in literals]
         half = f"at least {bound}" if at_least else f"at most {bound}"
         if exactly:
-            return f"{_rule(f'exactly {bound}', literals)}, for {half}"
-        return _rule(half, literals)
-
-
-def _rule(how_many: str, literals: list[int]) -> str:
-    return f"{how_many} of {' '.join(map(str, literals)) or 'no literals'}"
+            return f"{row_in_words(f'exactly {bound}', literals)}, for {half}"
+        return row_in_words(half, literals)
