@@ -1,1 +1,1 @@
-"""Graph colouring by l1 over learnt pieces, and by tabu search."""
+"""Graph colouring by l1 over learnt pieces (start at `pieces.py`), and by tabu search."""

@@ -10,8 +10,8 @@ from satl0.formula.graph import Graph
 from satl0.runtime.turns import Turns
 
 _VERTICES_SEARCHED = 2000  # for a clique; the search keeps a matrix of them
-_VERTICES_FOR_A_ROUND = 100
-_LONGEST_CYCLE = 8000  # that a certificate can name
+_VERTICES_FOR_A_ROUND = 100  # the search gets one more round for each so many vertices
+_LONGEST_CYCLE = 8000  # keeps a certificate within the checker's limit on vertices
 
 
 class CliqueSearch:
@@ -56,7 +56,7 @@ def odd_cycle_bound(graph: Graph) -> WeightBound | None:
     """Two colours can't alternate round a cycle of odd length. The graph must be connected."""
     if (cycle := _odd_cycle(graph, 0)) is None:
         return None
-    # The tree below holds only if no edge cuts across, and such an edge leaves a shorter odd cycle.
+    # The tree below needs a cycle with no chord. Any chord gives a shorter odd cycle.
     while len((among := graph.among(cycle)).edges) > len(cycle):
         cycle = cycle[_odd_cycle(among, int(np.bincount(among.edges.ravel()).argmax()))]
     if len(cycle) > _LONGEST_CYCLE:

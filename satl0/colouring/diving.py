@@ -14,15 +14,16 @@ from satl0.colouring.peeling import NO_COLOUR
 from satl0.runtime.turns import Turns
 
 _NEARLY_WHOLE = 0.95  # all pieces with so large a z are taken at once
-_CLOSE_ENOUGH = 0.3  # of the l1 value to its lower bound; the last lessons are slow and gain little
+# Learning stops once the l1 value is this near its lower bound. The last rounds gain little.
+_CLOSE_ENOUGH = 0.3
 _SHARE_LEFT = 0.8  # of the vertices, below which a new and smaller linear program is quicker
-_SHARE_KEPT = 0.4  # of a deep dive's classes
+_SHARE_KEPT = 0.4  # the chance that a class of the deep dive is kept for the next one
 _NOISE = 0.2  # relative to z, so that one dive differs from the last
-_DIVES_FOR_A_VERTEX = 10
+_DIVES_FOR_A_VERTEX = 10  # the search gives up after so many dives for each vertex
 
 
 def dive(root: Lessons, colours: int) -> Turns[Array | None]:
-    """A colour for each vertex. It dives again and again, but not for ever."""
+    """A colour for each vertex; or None, if the l1 value is too high or all dives fail."""
     deep, rng = np.full(len(root.adjacent), NO_COLOUR), root.course.rng
     for number in range(_DIVES_FOR_A_VERTEX * len(deep)):
         if (yield from _learnt(root, colours)).value > colours + TOLERANCE:
@@ -31,7 +32,8 @@ def dive(root: Lessons, colours: int) -> Turns[Array | None]:
         yield from _one_dive(root, colouring, colours, _NOISE if number else 0)
         if NO_COLOUR not in colouring:
             return colouring
-        if colouring.max() >= deep.max() - 1:  # a little less will do, or one lucky dive would stay
+        # One class fewer will do, or else all later dives might start from a single lucky one.
+        if colouring.max() >= deep.max() - 1:
             deep = colouring
     return None
 
@@ -70,7 +72,7 @@ def _favourites(z: Array, spare_colours: int, noise: float, rng: Generator) -> A
 
 
 def _learnt(lessons: Lessons, colours: int) -> Turns[Solution]:
-    """Learn until the pieces in use are few enough, or more lessons wouldn't change the outlook."""
+    """Learn until the pieces in use fit the colours, or the l1 value is known well enough."""
     while True:
         solution, bound = (yield from lessons.solution()), lessons.weights.sum()
         is_enough = np.count_nonzero(solution.z > TOLERANCE) <= colours

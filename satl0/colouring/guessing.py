@@ -12,10 +12,10 @@ _STEPS, _STEPS_FOR_A_VERTEX = 300, 2  # in a search; a small graph gets fewer
 _WHOLE_WEIGHT = 2**28  # as an integer; the kernel's sums must stay below 2^29
 _SECONDS_FOR_A_VISIT = 1e-9  # of a vertex, in a step
 _SECONDS_FOR_A_ROUND = 1e-4
-# For the varied pieces:
+# `varied_pieces` runs rounds of a few short searches, and then keeps the best pieces.
 _ROUNDS_FOR_A_VERTEX, _SEARCHES_AT_ONCE, _QUICK_STEPS, _KEPT_FOR_A_VERTEX = 2, 4, 100, 3
-_LIGHTER = 0.9
-_MEMORY = 0.97  # of the average of the weights, by which the pieces to keep are chosen
+_LIGHTER = 0.9  # a vertex's weight is multiplied by this for each piece that has it
+_MEMORY = 0.97  # the decay, in a round, of the average weights by which the best are chosen
 
 
 class Guessing:

@@ -20,7 +20,9 @@ from satl0.colouring.weighing import WeightBound, weigh
 from satl0.runtime.turns import Turns
 
 TOLERANCE = 1e-5  # a hundred times HiGHS's own
-_MOST_PIECES, _PIECES_KEPT = 4, 2  # for each vertex; idle pieces slow the linear program
+# Idle pieces slow the linear program. With more than the first number of pieces for each vertex, it
+# is cut back to the second.
+_MOST_PIECES, _PIECES_KEPT = 4, 2
 
 
 @dataclass(eq=False)
@@ -100,7 +102,7 @@ class Lessons:
         return self._solution
 
     def knowledge(self, solution: Solution) -> Knowledge:
-        """For a sub-problem: the pieces in use, and those nearest to it."""
+        """For a sub-problem: the pieces in use, and those that come nearest to being used."""
         best = np.argsort(solution.excess - solution.z)[: _PIECES_KEPT * len(self.adjacent)]
         return Knowledge(self.pieces[best], self.weights)
 
@@ -148,6 +150,7 @@ class Lessons:
         self._first_pieces, self._program, self._solution = self.pieces, None, None
 
     def _reckon_with(self, found: Array) -> None:
+        """Scale the weights down, so that none of these pieces weighs more than 1."""
         self.weights = self.weights / max(1, (found @ self.weights).max())
 
     def _add(self, pieces: Array) -> None:

@@ -17,7 +17,8 @@ from satl0.colouring.weighing import WeightBound
 from satl0.formula.graph import Graph
 from satl0.runtime.turns import Turns, side_by_side
 
-# Beyond either of these, l1 takes minutes.
+# Beyond either of these, l1 takes minutes, so the part gets only the bounds of `cliques.py`. The
+# second limits the vertices times the size of the largest piece, which is high in a sparse graph.
 _MOST_VERTICES = 2000
 _MOST_VERTICES_TIMES_A_PIECE = 50_000
 
@@ -30,7 +31,7 @@ class Report(NamedTuple):
 
 
 class Part:
-    """`vertices` are its names in the whole graph, the most tightly knit first."""
+    """`vertices` are its numbers in the whole graph, in the order of `Peeling.heart`."""
 
     def __init__(self, vertices: Array, graph: Graph, course: Course) -> None:
         self.vertices, self._graph, self._course = vertices, graph, course
@@ -43,7 +44,7 @@ class Part:
         return self._lessons.value if self._lessons else None
 
     def search(self, least: int, most: int) -> Turns[Report]:
-        """Refute some number of colours from `least` to `most`, or colour with `most` at most."""
+        """Refute some number of colours from `least` to `most`, or colour with up to `most`."""
         if len(self.colouring) and self.colouring.max() < most:
             return Report(self.colouring)
         report = yield from self._search(least, most)

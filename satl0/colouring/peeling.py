@@ -24,7 +24,7 @@ class Peeling:
         self._in_heart: tuple[Array, Array] | None = None
 
     def heart(self, colours: int) -> Array:
-        """Its vertices, the most tightly knit first."""
+        """Its vertices. Those that peeling removes last come first: they are the densest part."""
         return self._innermost_first[: np.count_nonzero(self._depth >= colours)]
 
     def neighbours_in_heart(self, colours: int) -> tuple[Array, Array]:
@@ -35,8 +35,10 @@ class Peeling:
         return self._in_heart
 
     def completed(self, vertices: Array, colouring: Array) -> Array:
-        """A colouring of the whole graph, from one of these vertices. Those of a heart with its
-        number of colours leave the rest needing no more."""
+        """Extend a colouring of these vertices greedily to the whole graph.
+
+        If they are the heart for k colours, and have no more than k, the rest need no further one.
+        """
         whole = np.full(self.graph.vertices, NO_COLOUR, np.int32)
         whole[vertices] = colouring
         colour_greedily(*self._neighbours, self._innermost_first, whole)

@@ -1,6 +1,23 @@
 """The student with no teacher: it colours a graph, or shows that it can't be done, by l1.
 
-Each connected part of the graph's heart is a problem of its own.
+A *piece* is a set of vertices of which no two are neighbours, so it can be a colour class. With a
+piece in each column of X, a colouring with k colours is a z with k ones and X z >= 1. The student
+looks for a sparse z as the paper does:
+
+    minimise ||z||_1 subject to X z >= 1 and z >= 0.
+
+That least norm is the *l1 value*, known elsewhere as the fractional chromatic number. There are far
+too many pieces to list, so the student learns those that it needs. For each question:
+
+1. `peeling.py` sets the easy vertices aside. Each connected part of the rest is a problem of its
+   own, which `part.py` takes through the other steps.
+2. `cliques.py` tries the bounds that need no linear program.
+3. `lessons.py` solves the l1 problem, and learns the pieces that its dual asks for.
+4. `weighing.py` turns the dual into a proof, if the l1 value is above k.
+5. Otherwise `diving.py` assembles a colouring. `splitting.py` and `tiling.py` take turns with it.
+
+The student is never handed a colouring or a class by tabu search, so its answers are its own. It
+does best on dense graphs. A sparse graph has large pieces, and is better left to CDCL.
 """
 
 from collections.abc import Callable
@@ -52,7 +69,7 @@ class Pieces:
         return max((part.vertices[part.cliques.largest] for part in self._parts), key=len)
 
     def search(self, least: int, most: int) -> Turns[Report]:
-        """Refute some number of colours from `least` to `most`, or colour with `most` at most."""
+        """Refute some number of colours from `least` to `most`, or colour with up to `most`."""
         searches = (part.search(least, most) for part in self._parts)
         reports = yield from side_by_side(searches, lambda it: isinstance(it.result, Refutation))
         learnt = f"learnt {counted(self.learnt, 'pieces')}"

@@ -14,7 +14,7 @@ Case: TypeAlias = tuple[int, int] | WeightBound  # a split on two vertices, or t
 
 
 class Refutation(NamedTuple):
-    """The `cases` are a tree in preorder, as in docs/certificates.md."""
+    """The `cases` are a tree in preorder, as `checker/rules/colouring.py` specifies it."""
 
     colours: int
     cases: list[Case]

@@ -15,7 +15,8 @@ from satl0.colouring.weighing import MOST_TREE_ENTRIES
 from satl0.runtime.turns import Turns
 
 _MOST_VERTICES_TO_SPLIT = 500  # each case that waits holds matrices
-_MOST_SHORTFALL = 100  # of the l1 value, times the vertices; the cases grow exponentially with it
+# The number of cases grows exponentially with (colours - l1 value) * vertices, which this limits.
+_MOST_SHORTFALL = 100
 _POWER_OF_THE_DEGREES = 4  # a split between vertices with many neighbours settles more
 
 

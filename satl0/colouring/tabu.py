@@ -1,4 +1,8 @@
-"""Tabu search for a colouring. Three kinds take turns, since each fails where another is quick."""
+"""Tabu search for a colouring. Three kinds take turns, since each fails where another is quick.
+
+It is usually the first to find a colouring, but never refutes. It uses no l1, so it is also the
+control that shows what `pieces.py` adds. `tabu_kernel.pyx` describes the kinds.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -14,9 +18,11 @@ from satl0.runtime.cores import in_threads
 from satl0.runtime.turns import SLICE, Turns
 
 _WORK_IN_A_SLICE = 25_000_000
-_WORK_FOR_A_CHOICE = 3000  # in a slice, for each vertex and colour; so small graphs get short turns
-_WORK_BEFORE_GIVING_UP = 1000  # times the cube of the choices, so a small graph is left soon
-_MOST_CHOICES = 40_000_000  # their tables take 1 GB
+# A choice is a vertex with a colour. The work allowed follows their number, so that a small graph
+# gets short turns and is given up soon.
+_WORK_FOR_A_CHOICE = 3000  # in a slice
+_WORK_BEFORE_GIVING_UP = 1000  # times the cube of the choices
+_MOST_CHOICES = 40_000_000  # their tables take 1 GB; with more there is no search
 
 
 class Kind(NamedTuple):
@@ -43,7 +49,7 @@ class Recoloured(NamedTuple):
 
 
 class Tabu:
-    """A search that can be left and taken up again. It may `start` from a colouring with more."""
+    """A search that can be paused. `start` is a colouring with too many colours, if any."""
 
     def __init__(
         self, peeling: Peeling, colours: int, rng: Generator, start: Array | None = None

@@ -1,6 +1,7 @@
 """Where k of the largest pieces would only just hold all vertices, every class must be one of them.
 
-They are then listed, and the search for exact covers picks k that don't overlap.
+That is so for queens on a chessboard. All those pieces are then listed, and the search for exact
+covers picks k that don't overlap. This uses no l1, and the output says so.
 """
 
 import numpy as np
@@ -18,7 +19,8 @@ _COVER_WORK_IN_A_SLICE = 20_000_000
 
 def tile(adjacent: Array, size: int) -> Turns[Array | None]:
     """A colouring whose classes all have this size. None if there is none, or too many pieces."""
-    order = np.argsort(-adjacent.sum(axis=1), kind="stable")  # the most choices are closed first
+    # Vertices with many neighbours come first, since taking one rules out the most others.
+    order = np.argsort(-adjacent.sum(axis=1), kind="stable")
     ones = np.ones(len(adjacent), np.int64)
     weigher, listed = Weigher(adjacent[np.ix_(order, order)], ones, size - 1, 0), []
     while not weigher.is_done:

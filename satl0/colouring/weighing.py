@@ -1,6 +1,8 @@
 """From weights on the vertices to a proof that so many colours are too few.
 
 If no piece has as much as a k-th of the whole weight, then k pieces can't hold all the vertices.
+The weights are rounded to integers, so that the proof is exact (Held, Cook and Sewell 2012). An
+exhaustive search then shows that no piece is too heavy, and the certificate holds its tree.
 """
 
 from typing import NamedTuple
@@ -11,10 +13,14 @@ from satl0.base.arrays import Array
 from satl0.colouring.weighing_kernel import Weigher
 from satl0.runtime.turns import SLICE, Turns
 
-MOST_TREE_ENTRIES = 4_000_000  # in the trees of one certificate, whose check then takes about 10 s
+# In the trees of one certificate, whose check then takes about 10 s. In a random graph of density
+# 0.5 that is enough for about 300 vertices, or for 500 with equal weights.
+MOST_TREE_ENTRIES = 4_000_000
 WORK_IN_A_SLICE = 10_000_000
 _MOST_COUNTEREXAMPLES = 30
-_SLACK_KEPT = 0.9  # in rounding; the less slack there is, the larger the tree
+# The slack is the whole weight less the colours. Rounding must keep this share of it, since the
+# tree grows as the slack shrinks.
+_SLACK_KEPT = 0.9
 
 
 class WeightBound(NamedTuple):

@@ -35,7 +35,8 @@ cdef class Weigher:
     cdef int32_t words, depth
     cdef const uint64_t[:, ::1] neighbours
     cdef const int64_t[::1] weights
-    # For each depth: who may still join the piece, the weight that it has room for, and who did.
+    # For each depth: the vertices that may still join the piece, the weight that it has room for,
+    # and the vertex that was taken. `kept` holds the entries of the tree.
     cdef uint64_t[:, ::1] candidates
     cdef int64_t[::1] room
     cdef int32_t[::1] taken, kept
@@ -113,7 +114,8 @@ cdef class Weigher:
         return True
 
     cdef inline int32_t heaviest(self) noexcept nogil:
-        """If it can be, one that the cliques left over, since those are what must go."""
+        """A heaviest candidate. One that `fits` put into no clique is best, since the branch can
+        end only when those are gone."""
         cdef int32_t word = 0, first, last
         cdef uint64_t bits
         while not self.candidates[self.depth, word]:

@@ -1,6 +1,8 @@
 """Count exact covers, with a memo of sub-problems (Nishino et al.'s DXZ) and in several threads.
 
-On a long, narrow part, a count along the front takes turns with the search.
+Parts that share no item are counted apart, and their counts multiplied. The threads share one memo,
+of at most `MEMO_BYTES`. It compares whole states, so a collision of hashes can't change a count.
+On a long, narrow part without multiplicities, the pass of `front.py` takes turns with the search.
 """
 
 import threading
@@ -81,7 +83,10 @@ def _count_part(
     jobs: int,
     report: Report,
 ) -> tuple[int, bool]:
-    """`factor` turns a lower bound for this part into one for the whole problem."""
+    """`factor` turns a lower bound for this part into one for the whole problem.
+
+    The search keeps counts in a fixed number of 64-bit words, and starts again if they overflow.
+    """
     count_words = _FIRST_COUNT_WORDS
     while True:
         team = _Team(layout, count_words, deadline, at_least)
@@ -123,7 +128,7 @@ class _Team:
         return not self._unfinished or self._by_front is not None
 
     def run(self, jobs: int, front: Front | None, report: Report) -> None:
-        """The first thread gives the `front` every other turn, while that lasts."""
+        """The first thread alternates between its search and the `front`, until that ends."""
         self._front = front
         everyone = partial(in_threads, self._work, [k == 0 for k in range(jobs)], jobs)
         with running(everyone, self._stop) as work:

@@ -72,8 +72,9 @@ def to_cover(
     clauses, variables = rows.clauses, len(formula.used)
     if clauses.widths @ (clauses.widths + 3) // 2 > _MOST_ENTRIES_FOR_CLAUSES:
         return None
-    # Options are numbered by their literals' codes. After those, each literal of a clause has the
-    # option "this is the clause's first true literal".
+    # Options are numbered by their literals' codes. After those, each literal of a clause has a
+    # witness: the option "this is the clause's first true literal". A model has just one such
+    # option for each clause, so it is still a single cover.
     first_witness = 2 * variables + 2
     witnesses = first_witness + np.arange(len(clauses.literals))
 
@@ -153,7 +154,11 @@ def _needing_both_signs(rows: CoverRows, variables: int) -> Array:
 
 
 def _add_values(entries: Entries, clauses: Rows, witnesses: Array) -> None:
-    """An item for each variable of a clause. Its own options and the witnesses all colour it."""
+    """A secondary item for each variable of a clause, whose colour is the variable's value.
+
+    The variable's own two options set that colour. A witness gives the colours that make its
+    literal true, and the earlier literals of its clause false.
+    """
     variables = distinct(np.abs(clauses.literals))
     own = both_signs(variables).literals
     firsts = clauses.starts[clauses.row_of_literal]

@@ -2,6 +2,9 @@
 
 The front is the items that both an earlier and a later option name. Partial covers that use the
 front alike can be completed in the same ways, so only their number is kept (a transfer matrix).
+The steps are then proportional to a strip's length. The pass gives up if the front outgrows
+`_MOST_STATES` or `_MOST_BITS`.
+
 The tree search describes each sub-problem by all the items, which takes quadratic time and memory
 on such a problem. But it can see dead ends ahead, and so does better wherever the front is wide.
 """
@@ -128,8 +131,8 @@ def _places_from_one_end(cover: Cover) -> Array:
     # An item that options name all along the problem would make everything its neighbour.
     is_local = np.bincount(cover.item, minlength=cover.items) <= isqrt(len(cover.item))
     incidence, reached = Incidence.of(cover), np.array([is_local.argmax()])
-    # The first search ends at one end of the problem. SciPy's would take longer to load than
-    # many a count takes.
+    # The first search ends at one end of the problem, and the second starts there. SciPy has such a
+    # search too, but takes longer to load than many counts take.
     for _ in range(2):
         reached = breadth_first(cover, incidence, is_local.view(np.uint8), reached[-1])
     arrival = np.full(cover.items, cover.items)

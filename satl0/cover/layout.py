@@ -8,7 +8,8 @@ from satl0.base.arrays import Array
 from satl0.cover.problem import Cover
 
 # A state is kept for each option and each depth. A problem that would need more words than this
-# (64 MiB) is searched without states, and so without bit sets and without a memo.
+# (64 MiB) is searched without states, and so without bit sets and without a memo. Its memory is
+# then proportional to the input.
 _MOST_STATE_WORDS = 1 << 23
 
 

@@ -1,4 +1,8 @@
-"""Prepare an exact-cover problem for counting: split it into parts, and order each part's items."""
+"""Prepare an exact-cover problem for counting: split it into parts, and order each part's items.
+
+The search breaks ties by the order of the items. In a good order, many branches lead to the same
+sub-problem, which the memo then knows. With this step, a board's cells may be listed in any order.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

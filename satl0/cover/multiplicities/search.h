@@ -1,5 +1,6 @@
-/* The search for covers with multiplicities. Each node first chooses an option, and then does
- * without it. A sub-problem with no live option, in which no item needs one, is a cover. */
+/* The search for covers with multiplicities. Each node takes the item with the fewest options to
+ * spare. It first chooses that item's first live option, and then does without it. A sub-problem
+ * with no live option, in which no item needs one, is a cover. */
 #pragma once
 #include "../tree/credit.h"
 #include "../tree/found.h"

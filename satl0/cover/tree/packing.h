@@ -4,7 +4,7 @@
 
 enum {
     STEP_WORK = 60,    /* of any step, mostly for its mispredicted branches */
-    PACKING_WORK = 100 /* likewise */
+    PACKING_WORK = 100 /* the fixed part of the work of making a table */
 };
 
 INLINE int64_t table_step_work(int open, int words) {

@@ -1,7 +1,11 @@
 /* The search: branch on the primary item with the fewest live options (Knuth's Algorithm C).
  *
  * A step takes the next option of the current node. It either settles the child at once (a cover,
- * a dead end, or a count from the memo), or makes it the current node. */
+ * a dead end, or a count from the memo), or makes it the current node.
+ *
+ * A node holds its live options in one of two forms: on lists (lists.h) while its sub-problem is
+ * large and sparse, and in a table of bit sets (table.h) once it is small or dense. packing.h says
+ * when to change. A width is the number of words in such a bit set. */
 #pragma once
 #include "hunting.h"
 #include "packing.h"
@@ -184,7 +188,7 @@ INLINE Outcome run_steps(Tree *tree, uint64_t work) {
 
 #if HAS_WIDE_BUILD
 __attribute__((target("popcnt,bmi,bmi2,avx2"))) static Outcome run_wide(Tree *tree, uint64_t work) {
-    /* These two take hundreds of cycles for what others do in three. */
+    /* On these two families of processor, PEXT takes hundreds of cycles instead of three. */
     tree->can_extract = !__builtin_cpu_is("amdfam15h") && !__builtin_cpu_is("amdfam17h");
     return run_steps(tree, work);
 }
