@@ -1,1 +1,1 @@
-"""A solve: its options, its steps, its books and its answer."""
+"""A solve: its options, its steps, its record and its answer. `steps.py` is the place to start."""

@@ -24,7 +24,7 @@ Batch = tuple[list[TrueVariables], str]  # models, and their finder
 
 
 class Detail(str):
-    """A line of a story that takes the paper to follow. The command prints it only with -v."""
+    """A line of a story that only a reader of the paper can follow. It is printed with -v."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,8 @@
-"""The books of one solve: the best answer so far and its story."""
+"""The books are the record of one solve: the best answer so far, and its story.
+
+The story is the comments that are printed with the answer. Each step's result is entered at once,
+so that a time limit or a signal can print the best answer at any moment.
+"""
 
 from dataclasses import dataclass, field, replace
 

@@ -1,4 +1,4 @@
-"""l1 minimisation on the system (20): over a student's columns, or plain, as the control."""
+"""l1 on the paper's system (20): over a student's columns, or plain, as the control."""
 
 from scipy import sparse
 
@@ -13,7 +13,11 @@ from satl0.student.solvers import solve_with_knowledge
 def by_l1(
     system: System, X: Sparse | None, name: str, l1: str | L1Solver, deadline: Deadline
 ) -> Finding:
-    """Solve (3) for b = 1. With no X it is the identity, where every x >= 0 has the same norm."""
+    """Solve the paper's problem (3), min ||w||_1 subject to A X w = 1, and decode x = X w.
+
+    With no X, it is the identity. All solutions x >= 0 then have the same norm, so l1 has no reason
+    to prefer a Boolean one.
+    """
     knowledge = sparse.eye_array(system.A.shape[1], format="csc") if X is None else X
     w = solve_with_knowledge(system.A, knowledge, system.b[:, None], l1, True, deadline)
     true_variables = system.decode(knowledge @ w[:, 0])

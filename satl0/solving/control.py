@@ -12,12 +12,13 @@ from satl0.solving.taught import RootProblem
 from satl0.sparse.least_squares import least_squares_of_product
 from satl0.sparse.signed import centring
 
-_MOST_COLUMNS_FOR_A_RANK = 200  # a few milliseconds
+_MOST_COLUMNS_FOR_A_RANK = 200  # a few milliseconds; with more, the kernel gets only a lower bound
 # Where A and A X both have a large kernel, as a share of their columns, least squares settles on
 # wrong values long before it converges. There a rough solution that breaks many equations is taken
 # for a failure. Any closer call is run to the end.
 _LARGE_KERNEL, _ROUGH_TOLERANCE, _CLEARLY_BROKEN = 0.1, 1e-2, 200
-# Entries are multiplied by this and rounded. It keeps halves exact, and few bits at zero.
+# To compare rows, entries are multiplied by this and rounded. The factor 2 keeps halves exact. The
+# other is odd, since each further factor 2 would cost a bit of a product modulo 2^64.
 _FIXED_POINT = np.float64(2 * 999_983)
 
 

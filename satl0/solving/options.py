@@ -66,7 +66,7 @@ def _flag(help: str, metavar: str | None = None, **traits: Any) -> dict[str, Fla
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """docs/commands.md explains each."""
+    """Each field is a keyword of `satl0.solve`, and its `Flag` has the help for the command."""
 
     time: float | None = field(default=None, metadata=_flag("A limit for the whole run."))
     seed: "Seed" = field(default=0, metadata=_flag("Fixes all random choices.", "N"))

@@ -1,4 +1,9 @@
-"""Write the proof of an UNSAT that is already safe in the run's books."""
+"""Write the proof of an UNSAT that is already in the run's books, so no failure here can lose it.
+
+The engine that won the race may have no proof, or one of another kind than was asked for. The
+engines that write the wanted kind then race again, which for DRAT may take much longer than the
+answer did. If time ends first, no file appears. Assumptions count as unit clauses in either kind.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace

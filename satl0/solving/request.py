@@ -115,7 +115,8 @@ class Request:
         deadline = self.deadline
         if finding.status == Status.UNSAT:
             self.progress("confirming", 0, None)
-            # An unconfirmed UNSAT needs its proof most, but a certificate is its own proof.
+            # Keep half of the time for the proof, which matters most if the second opinion doesn't
+            # finish. A certificate is the proof already, so its check may take all the time.
             if self.options.proof is not None and not isinstance(finding.evidence, Certificate):
                 deadline = deadline.within(deadline.remaining / 2)
         with self.stopwatch.timing("check"):

@@ -48,6 +48,11 @@ def solve(formula: FormulaLike, options: Options) -> Answer:
     The keywords are the flags of `satl0 solve`. By default the engines find a witness and a new
     student is taught around it; `fast=True` returns the witness itself. If a proof or a student
     can't be written once the solve has begun, the error's `answer` holds the answer.
+
+    `witness` is a list of literals or an Answer. `seed` is a number, a Generator or a RandomState.
+    `student` is a student, a path, or a list of them. `time` is checked between library calls, so
+    a very large formula may overrun it. `models="all"` keeps the whole list, and stops before that
+    takes more than a few gigabytes; `satl0.models` has no such limit.
     """
     deadline, books = Deadline.after(options.time), Books()
     return carry_out(Request(as_formula(formula), options, deadline, books.story.append), books)

@@ -16,7 +16,7 @@ from satl0.solving.books import Books
 from satl0.solving.request import Request
 from satl0.solving.searching import first_finding, missing_engines, unconfirmed
 
-_MOST_VARIABLES_TO_TEACH = 85_000  # in 1-in-3 form; about ten seconds
+_MOST_VARIABLES_TO_TEACH = 85_000  # in 1-in-3 form; teaching so many takes about ten seconds
 _SLOWDOWN_WITHOUT_KERNEL = 3  # roughly, where the l1 loop runs in NumPy
 _TOO_LARGE = "too large to teach in about ten seconds; --method curriculum insists"
 _MOST_LITERALS = 2 * 10**8  # in a list that is kept; a few gigabytes, as Python integers

@@ -28,7 +28,8 @@ from satl0.student.train import train
 from satl0.student.tree import TreeStudent
 
 _MOST_DENSE_COLUMNS = 2000  # of A; beyond them Curriculum III is too wide for a dense solver
-_DRAWS_WITH_A_KERNEL = 3  # on 1-in-3 with many variables of degree one, a tenth of the draws fail
+# Curricula that are tried at full width. Where many variables occur only once, one in ten fails.
+_DRAWS_WITH_A_KERNEL = 3
 _FEWEST_TO_HALVE = 4  # columns in a block; with fewer than two left, a block has no decoy
 # A statistical factoriser needs a few dozen samples for each of a node's columns.
 _STATISTICAL_SAMPLES, _STATISTICAL_BLOCKS, _STATISTICAL_COLUMNS = 400, 2, 8
@@ -176,7 +177,11 @@ def _examine(
 
 
 def _may_draw_again(options: Options, problem: RootProblem) -> bool:
-    """Fewer columns remove the kernel, which would rescue the control, or a plug-in like it."""
+    """Not if the user chose the sizes, or if a narrower curriculum would flatter the solver.
+
+    With fewer columns the root's problem loses its kernel, and any solver finds the model. Least
+    squares, or a plug-in that is no better, would then seem to do what only l1 can.
+    """
     if options.samples or options.columns or options.l1 == "lstsq":
         return False
     return not (callable(options.l1) and problem.kernel)

@@ -1,4 +1,19 @@
-"""Race the engines again and again, and check each new bound, until the two bounds meet."""
+"""Race the engines again and again, and check each new bound, until the two bounds meet.
+
+A greedy colouring gives the first upper bound. Each race then ends with a better colouring, which
+PySAT checks, or with a lower bound from `pieces`, whose certificate is checked against the graph.
+
+CDCL can refute too, but gives no certificate, so its claim gets a second opinion. What follows
+depends on the question:
+
+- For a given number of colours, the claim is the answer, as in a solve.
+- For the fewest colours, a confirmed claim becomes the lower bound. `pieces` then gets
+  `_SECONDS_FOR_A_CERTIFICATE` for each step towards a certified bound that would replace it.
+- For the fewest colours, a claim doesn't count if it is unconfirmed or a proof was asked for.
+
+If the claim doesn't count, or a proof was asked for, `pieces` goes on alone until it has the
+certificate, gives up or is stopped.
+"""
 
 import math
 from collections.abc import Callable
@@ -130,14 +145,14 @@ class _Search:
             self._change(upper=Upper(len(used), colouring, finder, (CHECKER,)), seen=seen)
 
     def _take_the_word_of_cdcl(self, finding: Finding, seconds: float) -> None:
-        """It counts as in a solve, unless a second solver objects. But it has no certificate."""
+        """Check a refutation that has no certificate, and go on as the module's docstring says."""
         most = self._contenders.most
         formula = precoloured_cnf(self._graph, most, self._contenders.clique)
         verdict = verify(formula, finding, self._task.deadline, search_seconds=seconds)
         if verdict.status != Status.UNSAT:
             return self.stop(verdict.reason, verdict.stopped)
         certified, is_a_question = self.bounds.lower, self._colours is not None
-        # Among the bounds on the fewest colours, none is unchecked, or differs from its proof.
+        # A bound on the fewest colours must be checked, and must be the one that its proof shows.
         counts = is_a_question or (verdict.checked_by and not self._wants_certificate)
         if counts:
             lower = Lower(most + 1, verdict.found_by, verdict.checked_by)

@@ -41,6 +41,15 @@ def colour(
     `graph` is pairs of hashable vertices, an object with `.nodes` and `.edges`, or a DIMACS file.
     After `time` seconds the result has the best bounds so far. `proof` names a file for the lower
     bound's certificate. If that can't be written in the end, the error's `answer` has the result.
+    Ctrl-C raises KeyboardInterrupt.
+
+    The result's `colouring` maps the caller's own vertices to colours from 1. Pairs may be a list,
+    a generator or an array with two columns, and give only the vertices that are on an edge. A file
+    may be a path or an open file. A loop, a dict or an edge that is no pair raises InputError.
+
+    A proof numbers the vertices from 1 in the order in which they first occur, which is the order
+    of `colouring`. None is written for a bound of 0 or 1, for one from CDCL, or if the `colours`
+    will do. The result's `warnings` then say so.
     """
     deadline = Deadline.after(require_seconds(time))
     source = graph if isinstance(graph, str | os.PathLike) else None

@@ -1,7 +1,7 @@
 """The engines for colourings, as they race on a graph with no formula in between.
 
-Their findings are about the graph's CNF, which only CDCL has to build. They keep what they have
-learnt from one race to the next.
+Their findings are about the graph's CNF, which only CDCL has to build. `pieces` and `tabu` keep
+their state from one race to the next, and CDCL starts afresh in each.
 """
 
 from collections.abc import Callable
@@ -34,7 +34,8 @@ _MOST_LITERALS = 10_000_000  # for CDCL, which then takes about 1 GB
 class Contenders:
     """A race asks for a colouring with `most` colours, or a refutation of `least` to `most`.
 
-    `start` is a colouring with more. `clique` has the colours 0, 1, ... in CDCL's latest formula.
+    `start` is a colouring with too many colours, for tabu search to start from. The vertices of
+    `clique` are given the colours 0, 1, ... in CDCL's latest formula.
     """
 
     def __init__(self, graph: Graph, after_a_solve: Callable[[], None]) -> None:
@@ -89,7 +90,8 @@ class Contenders:
         if not (self._recoloured and self._recoloured.colours <= self.most):
             if not (yield from self._recolour(self.most, self.start, task)):
                 return gave_up("tabu search found no colouring")
-            # Each colouring has to be checked, so for as long as that takes it looks for better.
+            # Each colouring that is reported costs a check. So first look for a better one, for
+            # about as long as that check would take.
             yield from limited(self._descend(task), policy.LOOK * self._graph.edges.size)
         assert self._recoloured
         return self._model(self._recoloured.colouring, (self._recoloured.sentence,))
@@ -113,9 +115,10 @@ class Contenders:
         literals = self.most * (self._graph.vertices + 2 * len(self._graph.edges))
         if literals > _MOST_LITERALS:
             return gave_up("the graph's CNF is too large for CDCL")
-        # Most races are over by then, and a clique has been found.
+        # CDCL waits before it builds its formula. Most races end sooner, and in the others `pieces`
+        # has time to find a clique.
         yield policy.START + policy.LOOK * literals
-        # Its vertices need different colours anyway, so CDCL needn't try all orders of those.
+        # A clique's vertices all differ, so fixing their colours spares CDCL the permutations.
         self.clique = self.student.clique[: self.most] if self.student else self.clique
         given = colour_variable(self.clique, np.arange(len(self.clique)), self.most)
         formula = colouring_cnf(self._graph, self.most).assuming(given.tolist())

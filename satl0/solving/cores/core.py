@@ -1,4 +1,9 @@
-"""Why is it impossible? A minimal core for an UNSAT that is already safe in the run's books."""
+"""Why is it impossible? A minimal core for an UNSAT that is already in the run's books.
+
+The members are the assumptions if there are any, and else the constraints. Each smaller core is
+entered in the books at once, so a run that is stopped still has the smallest so far. Only the final
+core is checked. `--method` and `--no-cdcl` choose who finds the UNSAT, and don't apply here.
+"""
 
 from collections.abc import Generator
 from contextlib import closing
@@ -68,7 +73,11 @@ def smaller_cores(
 
 
 def _confirm(task: Task, kept: Array, needs_engines: bool, search_seconds: float) -> Verdict:
-    """Check the core as any UNSAT is checked. Where CDCL may be lost, that takes a certificate."""
+    """Check the core as any UNSAT is checked.
+
+    If shrinking needed the engines, a second CDCL solver might never finish. The engines then race
+    on the core first, since they may give a certificate.
+    """
     core = task.formula.select(np.isin(np.arange(task.formula.constraints), kept))
     finding = Finding(Status.UNSAT, "the search for a core", exhaustive=True)
     if needs_engines:

@@ -24,7 +24,8 @@ class Constraint:
 
     `index` counts from 0 among the formula's constraints of that kind. `bound` is an at-most
     constraint's. `line` is where it starts in a DIMACS file, and `item` its name in an exact cover.
-    `text` is the rule as it was written, such as "at least 2 of 1 2 3".
+    `text` is the rule as it was written, such as "at least 2 of 1 2 3". A file's `k` or `>=` line
+    is an at-most constraint on the negated literals, and an `=` line is two at-most constraints.
     """
 
     kind: str

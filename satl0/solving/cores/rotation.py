@@ -16,7 +16,8 @@ from satl0.formula.rows import Rows
 from satl0.runtime.deadline import Deadline
 
 # Going on through constraints that are known to be needed finds many more in a symmetric formula,
-# and nothing in most others. So it ends after this many flips in vain: about a solver call's time.
+# and nothing in most others. So that stops this many flips after the last find, which take about as
+# long as one call of the solver.
 _FLIPS_AFTER_A_FIND = 300
 
 

@@ -18,7 +18,8 @@ class SelectorSolver:
     """For a formula whose variables are numbered densely. Constraints go by their numbers."""
 
     def __init__(self) -> None:
-        self._solver = MiniSat(MINISAT)  # it can be interrupted, and confirms no UNSAT
+        # MiniSat can be interrupted, and is not the solver that will confirm the final core.
+        self._solver = MiniSat(MINISAT)
 
     def load(self, formula: Formula, optional: Array, deadline: Deadline) -> None:
         self._variables = formula.variables

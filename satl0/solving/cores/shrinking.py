@@ -1,7 +1,12 @@
 """Shrink an unsatisfiable set of constraints until each one is needed.
 
 Each undecided constraint is left out in turn. If the others have a model, it is needed, and
-rotation finds more such. If they have none, it goes, with all that their refutation did without.
+rotation finds more such. If they have none, it goes, with all that their refutation didn't use.
+The result is minimal, but need not be the smallest core.
+
+MiniSat answers these questions. If one outlasts its head start, the engines race it, so that
+pigeonhole and parity formulas get their cores too. If the UNSAT came with a certificate, the search
+starts from the constraints that the certificate uses.
 """
 
 from collections.abc import Generator
@@ -27,8 +32,12 @@ from satl0.schedule.task import Task
 from satl0.solving.cores.rotation import Rotation
 from satl0.solving.cores.selectors import SelectorSolver
 
-_SECONDS_TO_TRIM = 0.25  # for each constraint that had to go alone
-_RELOAD_BELOW = 0.25  # the share still kept; dropped constraints slow every call
+# A refutation may not say which constraints it used, and then only one can be dropped. After 1, 2,
+# 4, ... such cases, the whole set is refuted again to drop many at once. That gets so many seconds
+# for each case.
+_SECONDS_TO_TRIM = 0.25
+# Dropped constraints slow every call, so the solver is rebuilt once less than this share is kept.
+_RELOAD_BELOW = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +84,7 @@ class Shrinking:
         self._kept[constraints] = self._undecided[constraints] = False
 
     def _with_pure_literals(self, kept: Array) -> Array:
-        """Undecided clauses with a literal that no kept constraint could wish to be false."""
+        """Undecided clauses with a literal that can be made true without harm to any constraint."""
         formula, clauses = self._formula, self._formula.clauses
         is_opposed = np.zeros(2 * formula.variables + 1, bool)  # by literal, of either sign
         for block in formula.select(kept).blocks:
@@ -117,8 +126,11 @@ class Shrinking:
                     yield self._undecided & ~used
 
     def _order(self) -> list[int]:
-        """Wide demands first. Without one pigeon a formula still has the structure that the
-        engines see, and without one pair of a hole's clauses it hasn't."""
+        """The widest constraints first, and last those that only limit true literals.
+
+        A pigeonhole formula without one pigeon's wide clause still has the at-most-one groups that
+        the engines look for. Leaving out one of a hole's binary clauses would break such a group.
+        """
         widths = np.concatenate([block.rows.widths for block in self._formula.blocks])
         for limiting in (Kind.AT_MOST, Kind.COLOURED):
             widths[self._formula.span(limiting)] = 0
@@ -126,7 +138,7 @@ class Shrinking:
         return order[self._undecided[order]].tolist()
 
     def _unused(self, solver: SelectorSolver, seconds: float) -> Array:
-        """What a refutation of the whole set does without, if one comes in time."""
+        """The constraints that a refutation of the whole set doesn't use, if one comes in time."""
         deadline = self._task.deadline
         try:
             result = self._ask(solver, replace(self._task, deadline=deadline.within(seconds)))

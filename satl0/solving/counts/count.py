@@ -22,6 +22,12 @@ def count(
     """The number of models, or of those that differ on the variables of `project`.
 
     By default it follows the projection and the multiplier of the formula's file, if it has them.
+    A file with weights is refused. Each counted variable that occurs nowhere doubles the count.
+
+    Nobody checks a count, not even one of 0: `solve` gives a checked UNSAT. If `time` runs out, the
+    result is not `complete`, and its `count` is a lower bound.
+
+    A list of lists is read as clauses. To count exact covers, call `covers(options).count()`.
     """
     if isinstance(formula, Iterator) and hasattr(formula, "complete"):
         raise InputError("these are models or covers, not clauses: call their own .count()")

@@ -1,4 +1,9 @@
-"""Ganak, the model counter for plain CNF. It can't be interrupted, so it runs in a child."""
+"""Ganak, the model counter for plain CNF. It can't be interrupted, so it runs in a child.
+
+It gets any formula as clauses. It tells sub-problems apart by their hashes, so there is a very
+small chance that a collision makes its count wrong. `tally.py` therefore rejects a count that is
+below the number of models that satl0 has found itself.
+"""
 
 import math
 from collections.abc import Iterator

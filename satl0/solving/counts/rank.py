@@ -1,4 +1,9 @@
-"""Count the solutions of a system of XORs. Each equation that adds something new halves them."""
+"""Count the solutions of a system of XORs. Each equation that adds something new halves them.
+
+A system of rank r on n variables has 2^(n - r) solutions, unless it is contradictory. Under a
+projection, n counts only the shown variables, and r is reduced by the rank of the hidden variables'
+columns. The XORs may be spelt out in clauses, and a unit clause is an XOR of one literal.
+"""
 
 from satl0.base.arrays import Array
 from satl0.formula.blocks import Kind

@@ -1,4 +1,12 @@
-"""When Ganak gets a core, and every tuned number of that: see docs/engines.md."""
+"""When Ganak gets a core, and every tuned number of that.
+
+On a formula that is no cover, Ganak runs throughout. It spends several seconds on some formulas
+that have few models or none, so after a head start satl0 lists the models beside it.
+
+On a cover the search is usually quicker, and Ganak's share depends on two signs that it may not be:
+the cover is *disguised*, or it is *sparse*. With both signs and several cores, Ganak gets one core
+throughout. With either, it gets a short try now and then. With neither, it doesn't run.
+"""
 
 import math
 from typing import NamedTuple
@@ -23,11 +31,13 @@ NOW_AND_THEN = tuple(Try(2.0 * 4**k, 0.25 * 4**k) for k in range(12))
 
 LIST_ON_ONE_CORE = 1.0  # seconds after its first model for which a list shares the only core
 _HEAD_START = 0.1  # seconds in which Ganak counts most small formulas, before any list begins
-_FEW_RIVALS = 20  # of an option: a sparse graph's colour has about 7, and a Sudoku's digit 32
+# An option's rivals are the others that have its items, and a cover is sparse with fewer than this
+# on average. A vertex's colour in a sparse graph has about 7, and a digit in a Sudoku has 32.
+_FEW_RIVALS = 20
 
 
 def head_start(deadline: Deadline) -> float:
-    """It leaves most of a short time limit to the list, which gives a lower bound."""
+    """Ganak's seconds alone. Most of a short time limit goes to the list, for a lower bound."""
     return min(_HEAD_START, deadline.remaining / 4)
 
 
@@ -43,7 +53,8 @@ def tries_on_a_cover(task: Task) -> Tries:
 
 
 def _is_disguised(task: Task) -> bool:
-    """It has clauses or bare bounds, or else multiplicities that say no more than clauses do."""
+    """It was written with clauses or cardinality lines, and not as options and items. Or else its
+    multiplicities only say "at least once" or "at most once", as clauses could."""
     features = task.features
     if features.has_bare_bounds or (task.formula.clauses.widths > 1).any():
         return True

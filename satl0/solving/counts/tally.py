@@ -1,4 +1,9 @@
-"""A count under way: by rank, or else by the search or a list of models, with Ganak beside them."""
+"""A count under way: by rank, or else by the search or a list of models, with Ganak beside them.
+
+A system of XORs is counted by its rank. A formula that `is_exact_cover` accepts is counted by the
+search for covers, and any other by Ganak and by listing its models. `sharing.py` says when Ganak
+runs. Whoever ends first has the count, and the models seen so far are the lower bound until then.
+"""
 
 from collections import Counter
 from collections.abc import Callable
@@ -18,9 +23,10 @@ from satl0.solving.counts.result import Count
 from satl0.solving.listing.listers import is_exact_cover
 from satl0.solving.request import Request
 
-# A search that has seen no cover by then may never, where other engines find the few there are.
+# If the search has seen no cover after so long, there may be very few, which other engines find
+# sooner. So the count turns to listing the models.
 _SECONDS_WITHOUT_A_COVER = 3.0
-_FEW_COVERS = 100  # beyond them, the search has evidently found its way and is quicker
+_FEW_COVERS = 100  # if that list grows longer, the count goes back to the search
 _TOO_FEW = "Ganak's count was rejected: it is below the number of models that were found"
 
 
@@ -122,7 +128,7 @@ class Tally:
             self._by_search()
 
     def _by_listing_beside_ganak(self) -> None:
-        """It settles many a formula with few models or none, and gives the others a lower bound."""
+        """A list soon ends if there are few models or none, and otherwise gives a lower bound."""
         self._ganak.wait(sharing.head_start(self._request.deadline))
         self._request.deadline.check()
         self._by_listing(seconds=sharing.LIST_ON_ONE_CORE if self._cores == 1 else None)
@@ -162,8 +168,8 @@ class Tally:
     def _by_listing(self, most: int | None = None, seconds: float | None = None) -> bool:
         """False if there are more than the `most` models.
 
-        So many `seconds` after the first model, the rest is left to Ganak. Until then Ganak
-        has the same work to do, and is slower at it.
+        So many `seconds` after the first model, the rest is left to Ganak. The search for that
+        first model has no such limit, since Ganak must find one too, and is slower at that.
         """
         from satl0.solving.listing.batches import Listing
         from satl0.solving.searching import first_finding

@@ -2,6 +2,9 @@
 
 An engine's lister yields them all in one go. While the list is short and the lister is stuck, the
 other engines race for the next model, on the formula without those already found.
+
+That no other model exists is an UNSAT of that formula. A short list keeps its models, so that a
+second solver can confirm this. A long list keeps none, and ends as complete but unconfirmed.
 """
 
 from collections.abc import Generator, Iterator
@@ -33,14 +36,17 @@ from satl0.solving.request import Request
 Batches = Generator[Batch, None, Answer]  # returns the first answer, with how the list ended
 
 _LITERALS_IN_A_BATCH = 1 << 17  # some milliseconds of checking or printing
-_LONGEST_SHORT_LIST = 500  # models; few more could be refuted a second time within the patience
+_LONGEST_SHORT_LIST = 500  # models; a second solver would rarely confirm a longer list in time
 _LITERALS_IN_A_SHORT_LIST = 5_000_000  # a few seconds of loading
+# After the number of models that was asked for, to learn whether there are any more.
 _LEAST_SECONDS_TO_LOOK_FURTHER = 2.0
 # Less than an UNSAT gets, since the user already has the models and only waits.
 _LEAST_SECONDS_TO_CONFIRM = 1.0
 _TIMES_THE_SEARCH_TO_CONFIRM = 3
-_RACES_BEFORE_A_CHANGE = 3  # of lister; fewer might be luck, on a puzzle that suits the search
-_MOST_UNUSED = 64  # no list could ever count through more
+# With multiplicities, CDCL takes over the list if races find so many models before the search finds
+# one. Fewer might be luck, on a puzzle that suits the search.
+_RACES_BEFORE_A_CHANGE = 3
+_MOST_UNUSED = 64  # variables in no constraint that are varied; no list could get through more
 
 
 def list_models(request: Request, first: Answer) -> Batches:
@@ -138,7 +144,8 @@ class Listing:
     def _verified(self, end: Finding) -> Verdict:
         request = self._request
         if end.status == Status.UNSAT and self._found is None:
-            # The lister's word, which carries no evidence that the blocked models would be part of.
+            # A long list has not kept its models, so no formula without them can be built. Only an
+            # exhaustive lister ends such a list, and its claim is taken unconfirmed.
             verdict = verify(request.formula, end, request.deadline, confirm=False)
             if verdict.status != Status.UNSAT:
                 return verdict
@@ -155,7 +162,10 @@ class Listing:
             )
 
     def _better_lister(self) -> Engine | None:
-        """For a lister that has found nothing yet. The search can lose its way among bounds."""
+        """CDCL, if it should take over from a search that has found nothing yet.
+
+        With multiplicities, one bad early choice can keep the search from any cover for long.
+        """
         request = self._request
         if (
             len(self._raced) < _RACES_BEFORE_A_CHANGE

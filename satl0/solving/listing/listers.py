@@ -1,4 +1,11 @@
-"""Which engine goes through all the models of a formula."""
+"""Which engine goes through all the models of a formula.
+
+The search for covers takes a formula that is mostly exactly-one constraints, or mostly constraints
+with multiplicities. A projection may then leave out only variables that follow from the others.
+CDCL lists all other formulas. It also lists those with cardinality constraints that were not given
+as options and items. Such a formula is often a roster, where the search may be slow to find any
+cover, although it is still the one that counts them.
+"""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -81,7 +88,9 @@ def _suits_the_search(task: Task) -> bool:
 def _is_mostly_exactly_one(task: Task) -> bool:
     """Any CNF can be forced into a cover, but the search is then blind to what CDCL learns.
 
-    Only those clauses count against it that could make the search hard.
+    So the exactly-one constraints must outnumber both the clauses of three literals or more, and
+    the variables that only clauses have. Clauses that can't make the search hard don't count: those
+    that unit propagation settles, and those in a separate part of at most `_FEW_VARIABLES`.
     """
     formula = task.structure.with_exactly_one
     rows, clauses = formula.exactly_one, _clauses(formula)

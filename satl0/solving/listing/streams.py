@@ -24,6 +24,7 @@ class Stream(Iterator[Item]):
     """An iterator over checked models, which says afterwards how the list ended.
 
     It stops without an error at the time limit. Closing it or dropping it ends its search.
+    Bad input is refused when it is made, but it searches only when it is asked for an item.
     """
 
     def __init__(
@@ -40,7 +41,11 @@ class Stream(Iterator[Item]):
         self._items = _items(self._request, self._books, shape)
 
     def count(self) -> Count:
-        """How long the whole list is. It is counted as by `satl0.count`, with a fresh `time`."""
+        """How long the whole list is. It is counted as by `satl0.count`, with a fresh `time`.
+
+        Like the list, it follows a file's projection only with `project="file"`, and never follows
+        the file's multiplier.
+        """
         request, options = self._request, self._request.options
         counting = listing_options(request.projection, (), options.time, options.jobs)
         return Tally(Request(request.formula, counting, Deadline.after(options.time))).finish()
@@ -93,6 +98,10 @@ def models(
 
     With `project`, the models differ on these variables, and "file" stands for those that the
     formula's file shows. The other keywords are those of `solve`. `time` counts from this call.
+    At that limit the iterator ends without an error, so test its `complete` afterwards.
+
+    Models differ on all declared variables, even those in no constraint. With `project`, each still
+    has a value for every variable.
     """
     deadline = Deadline.after(require_seconds(time))
     formula = as_formula(formula)
@@ -124,12 +133,53 @@ def covers(
 ) -> Stream[list[Hashable]]:
     """Each exact cover, as the names or else the indices of its options. PySAT checks each.
 
-    `options` holds lists of items, or is a dict of such lists by name, or a 0/1 matrix. A cover
-    has each `primary` item exactly once, and each `secondary` item at most once. For a primary
-    item, `multiplicities` may give another number of times, or the least and the most.
+    `options` holds lists of hashable items, or is a dict of such lists by name. It may also be a
+    0/1 matrix with an option in each row, whose items are the column numbers from 0.
 
-    `assume` names options that every cover must hold. A `seed` shuffles the options, so that the
-    first cover varies with it, and is the same for the same seed. It is no uniform sample.
+    A cover has each `primary` item exactly once, and each `secondary` item at most once. By default
+    all items that aren't secondary are primary, so one that no option has goes unnoticed. For a
+    primary item, `multiplicities` may give another number of times, or a pair of the least and the
+    most. A most of None sets no limit. Each option is still chosen at most once.
+
+    Options may share a secondary item if they all give it the same colour, which is any hashable
+    value. Write `(item, colour)` or `"item:colour"`. An option that names the item without a colour
+    shares it with no other.
+
+    `assume` names options that every cover must hold. `time` counts from this call. At that limit
+    the iterator ends without an error, so test its `complete` afterwards.
+
+    A `seed` shuffles the options, so that the first cover varies with it. That is no uniform
+    sample, and the next covers tend to resemble the first. The same seed gives the same first
+    cover, with the same options, `jobs` and versions of satl0 and PySAT. Without a seed, the first
+    cover is that of whichever engine is quickest.
+
+    Special cases:
+
+    - If too few options have a primary item, there is no cover.
+    - An option with only secondary items is never chosen, as in Knuth's programs.
+    - Two equal options count as two.
+    - A pair, or a name with a colon, is read as a colour only if it begins with a secondary item
+      and is not itself a listed item.
+    - Lists of equal length that hold only 0 and 1 are a matrix if one of them repeats a number, as
+      any with three entries does, or if they hold bools. Otherwise their items are 0 and 1.
+
+    These raise InputError:
+
+    - An empty option, or a row of zeros.
+    - An item twice in an option, or twice in `primary` and `secondary`.
+    - An item that is in neither of those, if `primary` is given.
+    - A colour on a primary item. But unless `primary` is given, a pair that begins with a primary
+      item that is no string, such as the cell (0, 1) beside the piece 0, is an item of its own.
+    - A multiplicity for a secondary item, or for one that is neither in an option nor in `primary`.
+    - A name in `assume` that no option has.
+
+    So does input that makes sense in two ways, unless `primary` is given to settle it:
+
+    - Lists of 0 and 1 that are no matrix by the rule above, if `[1, 0]` is among them.
+    - Tuples that look like a dict's `items()`, each with a name of its own and a collection.
+    - A pair that may be an item or a colour, as the cell (7, 1) beside the secondary piece 7. It is
+      refused if two of these signs hold: some item is a pair of the same types; an option has the 7
+      without a colour; the two halves are alike, as two numbers, two tuples or two items are.
     """
     from satl0.formula.covering import cover_formula
     from satl0.formula.steering import Shuffled, variables_of
