@@ -5,11 +5,10 @@ room refutes the system, and a row that weighs more than the room is tight in al
 """
 
 from dataclasses import dataclass, replace
-from random import Random
 
 import numpy as np
 
-from satl0.base.arrays import Array
+from satl0.base.arrays import Array, random_keys
 from satl0.sparse.simplex import simplex_solver
 
 TOLERANCE = 1e-6  # ten times HiGHS's own
@@ -39,7 +38,7 @@ class Inequalities:
     def without_twins(self) -> tuple["Inequalities", Array]:
         """With only the first of each set of equal columns; and each column's number in that."""
         # Sums of random keys tell the columns apart. A clash could only lose a finding.
-        row_keys = np.frombuffer(Random(0).randbytes(8 * len(self.bounds)), np.int64)
+        row_keys = random_keys(len(self.bounds)).view(np.int64)
         keys = np.zeros(self.unknowns, np.int64)
         np.add.at(keys, self.columns, self.values * row_keys.repeat(np.diff(self.starts)))
         _, firsts, alike = np.unique(keys, return_index=True, return_inverse=True)

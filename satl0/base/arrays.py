@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from random import Random
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -24,3 +25,16 @@ def grouped(labels: Array, kinds: int) -> Iterator[Array]:
     places = np.argsort(labels, kind="stable")
     starts = np.searchsorted(labels[places], np.arange(kinds + 1)).tolist()
     return (places[start:end] for start, end in pairwise(starts))
+
+
+def index_type(largest: int) -> type:
+    """The narrower of SciPy's two types of index that holds this number. It saves memory."""
+    return np.int32 if largest <= np.iinfo(np.int32).max else np.int64
+
+
+def random_keys(count: int) -> Array:
+    """64-bit keys whose sums tell sets apart, with a chance of 2^-64 that two sets clash.
+
+    Use them only where a clash is harmless, as in an engine, whose findings are checked.
+    """
+    return np.frombuffer(Random(0).randbytes(8 * count), np.uint64)

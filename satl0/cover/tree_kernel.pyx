@@ -41,7 +41,7 @@ cdef extern from "tree/search.h" nogil:
         Problem problem
         Node *path
         Found found
-        uint64_t work, nodes, random
+        uint64_t work, random
 
     ctypedef enum Outcome:
         EXHAUSTED, OVERFLOWED
@@ -182,10 +182,6 @@ cdef class Tree(Search):
     @property
     def work(self):
         return self.tree.work
-
-    @property
-    def nodes(self):
-        return self.tree.nodes
 
     def start(self, share=WHOLE):
         """Begin on the whole search, or on a share from another tree's `give_away`."""

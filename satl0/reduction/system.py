@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from satl0.base.arrays import Array, Sparse
+from satl0.base.arrays import Array, Sparse, index_type
 from satl0.formula.formula import Formula, FormulaLike, as_formula
 from satl0.reduction.one_in_three import OneInThree, to_one_in_three
 from satl0.runtime.deadline import NEVER, Deadline
@@ -76,7 +76,7 @@ def system_by(formula: Formula, deadline: Deadline) -> System:
     columns = np.abs(rows.literals) - 1 + n * (rows.literals < 0)
     pairs = np.arange(2 * n).reshape(2, n).T.ravel()  # the identity rows: y[j] and z[j]
     starts = np.concatenate([rows.starts, len(columns) + 2 * np.arange(1, n + 1)])
-    index = np.int32 if starts[-1] <= np.iinfo(np.int32).max else np.int64  # products inherit it
+    index = index_type(starts[-1])  # products inherit it
     places = np.concatenate([columns, pairs], dtype=index), starts.astype(index)
     A = sparse.csr_array((np.ones(starts[-1]), *places), shape=(len(rows) + n, 2 * n))
     A.sort_indices()

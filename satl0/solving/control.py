@@ -10,6 +10,7 @@ from satl0.reduction.system import System
 from satl0.runtime.deadline import Deadline
 from satl0.solving.taught import RootProblem
 from satl0.sparse.least_squares import least_squares_of_product
+from satl0.sparse.operands import distinct_rows
 from satl0.sparse.signed import centring
 
 _MOST_COLUMNS_FOR_A_RANK = 200  # a few milliseconds; with more, the kernel gets only a lower bound
@@ -48,8 +49,7 @@ def _distinct_equations(A: Sparse, X: Sparse) -> Array:
         integers = np.rint(factor.data * _FIXED_POINT).astype(np.int64).view(np.uint64)
         like = type(factor)((integers, factor.indices, factor.indptr), factor.shape)
         fingerprints = like @ fingerprints
-    values, first = np.unique(fingerprints, return_index=True)
-    return np.sort(first[values != 0])
+    return distinct_rows(fingerprints)
 
 
 def _least_squares_solves(

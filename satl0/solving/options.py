@@ -69,7 +69,10 @@ class Options:
     """Each field is a keyword of `satl0.solve`, and its `Flag` has the help for the command."""
 
     time: float | None = field(default=None, metadata=_flag("A limit for the whole run."))
-    seed: "Seed" = field(default=0, metadata=_flag("Fixes all random choices.", "N"))
+    seed: "Seed" = field(
+        default=0,
+        metadata=_flag("Fixes all random choices. Which engine wins a race may still vary.", "N"),
+    )
     method: str | None = field(
         default=None,
         metadata=_flag(
@@ -93,7 +96,8 @@ class Options:
         default=None, metadata=_flag("If UNSAT, write DRAT or a certificate here.", "FILE")
     )
     no_confirm: bool = field(
-        default=False, metadata=_flag("Ask no second solver about CDCL's UNSAT.")
+        default=False,
+        metadata=_flag("Ask no second solver about an UNSAT, a core or a complete list."),
     )
     curriculum: str | None = field(
         default=None,

@@ -1,10 +1,9 @@
 """Matrices in no more bits than they need."""
 
-import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
-from satl0.base.arrays import Matrix
+from satl0.base.arrays import Matrix, index_type
 
 
 def in_precision(M: Matrix, kind: DTypeLike) -> Matrix:
@@ -15,6 +14,6 @@ def in_precision(M: Matrix, kind: DTypeLike) -> Matrix:
     if not sparse.issparse(M):
         return M.astype(kind, copy=False)
     M = M if M.format in ("csr", "csc") else M.tocsr()
-    index = np.int32 if max(M.nnz, *M.shape) <= np.iinfo(np.int32).max else np.int64
+    index = index_type(max(M.nnz, *M.shape))
     places = (part.astype(index, copy=False) for part in (M.indices, M.indptr))
     return type(M)((M.data.astype(kind, copy=False), *places), M.shape)

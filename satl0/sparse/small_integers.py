@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from scipy import sparse
 
-from satl0.base.arrays import Array, Matrix, Sparse
+from satl0.base.arrays import Array, Matrix, Sparse, index_type
 
 _ENTRIES_AT_ONCE = 1 << 16  # so that temporary arrays stay in the cache
 _LONG_ROW = 2048  # NumPy is slow to add up rows much shorter than this
@@ -60,7 +60,7 @@ def column_counts(M: Array) -> Array:
 def compressed(M: Array, kind: DTypeLike) -> Sparse:
     """As `csr_array(M, dtype=kind)`, which takes several times as long by way of coordinates."""
     rows, columns = M.shape
-    index = np.int32 if max(M.size, rows, columns) <= np.iinfo(np.int32).max else np.int64
+    index = index_type(max(M.size, rows, columns))
     entries = np.count_nonzero(M)
     data, indices = np.empty(entries, kind), np.empty(entries, index)
     starts = np.zeros(rows + 1, index)

@@ -4,12 +4,10 @@ Such a group has at most k true literals, for k in _BOUNDS. The order of the cla
 of the variables don't matter.
 """
 
-from random import Random
-
 import numpy as np
 
 from satl0.base import kernels
-from satl0.base.arrays import Array
+from satl0.base.arrays import Array, random_keys
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.formula import Formula
 from satl0.formula.rows import Rows
@@ -54,12 +52,6 @@ def find_direct_groups(formula: Formula) -> Turns[tuple[Block, Array]]:
     literals = formula.used[members // 2] * (1 - 2 * (members % 2))
     rows = Rows.from_widths(literals, np.fromiter(map(len, groups), np.int64))
     return Block(Kind.AT_MOST, rows, np.array(bounds, np.int64)), covered
-
-
-def random_keys(count: int) -> Array:
-    """64-bit keys whose sums tell sets apart. A clash, at odds of 2^-64, can only lose a finding
-    or have it rejected, since the checker derives every row again."""
-    return np.frombuffer(Random(0).randbytes(8 * count), np.uint64)
 
 
 def _has_distinct_variables(table: Array) -> Array:

@@ -5,9 +5,8 @@ The answers serve to leave out what is redundant. So a row may be overlooked, bu
 
 import numpy as np
 
-from satl0.base.arrays import Array
+from satl0.base.arrays import Array, random_keys
 from satl0.formula.rows import Rows
-from satl0.structure.direct_groups import random_keys
 
 # Of a row with the rows that hold its rarest literal. Latin squares take 3, and Sudoku 4.
 _COMPARISONS_FOR_A_LITERAL = 8

@@ -115,5 +115,6 @@ INLINE int lists_most_troubled(const Lists *lists, const Problem *problem, const
 
 INLINE void lists_close_unused(const Lists *lists, const Problem *problem, Word *state) {
     for (int item = problem->primary; item < problem->items; item++)
-        if (!lists->count[item] && !(state[item >> 6] & bit(item))) close_item(problem, state, item);
+        if (!lists->count[item] && !(state[item >> 6] & bit(item)))
+            close_item(problem, state, item);
 }

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from satl0.algebra.violations import TOLERANCE, Inequalities
-from satl0.base.arrays import Array, distinct
+from satl0.base.arrays import Array, distinct, random_keys
 from satl0.formula.blocks import Block, Kind
 from satl0.formula.rows import Rows
-from satl0.structure.direct_groups import random_keys
 
 NO_ROW = -1
 _SMALL_CORE = 0.75  # of the literals; a larger core is no quicker to solve than the whole
