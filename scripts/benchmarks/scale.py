@@ -3,11 +3,10 @@
 import tempfile
 from pathlib import Path
 
-from make_showcase import pigeons, tseitin
-from script_support import bench, table
-
 import satl0
 from satl0.formats.write import write_dimacs
+from scripts.benchmarks.support import bench, table
+from scripts.make_showcase import pigeons, tseitin
 
 CASES = [(pigeons, 30), (pigeons, 50), (pigeons, 100), (tseitin, 1000), (tseitin, 10_000)]
 
@@ -17,7 +16,7 @@ def row(make, size: int) -> list[object]:
     with tempfile.TemporaryDirectory() as folder:
         with open(path := Path(folder, "formula.cnf"), "wb") as file:
             write_dimacs(formula, file)
-        (run,) = bench([path], ["satl0-fast"], 30)
+        (run,) = bench([path], ["satl0-fast"])
     credit = f"{run.found_by}, {' '.join(run.checked_by)}"
     return [
         f"{make.__name__} {size:,}",
@@ -28,6 +27,6 @@ def row(make, size: int) -> list[object]:
     ]
 
 
-if __name__ == "__main__":
+def main() -> None:
     heads = ["Formula", "Clauses", "Seconds", "Peak MB", "Found and checked by"]
     table(heads, (row(*case) for case in CASES))

@@ -1,19 +1,14 @@
-"""Listing all models from Python, checks included, beside a blocking loop over PySAT.
-
-Arguments name the cases to run.
-"""
+"""Listing all models from Python, checks included, beside a blocking loop over PySAT."""
 
 import sys
 from itertools import combinations
 from time import perf_counter
 
-from script_support import table
-
-# isort: split
 from numpy.random import default_rng
 from pysat.solvers import Solver
 
 import satl0
+from scripts.benchmarks.support import table
 
 PEERS = ("cadical153", "minisat22")  # the solver that satl0 lists with, and PySAT's default
 
@@ -75,6 +70,6 @@ def row(case: str) -> list[object]:
     return [case, *counts, *seconds]
 
 
-if __name__ == "__main__":
+def main() -> None:
     by_satl0(queens(4))  # imports are not timed
-    table(("Formula", "Models", "satl0", *PEERS), map(row, sys.argv[1:] or CASES))
+    table(("Formula", "Models", "satl0", *PEERS), map(row, CASES))

@@ -1,14 +1,10 @@
 """Neural sparse coding, from both starts, on a random dictionary and an overcomplete leaf.
 
-Column errors are the rule's own, before the final refit. Writes docs/images/slides.png.
+Column errors are the rule's own, before the final refit.
 """
 
 from functools import cache
-from pathlib import Path
 
-from script_support import table
-
-# isort: split
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.random import default_rng
@@ -22,6 +18,7 @@ from satl0.factor.rules import hebbian_rule, olshausen_field_rule, unbiased_rule
 from satl0.factor.samples import Samples
 from satl0.factor.scale import same_columns, snap
 from satl0.factor.spectral import oja_step, power_step, unit_columns
+from scripts.benchmarks.support import table
 
 RUNS, SAMPLES, TARGET = 10, 2000, 0.05
 RULES = {
@@ -67,7 +64,7 @@ def l4_learns_leaf(run: int) -> bool:
     return same_columns(snap(l4_refit(samples, default_rng(run))), X)
 
 
-if __name__ == "__main__":
+def main() -> None:
     figure = Figure(figsize=(8, 3.2), layout="constrained")
     rows: list[list[object]] = []
     for axes, start in zip(figure.subplots(1, 2, sharey=True), STARTS, strict=True):
@@ -86,4 +83,4 @@ if __name__ == "__main__":
     table(["Rule", "Start", *heads], rows)
     figure.axes[0].set_ylabel("error: worst column, median dashed")
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")
-    figure.savefig(Path(__file__).parents[1] / "docs" / "images" / "slides.png", dpi=100)
+    figure.savefig("slides.png", dpi=100)

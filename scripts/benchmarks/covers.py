@@ -1,11 +1,8 @@
 """Count the exact covers of DLX files with satl0, on one core and two, and with its peers.
 
-Usage: python scripts/bench_counting.py FOLDER [SECONDS]
-
-The problems are FOLDER's files, and some with multiplicities, which xcover doesn't take.
-SECONDS (60) is the limit for each of a peer's ways to count, and a peer's time is that of its
-quickest way. No time includes reading the file, imports, xcover's compilation, or the encoding of
-the clauses that Ganak gets.
+The problems are Knuth's files, and some with multiplicities, which xcover doesn't take. A peer's
+time is that of its quickest way to count. No time includes reading the file, imports, xcover's
+compilation, or the encoding of the clauses that Ganak gets.
 """
 
 import math
@@ -16,17 +13,17 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
 
-from bench_counts import ganak_alone
-from multiplicity_problems import PROBLEMS
-from script_support import table, timed
-
 import satl0
 from satl0.base.errors import ChildFailed, OutOfTime
 from satl0.base.opening import open_text
 from satl0.runtime.child import Child
 from satl0.runtime.deadline import Deadline
 from satl0.runtime.turns import finish
+from scripts.benchmarks.counts import ganak_alone
+from scripts.benchmarks.support import hard_folder, table, timed
+from scripts.multiplicity_problems import PROBLEMS
 
+LIMIT = 15  # seconds for each of a peer's ways to count; satl0 must finish, so it has none
 SECONDS_TO_GET_READY = 600
 SECONDS_TO_WARM_UP = 1  # satl0 imports its engines at first use
 
@@ -97,8 +94,8 @@ def in_child(way: Callable[[Problem], int], problem: Problem) -> Iterator[object
     yield timed(way, problem)
 
 
-def run_peer(peer: str, problem: Problem, limit: float) -> Run:
-    best = Run(limit)
+def run_peer(peer: str, problem: Problem) -> Run:
+    best = Run(LIMIT)
     if peer == "xcover" and problem.bounds:
         return Run(math.inf)
     for way in PEERS[peer]:
@@ -120,9 +117,9 @@ def run_peer(peer: str, problem: Problem, limit: float) -> Run:
     return best
 
 
-def run_ganak(path: Path, limit: float) -> Run:
-    seconds, count, _ = ganak_alone(satl0.read(path), limit)
-    return Run(min(seconds, limit), count)
+def run_ganak(path: Path) -> Run:
+    seconds, count, _ = ganak_alone(satl0.read(path), LIMIT)
+    return Run(min(seconds, LIMIT), count)
 
 
 def run_satl0(path: Path, jobs: int) -> Run:
@@ -131,18 +128,18 @@ def run_satl0(path: Path, jobs: int) -> Run:
     return Run(seconds, counted.count)
 
 
-def compare(paths: list[Path], limit: float) -> None:
+def compare(paths: list[Path]) -> None:
     leads, gains = [], []
 
     def cell(run: Run) -> object:
         if run.count is not None:
             return run.seconds
-        return "" if math.isinf(run.seconds) else f"over {limit:g} s"
+        return "" if math.isinf(run.seconds) else f"over {LIMIT} s"
 
     def row(path: Path) -> list[object]:
         one, two = run_satl0(path, 1), run_satl0(path, 2)
-        peers = [run_peer(peer, read_for_peers(path), limit) for peer in PEERS]
-        peers.append(run_ganak(path, limit))
+        peers = [run_peer(peer, read_for_peers(path)) for peer in PEERS]
+        peers.append(run_ganak(path))
         assert {run.count for run in (two, *peers)} <= {one.count, None}, (path, one, two, peers)
         best = min(peers, key=lambda run: run.seconds)
         leads.append(best.seconds / one.seconds)
@@ -161,20 +158,11 @@ def compare(paths: list[Path], limit: float) -> None:
     )
 
 
-def main(folder: Path, limit: float) -> None:
-    paths = sorted(folder.glob("*.dlx*"))
+def main() -> None:
+    paths = sorted((hard_folder() / "dlx").glob("*.dlx*"))
     satl0.count(satl0.read(paths[0]), time=SECONDS_TO_WARM_UP)
-    compare(paths, limit)
+    compare(paths)
     with tempfile.TemporaryDirectory() as made:
         for name, text in PROBLEMS.items():
             Path(made, f"{name}.dlx").write_text(text())
-        compare(sorted(Path(made).iterdir()), limit)
-
-
-if __name__ == "__main__":
-    if len(sys.argv) < 2 or not any(Path(sys.argv[1]).glob("*.dlx*")):
-        sys.exit(__doc__)
-    # A child finds its work by module and name, so this file must be imported under its own.
-    import bench_counting
-
-    bench_counting.main(Path(sys.argv[1]), float(sys.argv[2]) if sys.argv[2:] else 60.0)
+        compare(sorted(Path(made).iterdir()))

@@ -1,24 +1,17 @@
 """Count formulas with `satl0 count`, beside Ganak alone.
 
-Usage: python scripts/bench_counts.py [SECONDS [PATTERN]]
-
-The formulas are three made ones, and those in the folder SATL0_CORPUS whose names match PATTERN.
-satl0's time is that of its whole process. Ganak's leaves out starting Python, reading and encoding.
-Both have SECONDS (15). They take turns, and each time is the median of its runs.
+The formulas are three made ones, and the everyday files. satl0's time is that of its whole process.
+Ganak's leaves out starting Python, reading and encoding. The two take turns.
 """
 
 import json
 import math
-import re
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import NamedTuple
-
-from script_support import corpus, satl0_process, table
 
 import satl0
 from satl0.base.errors import OutOfTime
@@ -27,6 +20,7 @@ from satl0.runtime.child import Child
 from satl0.runtime.deadline import Deadline
 from satl0.runtime.packing import Packed, unpack
 from satl0.runtime.turns import finish
+from scripts.benchmarks.support import LIMIT, corpus, satl0_process, table
 
 FACTOR = 1.25
 RUNS_IF_QUICK, QUICK = 5, 1.5  # a file is quick if both sides together take so many seconds
@@ -80,22 +74,18 @@ def ganak_alone(formula: satl0.Formula, limit: float) -> Run:
             return Run()
 
 
-def by_satl0(path: Path, mode: str | None, limit: float) -> Run:
+def by_satl0(path: Path, mode: str | None) -> Run:
     reading = ["--mode", mode] if mode == "1in3" else []
-    run = satl0_process("count", path, "--json", "--time", limit, *reading)
+    run = satl0_process("count", path, "--json", "--time", LIMIT, *reading)
     fields = json.loads(run.output)
     return Run(run.seconds, fields["count"], fields["found_by"]) if fields["complete"] else Run()
 
 
-def measured(name: str, path: Path, mode: str | None, trivial: Path, limit: float) -> Row:
+def measured(name: str, path: Path, mode: str | None, trivial: Path) -> Row:
     formula = satl0.read(path, mode)
 
     def one_round() -> tuple[Run, Run, Run]:
-        return (
-            by_satl0(path, mode, limit),
-            ganak_alone(formula, limit),
-            by_satl0(trivial, None, limit),
-        )
+        return by_satl0(path, mode), ganak_alone(formula, LIMIT), by_satl0(trivial, None)
 
     rounds = [one_round()]
     if sum(run.seconds for run in rounds[0][:2]) < QUICK:
@@ -109,12 +99,12 @@ def measured(name: str, path: Path, mode: str | None, trivial: Path, limit: floa
     return Row(name, ours, ganak, start_up.seconds)
 
 
-def shown(rows: Iterator[Row], limit: float) -> list[Row]:
+def shown(rows: Iterator[Row]) -> list[Row]:
     kept = []
 
     def cells(row: Row) -> list[object]:
         kept.append(row)
-        times = (f"over {limit:g} s" if r.count is None else r.seconds for r in row[1:3])
+        times = (None if r.count is None else r.seconds for r in row[1:3])
         late = f"{row.late_by:.2f}" if row.late_by > 0 else ""
         return [row.name, row.ours.found_by or "", *times, late]
 
@@ -135,7 +125,7 @@ def summarise(rows: list[Row]) -> None:
     print("On the files that Ganak counts: satl0 {:.1f} s, Ganak {:.1f} s.".format(*seconds))
 
 
-def main(limit: float, pattern: str) -> None:
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
 
         def written(name: str, lines: list[str]) -> Path:
@@ -143,14 +133,5 @@ def main(limit: float, pattern: str) -> None:
             return path
 
         trivial = written("trivial", ["p cnf 2 1", "1 2 0"])
-        made = (measured(k, written(k, lines), None, trivial, limit) for k, lines in MADE.items())
-        shown(made, limit)
-        files = (each for each in corpus() if re.search(pattern, each.name))
-        summarise(shown((measured(f.name, f.path, f.mode, trivial, limit) for f in files), limit))
-
-
-if __name__ == "__main__":
-    # A child finds its work by module and name, so this file must be imported under its own.
-    import bench_counts
-
-    bench_counts.main(float(sys.argv[1]) if sys.argv[1:] else 15.0, "".join(sys.argv[2:3]))
+        shown(measured(name, written(name, lines), None, trivial) for name, lines in MADE.items())
+        summarise(shown(measured(file.name, file.path, file.mode, trivial) for file in corpus()))

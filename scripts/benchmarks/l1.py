@@ -9,9 +9,6 @@ of the least. Needs spams-bin, which is GPL.
 from collections.abc import Iterator
 from functools import partial
 
-from script_support import table, timed
-
-# isort: split
 import numpy as np
 import spams
 from numpy.random import default_rng
@@ -22,6 +19,7 @@ from satl0.experiments.table_one import table_curriculum
 from satl0.sparse.l1 import minimise_l1
 from satl0.sparse.row_space import RowSpace
 from satl0.student.solvers import system_with_knowledge
+from scripts.benchmarks.support import table, timed
 
 SAMPLES = 10_000
 ROUNDS = 15
@@ -102,6 +100,6 @@ def cells(M: Matrix, B: Array) -> Iterator[str]:
         yield f"{float(f'{len(marks) / seconds[name]:.3g}'):,.0f}{share}"
 
 
-if __name__ == "__main__":
+def main() -> None:
     columns = [list(cells(*problem())) for problem in PROBLEMS.values()]
     table(["Solver", *PROBLEMS], zip(FAST | SLOW, *columns, strict=True))

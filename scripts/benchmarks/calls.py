@@ -1,18 +1,13 @@
-"""Calls under assumptions: satl0.Solver beside PySAT's, loading and checks included.
+"""Calls under assumptions: satl0.Solver beside PySAT's, loading and checks included."""
 
-Arguments are the solver's name and then files of the corpus, to replace the usual ones.
-"""
-
-import sys
+from collections.abc import Iterator
 from random import Random
 from time import perf_counter
 
-from script_support import corpus, table
-
-# isort: split
 from pysat.solvers import Solver
 
 import satl0
+from scripts.benchmarks.support import corpus, table
 
 CALLS = 300
 REPEATS = 2  # the fastest counts
@@ -37,43 +32,28 @@ def workloads(clauses: list[list[int]]) -> dict[str, list[list[int]]]:
     }
 
 
-def run(kind: type, name: str, clauses: list, calls: list) -> tuple[float, float, list[bool]]:
-    """Seconds in all, seconds of the calls alone, and their results."""
+def run(kind: type, clauses: list, calls: list) -> tuple[float, list[bool]]:
+    """The seconds, and the result of each call."""
     started, results = perf_counter(), []
-    with kind(name=name, bootstrap_with=clauses) as solver:
-        loaded = perf_counter()
+    with kind(bootstrap_with=clauses) as solver:
         for assumptions in calls:
             results.append(solver.solve(assumptions=assumptions))
             solver.get_model() if results[-1] else solver.get_core()
-        ended = perf_counter()
-    return ended - started, ended - loaded, results
+        return perf_counter() - started, results
 
 
-def rows(name: str, files: list[str]):
+def rows() -> Iterator[list[object]]:
     paths = {instance.path.name.split(".cnf")[0]: instance.path for instance in corpus()}
-    for file in files:
+    for file in FILES:
         clauses = list(satl0.read(paths[file]).clauses)
         for workload, calls in workloads(clauses).items():
-            theirs, ours = (
-                min(run(kind, name, clauses, calls) for _ in range(REPEATS))
+            (theirs, expected), (ours, results) = (
+                min(run(kind, clauses, calls) for _ in range(REPEATS))
                 for kind in (Solver, satl0.Solver)
             )
-            assert ours[2] == theirs[2]
-            yield [
-                *(file, len(clauses), workload, sum(ours[2]), 1000 * theirs[0], 1000 * ours[0]),
-                *(ours[0] / theirs[0], ours[1] / theirs[1]),
-            ]
+            assert results == expected
+            yield [file, workload, sum(results), 1000 * theirs, 1000 * ours, ours / theirs]
 
 
-if __name__ == "__main__":
-    heads = [
-        "File",
-        "Clauses",
-        "Assumptions",
-        "SAT",
-        "PySAT ms",
-        "satl0 ms",
-        "Ratio",
-        "Calls alone",
-    ]
-    table(heads, rows(sys.argv[1] if sys.argv[1:] else "m22", sys.argv[2:] or FILES))
+def main() -> None:
+    table(["File", "Assumptions", "SAT", "PySAT ms", "satl0 ms", "Ratio"], rows())

@@ -1,16 +1,10 @@
 """Exact recovery against the number of samples, for each factoriser, on Table 1's trees.
 
-First prints what the children add to grouping in Curriculum III; the argument `grouping` stops
-there. Then compares the factorisers, and writes docs/images/recovery.png.
+It also measures what the children's columns add to grouping in Curriculum III.
 """
 
-import sys
 from dataclasses import replace
-from pathlib import Path
 
-from script_support import table
-
-# isort: split
 import numpy as np
 from matplotlib.figure import Figure
 from numpy.random import default_rng
@@ -26,6 +20,7 @@ from satl0.factor.samples import Samples
 from satl0.factor.scale import same_columns, snap
 from satl0.student.grade import grade
 from satl0.student.solvers import solve_with_knowledge
+from scripts.benchmarks.support import table
 
 TRIALS = 20
 COUNTS = {"II": (100, 200, 500, 1000, 2000), "III": (120, 300, 900, 1800)}
@@ -105,10 +100,10 @@ def compare_factorisers() -> None:
         axes.set_yticks(range(0, TRIALS + 1, 5))
         axes.minorticks_off()
     figure.legend(*axes.get_legend_handles_labels(), loc="outside right center")
-    figure.savefig(Path(__file__).parents[1] / "docs" / "images" / "recovery.png", dpi=100)
+    figure.savefig("recovery.png", dpi=100)
 
 
-if __name__ == "__main__":
+def main() -> None:
     ways = [
         "Dealt, no children",
         "Drawn, no children",
@@ -117,5 +112,4 @@ if __name__ == "__main__":
     ]
     heads = ["Samples", *ways, "Solved, no children", "Solved, children"]
     table(heads, map(grouping, GROUPING_COUNTS))
-    if sys.argv[1:] != ["grouping"]:
-        compare_factorisers()
+    compare_factorisers()

@@ -1,11 +1,9 @@
-"""The share of Table 1's samples that the paper's methods validate, as its open choices vary."""
+"""The paper's Table 1, and how its validated shares vary with the choices that it leaves open."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from script_support import table
-
-# isort: split
 from satl0.experiments.table_one import PUBLISHED, Column, reproduce
+from scripts.benchmarks.support import satl0_process, table
 
 # Of the paper's samples. In II, l4 needs this many to recover the children, on which the root's
 # figure depends. In III the root's children are handed over, so fewer will do.
@@ -32,11 +30,14 @@ def row(sampler: str, density: int, steps: int) -> list[object]:
     return [sampler, density, steps, *cells(columns)]
 
 
-def rows():
+def rows() -> Iterator[list[object]]:
     yield ["Published", "", "", *cells(PUBLISHED)]
     yield from (row(*setting) for setting in SETTINGS)
 
 
-if __name__ == "__main__":
+def main() -> None:
+    whole = satl0_process("reproduce")
+    assert whole.code == 0
+    print(f"```text\n{whole.output}```")
     heads = [f"{column.curriculum}, depth {column.depth}" for column in PUBLISHED]
     table(["Sampler", "Density", "Steps", *heads, "Recovered at depth 1", "Ranks"], rows())

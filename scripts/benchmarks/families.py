@@ -1,31 +1,33 @@
-"""Learn fresh families, and solve unseen members beside the untrained tool and the peers.
+"""Learn fresh families, and solve unseen members beside the untrained tool and the peers."""
 
-Usage: python scripts/bench_family.py [FAMILY_SEED]
-"""
-
-import sys
 import tempfile
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
-from script_support import bench, generate, satl0_process, scores, table, timed
-
-# isort: split
 import numpy as np
 
 import satl0
+from scripts.benchmarks.support import (
+    bench,
+    generate,
+    runs_of,
+    satl0_process,
+    seconds_to_answer,
+    solved_and_median,
+    table,
+    timed,
+)
 
-FAMILY = f"--family-seed {int(sys.argv[1]) if sys.argv[1:] else 1000}"
+FAMILY = "--family-seed 1000 -n 1200 --blocks 40"
 KINDS = {
     "1-in-3": ("family-1in3", "--ratio 1.5", "--ratio 0.8"),
     "3SAT": ("family-3sat", "--ratio 10", "--ratio 5 --q 0.4"),
 }
-# The kind, its patterns, the members to learn from, and the size in units of 1,200 variables.
-CASES = [("1-in-3", 16, 500, 1), ("3SAT", 16, 500, 1), ("1-in-3", 40, 500, 1)]
-NEW = (0, 0.05, 0.1, 0.2, 0.4)
-UNSEEN = 20
+CASES = [("1-in-3", 16), ("3SAT", 16), ("1-in-3", 40)]  # the kind, and the patterns of a block
+SOLVERS = ["satl0-student", "satl0-fast", "kissat404"]
+NEW = (0, 0.2, 0.4)  # the share of the blocks whose pattern no easy member has
+MEMBERS, UNSEEN = 500, 20
 
 
 def alone(folder: Path, student: satl0.Student) -> str:
@@ -37,12 +39,12 @@ def alone(folder: Path, student: satl0.Student) -> str:
 
 
 def learning(folder: Path) -> Iterator[list[object]]:
-    for number, (kind, patterns, members, scale) in enumerate(CASES):
+    for number, (kind, patterns) in enumerate(CASES):
         name, easy, hard = KINDS[kind]
-        family = f"{name} {FAMILY} -n {1200 * scale} --blocks {40 * scale} --patterns {patterns}"
+        family = f"{name} {FAMILY} --patterns {patterns}"
         here = folder / str(number)
         run = satl0_process(
-            "learn", generate(here / "easy", f"{family} {easy}", members, 0), "-o", here / "s"
+            "learn", generate(here / "easy", f"{family} {easy}", MEMBERS, 0), "-o", here / "s"
         )
         student = satl0.Student.load(here / "s")
         unseen = [
@@ -50,16 +52,18 @@ def learning(folder: Path) -> Iterator[list[object]]:
             for new in NEW
         ]
         learnt = f"{run.seconds:.1f} s, {run.megabytes:.0f} MB"
-        yield [kind, 1200 * scale, patterns, members, learnt, *(alone(f, student) for f in unseen)]
+        yield [kind, patterns, learnt, *(alone(f, student) for f in unseen)]
 
 
-def beside_the_peers(folder: Path) -> None:
-    for number in (0, 1):
-        here, solvers = folder / str(number), ["satl0-fast", "kissat404"]
+def beside_the_peers(folder: Path) -> Iterator[list[object]]:
+    """Whole processes, on two hard members of each of the first two families."""
+    for number, (kind, _) in enumerate(CASES[:2]):
+        here = folder / str(number)
         records = bench(
-            sorted((here / "new 0").glob("*.cnf"))[:2], solvers, 10, "--student", here / "s"
+            sorted((here / "new 0").glob("*.cnf"))[:2], SOLVERS, "--student", here / "s"
         )
-        scores([replace(record, family=CASES[number][0]) for record in records])
+        times = (map(seconds_to_answer, runs_of(solver, records)) for solver in SOLVERS)
+        yield [kind, *map(solved_and_median, times)]
 
 
 def useless(folder: Path) -> Iterator[list[object]]:
@@ -102,10 +106,10 @@ def colouring() -> Iterator[list[object]]:
         ]
 
 
-if __name__ == "__main__":
+def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        heads = ["Family", "Variables", "Patterns", "Members", "Learning"]
+        heads = ["Family", "Patterns", "Learning"]
         table([*heads, *(f"{new:.0%} new" for new in NEW)], learning(Path(scratch)))
-        beside_the_peers(Path(scratch))
+        table(["Family", *SOLVERS], beside_the_peers(Path(scratch)))
         table(["Family", "No student", "A useless student"], useless(Path(scratch)))
     table(["Fixed edges", "Changing edges", "Result"], colouring())

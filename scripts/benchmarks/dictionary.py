@@ -10,9 +10,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from time import perf_counter
 
-from script_support import table, timed
-
-# isort: split
 import numpy as np
 from sklearn.datasets import load_digits
 from sklearn.decomposition import DictionaryLearning, MiniBatchDictionaryLearning
@@ -20,6 +17,7 @@ from sklearn.decomposition import DictionaryLearning, MiniBatchDictionaryLearnin
 from satl0 import DictionaryLearner
 from satl0.base.arrays import Array
 from satl0.factor.greedy_codes import greedy_codes, unit_rows
+from scripts.benchmarks.support import table, timed
 
 ATOMS, FEATURES, SAMPLES, SPARSITY = 96, 64, 2000, 4
 FOUND = 0.99  # the cosine at which an atom counts as found
@@ -109,7 +107,3 @@ def main() -> None:
     tasks = [planted("signs", np.sign, 0.3), planted("Gaussian", np.positive, 0.3), digits(0.6)]
     heads = ["Data", "Learner", "Loss", "Seconds to that loss", "Time to the goal, ours = 1"]
     table(heads, (row for task in tasks for row in rows(task)))
-
-
-if __name__ == "__main__":
-    main()

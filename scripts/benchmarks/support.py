@@ -1,22 +1,23 @@
-"""What only the benchmark scripts need: the corpus, short ways to run satl0, and their tables.
-
-Import it before NumPy, which reads its number of threads as it loads.
-"""
+"""What the sections share: the public instances, short ways to run satl0, and their tables."""
 
 import math
 import os
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from statistics import fmean, median
 from time import perf_counter
 from typing import Any
 
 from satl0.bench.measure import Measured, measure
+from satl0.bench.record import Record
+from satl0.bench.score import alarms
 from satl0.bench.scratch import scratch_folder
+from satl0.bench.store import load_records
 from satl0.formats import manifest
 from satl0.formats.collection import Instance
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+LIMIT = 10  # seconds for a run, unless a section sets its own
 
 
 def python(*arguments: object) -> Measured:
@@ -37,36 +38,37 @@ def generate(folder: Path, arguments: str, count: int, seed: int) -> Path:
     return folder
 
 
-def bench(paths: Sequence[Path], solvers: Sequence[str], seconds: float, *flags: object) -> list:
-    """The records of one `satl0 bench` run, in which no answer may be wrong."""
-    from satl0.bench.score import alarms
-    from satl0.bench.store import load_records
+def bench(paths: Sequence[Path], solvers: Sequence[str], *flags: object) -> list[Record]:
+    """The records of one `satl0 bench` run, in which no answer may be wrong.
 
+    It gives each file to all solvers before it goes on to the next, so that a slow spell of the
+    machine hits them alike.
+    """
     with scratch_folder() as out:
         named = [f"--solver={solver}" for solver in solvers]
-        satl0_process("bench", *paths, *named, "--time", seconds, "--out", out, *flags)
+        satl0_process("bench", *paths, *named, "--time", LIMIT, "--out", out, *flags)
         records = load_records(out)
     assert not alarms(records), alarms(records)
     return records
 
 
-def scores(records: Sequence[Any]) -> None:
-    from satl0.bench.score import VIRTUAL_BEST, summarise
+def runs_of(solver: str, records: Iterable[Record]) -> list[Record]:
+    return [record for record in records if record.solver == solver]
 
-    def megabytes(family: str, solver: str) -> float:
-        return max(r.peak_megabytes for r in records if (r.family, r.solver) == (family, solver))
 
-    heads = ["Instances", "Solver", "Solved", "PAR-2", "Median", "Median solve", "Peak MB"]
-    rows = (
-        [
-            *(family, s.solver, f"{s.solved}/{s.runs}", s.par2, s.median_seconds),
-            *(s.median_solve_seconds, megabytes(family, s.solver)),
-        ]
-        for family in dict.fromkeys(record.family for record in records)
-        for s in summarise([record for record in records if record.family == family])
-        if s.solver != VIRTUAL_BEST
-    )
-    table(heads, rows)
+def seconds_to_answer(record: Record) -> float | None:
+    return record.seconds if record.answered else None
+
+
+def solved_and_median(times: Iterable[float | None]) -> str:
+    """A cell with the number of answers and their median time. None stands for no answer."""
+    solved = [seconds for seconds in times if seconds is not None]
+    return f"{len(solved)}, {median(solved):.2f}" if solved else "0"
+
+
+def solved_and_par2(times: Sequence[float | None]) -> str:
+    par2 = fmean(2 * LIMIT if seconds is None else seconds for seconds in times)
+    return f"{sum(seconds is not None for seconds in times)}, {par2:.2f}"
 
 
 def timed(work: Any, *arguments: Any, **options: Any) -> tuple[Any, float]:
@@ -74,12 +76,17 @@ def timed(work: Any, *arguments: Any, **options: Any) -> tuple[Any, float]:
     return work(*arguments, **options), perf_counter() - started
 
 
+def hard_folder() -> Path:
+    return Path(os.environ["SATL0_HARD"])
+
+
+def corpus_folder() -> Path:
+    return Path(os.environ["SATL0_CORPUS"])
+
+
 def corpus() -> list[Instance]:
-    """What the manifest in the folder SATL0_CORPUS lists. A family is a folder at its top."""
-    if "SATL0_CORPUS" not in os.environ:
-        sys.exit("Set SATL0_CORPUS to a folder of instances: see docs/benchmarks.md")
-    folder = Path(os.path.abspath(os.environ["SATL0_CORPUS"]))
-    instances = []
+    """The everyday files that their manifest lists. A family is a folder at the top."""
+    folder, instances = corpus_folder(), []
     for path, entry in manifest.entries(folder).items():
         name = path.relative_to(folder)
         instances.append(Instance(name.as_posix(), path, name.parts[0], entry.mode, entry.expected))
@@ -93,9 +100,10 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print("\n| " + " | ".join(heads) + " |\n" + "|---" * len(heads) + "|")
     for row in rows:
         print("| " + " | ".join(map(_cell, row)) + " |", flush=True)
+    print()
 
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3g}" if value < 100 else f"{value:,.0f}"
-    return str(value)
+    return "-" if value is None else str(value)

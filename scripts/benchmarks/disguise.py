@@ -1,9 +1,5 @@
-"""Copy CNF instances with their variables renamed and negated, and their clauses shuffled.
+"""Formulas with their variables renamed and negated, and their clauses shuffled."""
 
-Usage: python scripts/disguise.py OUT FOLDER...
-"""
-
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -27,11 +23,11 @@ def disguised(formula: satl0.Formula, rng: np.random.Generator) -> satl0.Formula
     return satl0.Formula(rows, variables=n)
 
 
-if __name__ == "__main__":
-    out, rng, known = Path(sys.argv[1]), np.random.default_rng(0), {}
-    for instance in collect(sys.argv[2:]):
-        name = f"{instance.path.parent.name}-disguised/{instance.path.name.split('.cnf')[0]}.cnf"
-        (out / name).parent.mkdir(parents=True, exist_ok=True)
+def write_disguised(folders: list[Path], out: Path) -> None:
+    """Copy the folders' CNF files in disguise, with a manifest of their known statuses."""
+    rng, known = np.random.default_rng(0), {}
+    for instance in collect(folders):
+        name = f"{instance.path.name.split('.cnf')[0]}.cnf"
         with open(out / name, "wb") as file:
             write_dimacs(disguised(satl0.read(instance.path, instance.mode), rng), file)
         known[name] = manifest.Entry(expected=instance.expected)

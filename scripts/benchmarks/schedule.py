@@ -1,18 +1,12 @@
-"""What each tuned number of the schedule is worth: a solve with it, and with it taken away.
-
-Usage: python scripts/bench_policy.py HARD CORPUS [RUNS]
-"""
+"""What each tuned number of the schedule is worth: a solve with it, and with it taken away."""
 
 import json
 import os
-import sys
 from pathlib import Path
-from statistics import median
-
-from rosters import Roster
-from script_support import generate, python, table
 
 from satl0.bench.scratch import scratch_folder
+from scripts.benchmarks.support import corpus_folder, generate, hard_folder, python, table
+from scripts.rosters import Roster
 
 LIMIT = 30
 PROGRAM = """
@@ -36,7 +30,6 @@ def cases(hard: Path, corpus: Path, scratch: Path) -> list[tuple[str, Path, int]
     roster = scratch / "roster-with-rests.cnf"
     Roster(26, 20, 4, need=5, rests=True).cnf("seqcounter").to_file(roster)
     return [
-        ("START = 0", corpus / "satcomp" / "cmu-bmc-barrel6.cnf", 2),
         ("START = 0", corpus / "lran" / "f2000.cnf.xz", 2),
         ("LOOK = 0", wide, 2),
         ("SHARE = 1", hard / "competition" / "manol-pipe-c9.cnf.xz", 2),
@@ -51,26 +44,22 @@ def cases(hard: Path, corpus: Path, scratch: Path) -> list[tuple[str, Path, int]
     ]
 
 
-def seconds(change: str, path: Path, cores: int) -> float:
-    """Of the whole process, or twice the limit if it has no answer."""
+def seconds(change: str, path: Path, cores: int) -> float | None:
+    """The time of the whole process, or None if it has no answer."""
     everywhere = os.sched_getaffinity(0)
     os.sched_setaffinity(0, sorted(everywhere)[:cores])  # the process inherits it
     flags = "--fast", "--no-confirm", "--json", "-n", "--time", LIMIT
     run = python("-c", PROGRAM.format(change=change), "solve", *flags, path)
     os.sched_setaffinity(0, everywhere)
-    return run.seconds if json.loads(run.output)["found_by"] else 2.0 * LIMIT
+    return run.seconds if json.loads(run.output)["found_by"] else None
 
 
-def row(change: str, path: Path, cores: int, runs: int) -> list[object]:
-    pairs = [[seconds(each, path, cores) for each in ("", f"policy.{change}")] for _ in range(runs)]
-    return [f"`{change}`", path.name, cores, *map(median, zip(*pairs, strict=True))]
+def row(change: str, path: Path, cores: int) -> list[object]:
+    times = (seconds(each, path, cores) for each in ("", f"policy.{change}"))
+    return [f"`{change}`", path.name, cores, *times]
 
 
-if __name__ == "__main__":
-    if len(sys.argv) < 3:
-        sys.exit(__doc__)
-    hard, corpus = (Path(argument).resolve() for argument in sys.argv[1:3])
-    runs = int(sys.argv[3]) if sys.argv[3:] else 3
+def main() -> None:
     with scratch_folder() as scratch:
-        rows = (row(*case, runs) for case in cases(hard, corpus, scratch))
+        rows = (row(*case) for case in cases(hard_folder(), corpus_folder(), scratch))
         table(["Change", "File", "Cores", "As it is", "Changed"], rows)

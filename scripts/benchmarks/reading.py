@@ -4,10 +4,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from script_support import python, table
-
-# isort: split
 import numpy as np
+
+from scripts.benchmarks.support import python, table
 
 READERS = {
     "satl0": "from satl0 import read",
@@ -20,7 +19,7 @@ TIMED = (
 
 def rows(path: Path) -> Iterator[list[str]]:
     rng = np.random.default_rng(0)
-    for millions in (1, 3, 10):
+    for millions in (1, 10):
         variables = millions * 250_000
         with open(path, "w") as file:
             file.write(f"p cnf {variables} {millions * 10**6}\n")
@@ -34,6 +33,6 @@ def rows(path: Path) -> Iterator[list[str]]:
         ]
 
 
-if __name__ == "__main__":
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         table(["Clauses", *READERS], rows(Path(folder) / "large.cnf"))

@@ -1,15 +1,12 @@
 """Public graph colourings, beside Kissat, CaDiCaL and CP-SAT.
 
-Usage: python scripts/bench_colouring.py GRAPHS [--moonshots] [--side NAME]... [--graph NAME]...
-
-GRAPHS is a folder with COLOURS.tsv, which gives each graph's `path`, a number of colours that is
+The folder `graphs` has COLOURS.tsv, which gives each graph's `path`, a number of colours that is
 `too_few`, and one that is `enough`. satl0 gets the CNF with its at-most-one clauses, in disguise,
 or the graph itself where that CNF would be too large. Kissat and CaDiCaL get the shorter CNF, in
-its own order. CP-SAT gets exactly-one and at-most-one constraints. Each peer runs a second time
-with a large clique precoloured, which it is given for free.
+its own order. CP-SAT gets exactly-one and at-most-one constraints. Each peer also gets a large
+clique precoloured, and the time to find that clique isn't counted.
 """
 
-import argparse
 import csv
 import json
 import math
@@ -18,9 +15,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-import script_support  # isort: skip
 import numpy as np
-from disguise import disguised
 
 from satl0.bench.measure import Measured, measure
 from satl0.bench.peers.forms import prepare
@@ -34,9 +29,10 @@ from satl0.formula.graph import colour_variables
 from satl0.reduction.colouring import colouring_cnf
 from satl0.runtime.deadline import NEVER
 from satl0.runtime.turns import finish
+from scripts.benchmarks.disguise import disguised
+from scripts.benchmarks.support import LIMIT, hard_folder, solved_and_par2, table
 
-LIMIT, MOONSHOT_LIMIT, MOST_CLAUSES = 20, 60, 5_000_000
-MOONSHOTS = {"DSJC500.9": 128, "flat300_28_0": 28, "queen11_11": 11, "queen13_13": 13}
+MOST_CLAUSES = 5_000_000
 # The first of these that is in the output tells how `pieces` came to its answer.
 MEANS = {
     "all neighbours": "a clique",
@@ -47,20 +43,18 @@ MEANS = {
 }
 OWN = ("satl0", "pieces", "tabu")
 OUTSIDE = {"Kissat": "kissat404", "CaDiCaL": "cadical300", "CP-SAT": "cpsat"}
-SIDES = (*OWN, *(f"{peer}{clique}" for peer in OUTSIDE for clique in ("", " + clique")))
+SIDES = (*OWN, *OUTSIDE)
 
 
 class Case:
     def __init__(self, path: Path, colours: int, is_enough: bool) -> None:
         self.path, self.colours, self.is_enough = path, colours, is_enough
         self.name, self.graph = path.name.split(".col")[0], read_graph(path, NEVER)
-        self.is_moonshot = self.name.startswith("flat1000") or MOONSHOTS.get(self.name) == colours
 
     def command(self, side: str, folder: Path) -> list[object] | None:
         """None if this side has no way to answer."""
         if side not in OWN:
-            peer, _, with_clique = side.partition(" + ")
-            return self._peer(OUTSIDE[peer], bool(with_clique), folder / "peer.txt")
+            return self._peer(OUTSIDE[side], folder / "peer.txt")
         satl0, vertices = [sys.executable, "-m", "satl0"], self.graph.vertices
         clauses = len(self.graph.edges) * self.colours + vertices * math.comb(self.colours, 2)
         if clauses + vertices > MOST_CLAUSES:
@@ -75,17 +69,20 @@ class Case:
         method = ["--fast"] if side == "satl0" else ["--method", side]
         return [*satl0, "solve", cnf, *method, "--json", "-n"]
 
-    def _peer(self, name: str, with_clique: bool, file: Path) -> list[object]:
+    def _peer(self, name: str, file: Path) -> list[object]:
         has = colour_variables(self.graph.vertices, self.colours)
         formula = self._native if name == "cpsat" else colouring_cnf(self.graph, self.colours)
-        if with_clique:
-            cliques = CliqueSearch(self.graph, np.random.default_rng(0))
-            finish(cliques.search(enough=self.colours + 1), NEVER)
-            formula = formula.assuming(has[cliques.largest].diagonal().tolist())
+        formula = formula.assuming(has[self._clique].diagonal().tolist())
         file.write_bytes(prepare(formula, PEERS[name].form).text)
         return [*PEERS[name].command(str(file), 0)]
 
     @cached_property
+    def _clique(self) -> np.ndarray:
+        cliques = CliqueSearch(self.graph, np.random.default_rng(0))
+        finish(cliques.search(enough=self.colours + 1), NEVER)
+        return cliques.largest
+
+    @property
     def _native(self) -> Formula:
         has = colour_variables(self.graph.vertices, self.colours)
         cliques = covering_cliques(self.graph.matrix())
@@ -114,47 +111,47 @@ def cases(folder: Path) -> Iterator[Case]:
             yield Case(folder / row["path"], int(row[column]), column == "enough")
 
 
-def cell(case: Case, side: str, run: Measured) -> str | None:
+def answer_in(run: Measured, case: Case, side: str) -> dict | None:
     """None if there is no answer. A wrong one, or one of ours that wasn't checked, is an error."""
     answer = json.loads(run.output) if run.code in (0, 10, 20) and run.output else {}
     if answer.get("status", "UNKNOWN") == "UNKNOWN":
         return None
     assert (answer["status"] == "SATISFIABLE") == case.is_enough, f"{side} is wrong on {case.name}"
     assert side not in OWN or answer["checked_by"], f"{side}'s answer on {case.name} is unchecked"
-    if side != "satl0":
-        return f"{run.seconds:.1f}"
+    return answer
+
+
+def credit(answer: dict) -> str:
     told = " ".join(answer.get("story") or answer["seen"])
     means = next((f" by {name}" for words, name in MEANS.items() if words in told), "")
-    return f"{run.seconds:.1f} ({answer['found_by']}{means}, {run.megabytes:,.0f} MB)"
+    return answer["found_by"] + means
 
 
-def rows(chosen: list[Case], sides: list[str], limit: float) -> Iterator[list[object]]:
-    answered = dict.fromkeys(sides, 0)
-    for case in chosen:
-        row: list[object] = [case.name, case.colours, "enough" if case.is_enough else "too few"]
-        with scratch_folder() as folder:
-            for side in sides:
-                if (command := case.command(side, folder)) is None:
-                    row.append("")
-                    continue
-                text = cell(case, side, measure([*map(str, command)], limit, math.inf, folder))
-                answered[side] += text is not None
-                row.append(text or "none")
-        yield row
-    yield [f"Answered, of {len(chosen)}", "", "", *answered.values()]
+def measured(case: Case) -> tuple[dict[str, float | None], str | None]:
+    """Each side's time, or None if it has no answer, and who found satl0's answer."""
+    times, found_by = dict.fromkeys(SIDES), None
+    with scratch_folder() as folder:
+        for side in SIDES:
+            if command := case.command(side, folder):
+                run = measure([*map(str, command)], LIMIT, math.inf, folder)
+                if answer := answer_in(run, case, side):
+                    times[side] = run.seconds
+                    found_by = credit(answer) if side == "satl0" else found_by
+    return times, found_by
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("graphs", type=Path)
-    parser.add_argument("--moonshots", action="store_true", help="run the hardest cases instead")
-    parser.add_argument("--side", action="append", choices=SIDES)
-    parser.add_argument("--graph", action="append")
-    flags = parser.parse_args()
-    chosen = [
-        case
-        for case in cases(flags.graphs)
-        if case.is_moonshot == flags.moonshots and case.name in (flags.graph or [case.name])
-    ]
-    sides, limit = flags.side or list(SIDES), MOONSHOT_LIMIT if flags.moonshots else LIMIT
-    script_support.table(["Graph", "Colours", "Which are", *sides], rows(chosen, sides, limit))
+def main() -> None:
+    groups: dict[str, list[dict[str, float | None]]] = {"too few": [], "enough": []}
+
+    def row(case: Case) -> list[object]:
+        times, found_by = measured(case)
+        groups[verdict := "enough" if case.is_enough else "too few"].append(times)
+        return [case.name, case.colours, verdict, found_by, *times.values()]
+
+    heads = ["Graph", "Colours", "Which are", "Found by", *SIDES]
+    table(heads, map(row, cases(hard_folder() / "graphs")))
+    totals = (
+        [verdict, len(group), *(solved_and_par2([t[side] for t in group]) for side in SIDES)]
+        for verdict, group in groups.items()
+    )
+    table(["The colours are", "Cases", *SIDES], totals)

@@ -3,14 +3,12 @@
 from dataclasses import dataclass
 from statistics import median
 
-from script_support import table, timed
-
-# isort: split
 import numpy as np
 from scipy import sparse
 
 from satl0.sparse.l1 import minimise_l1
 from satl0.student.fit import fit
+from scripts.benchmarks.support import table, timed
 
 SEEDS = range(100, 103)
 HARD_PROBLEMS = 200
@@ -79,6 +77,6 @@ def row(case: Case) -> list[object]:
     ]
 
 
-if __name__ == "__main__":
+def main() -> None:
     heads = ["Class", "Noise", "Learning, s", "Solved", "Wrong", "Plain l1", "Outsiders answered"]
     table(heads, map(row, CASES))
