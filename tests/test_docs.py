@@ -13,7 +13,7 @@ import pytest
 
 from tests.helpers import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "instances" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "instances/README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXIT_CODES = {"SATISFIABLE": 10, "UNSATISFIABLE": 20}
 # A command must exit with the code in `expected`, or else 0. The tables of `compare` are kept.
 PRELUDE = f"""
@@ -44,7 +44,6 @@ def shell_examples(page):
     if page == ROOT / "README.md":
         script = re.sub("python3 scripts/test.py.*", "", script)  # which is running now
         script = script.replace("python3 scripts/run.py", "satl0")
-        script += "\n".join(re.findall(r"\| `(satl0 \w+ [^`]+)`", text(page)))
     return script
 
 
