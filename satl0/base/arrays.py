@@ -27,7 +27,7 @@ def grouped(labels: Array, kinds: int) -> Iterator[Array]:
     return (places[start:end] for start, end in pairwise(starts))
 
 
-def index_type(largest: int) -> type:
+def index_type(largest: int) -> type[np.signedinteger]:
     """The narrower of SciPy's two types of index that holds this number. It saves memory."""
     return np.int32 if largest <= np.iinfo(np.int32).max else np.int64
 

@@ -1,4 +1,7 @@
-"""The preconditioner T of Lemma A.11."""
+"""The preconditioner T of Lemma A.11.
+
+T is made from the witness's pieces S, so the witness can be rebuilt from T A and A.
+"""
 
 import numpy as np
 from scipy import sparse

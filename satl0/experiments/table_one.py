@@ -24,7 +24,7 @@ The paper doesn't state everything that the experiment needs. These are satl0's 
 
 The paper's methods do better here than it reports, and two of the ranks differ from its own, so
 these problems may be easier. Their validated share mostly measures how long the descent ran,
-because only small steps reach the grader's accuracy. `scripts/sweep_table_one.py` varies the
+because only small steps reach the grader's accuracy. `scripts/benchmarks/table_one.py` varies the
 choices.
 """
 

@@ -102,7 +102,9 @@ class Options:
     curriculum: str | None = field(
         default=None,
         metadata=_flag(
-            "The kind of tree. Default: III.", choices=("I", "II", "III"), teaching=True
+            "The kind of tree. Default: III, or II where --factor or --l1 needs that.",
+            choices=("I", "II", "III"),
+            teaching=True,
         ),
     )
     fill: str | None = field(

@@ -2,6 +2,8 @@
 
 "At most 9 of these 11 are false" also reads "at least 2 are true". A variable cancels between a row
 that needs it and a row that allows it, so how one row is read settles how its neighbours are.
+Rows are read as the file wrote them where that adds up, and otherwise so that their literals are
+positive.
 """
 
 from collections import Counter, defaultdict
