@@ -78,5 +78,5 @@ def test_engines_step_aside_and_the_others_answer(missing, aside):
     assert done["fewest"] == 3
     assert aside <= set(done["refusals"])
     for name, reason in done["refusals"].items():
-        assert reason.startswith(f"the {name} was not built")
+        assert reason.startswith(f"the engine {name} was not built")
         assert reason in done["story"]

@@ -51,7 +51,7 @@ class Engine(NamedTuple):
         """Why it can't run here, if so."""
         if all(map(kernels.is_built, self.kernels)):
             return None
-        return kernels.not_built(f"the {self.name}")
+        return kernels.not_built(f"the engine {self.name}")
 
     def insisting(self) -> "Engine":
         """The engine, to be run whatever it expects of the formula."""
