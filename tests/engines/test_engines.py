@@ -87,8 +87,8 @@ def test_without_its_kernel_the_walk_steps_aside_and_says_so(monkeypatch):
     monkeypatch.setattr(kernels, "is_built", lambda _: False)
     answer = satl0.solve([[1, 2], [-1, 3]], fast=True)
     assert answer.found_by == "cdcl"
-    assert kernels.not_built("the walk") in answer.story
-    assert satl0.solve([[1, 2]], method="walk").reason == kernels.not_built("the walk")
+    assert kernels.not_built("the engine walk") in answer.story
+    assert satl0.solve([[1, 2]], method="walk").reason == kernels.not_built("the engine walk")
 
 
 @pytest.mark.parametrize("method", ["l1", *(name for name in ENGINES if not ENGINES[name].refutes)])
