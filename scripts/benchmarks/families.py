@@ -11,10 +11,8 @@ import satl0
 from scripts.benchmarks.support import (
     bench,
     generate,
-    runs_of,
     satl0_process,
-    seconds_to_answer,
-    solved_and_median,
+    solver_cells,
     table,
     timed,
 )
@@ -62,8 +60,7 @@ def beside_the_peers(folder: Path) -> Iterator[list[object]]:
         records = bench(
             sorted((here / "new 0").glob("*.cnf"))[:2], SOLVERS, "--student", here / "s"
         )
-        times = (map(seconds_to_answer, runs_of(solver, records)) for solver in SOLVERS)
-        yield [kind, *map(solved_and_median, times)]
+        yield [kind, *solver_cells(SOLVERS, records)]
 
 
 def useless(folder: Path) -> Iterator[list[object]]:

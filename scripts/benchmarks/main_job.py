@@ -7,15 +7,14 @@ of l1. Both show what the student's success is owed to.
 from pathlib import Path
 from statistics import median
 
-from satl0.bench.record import Record
 from satl0.bench.scratch import scratch_folder
 from scripts.benchmarks.support import (
     bench,
     corpus_folder,
     generate,
     runs_of,
-    seconds_to_answer,
     solved_and_median,
+    solver_cells,
     table,
 )
 
@@ -35,7 +34,7 @@ def row(name: str, folder: Path) -> list[object]:
         """A run in which only the engine's witness stands doesn't count as solved."""
         return [r.seconds if r.found_by == finder else None for r in runs_of(solver, records)]
 
-    taught: list[Record] = runs_of("satl0", records)
+    taught = runs_of("satl0", records)
     return [
         name,
         len(taught),
@@ -43,10 +42,7 @@ def row(name: str, folder: Path) -> list[object]:
         f"{median(run.peak_megabytes for run in taught):.0f}",
         solved_and_median(times("l1", "l1")),
         solved_and_median(times("lstsq", "curriculum")),
-        *(
-            solved_and_median(map(seconds_to_answer, runs_of(solver, records)))
-            for solver in ("satl0-fast", "kissat404")
-        ),
+        *solver_cells(["satl0-fast", "kissat404"], records),
     ]
 
 

@@ -10,9 +10,7 @@ from satl0.bench.scratch import scratch_folder
 from scripts.benchmarks.support import (
     bench,
     generate,
-    runs_of,
-    seconds_to_answer,
-    solved_and_median,
+    solver_cells,
     table,
 )
 
@@ -22,12 +20,10 @@ SOLVERS = ["satl0-fast", "cpsat", "highs", "cryptominisat"]
 
 
 def row(kind: str, ratio: float, scratch: Path) -> list[object]:
-    arguments = f"1in3 --regular -n {VARIABLES} --ratio {ratio}" + " --planted" * (
-        kind == "Planted"
-    )
+    planted = "--planted" if kind == "Planted" else ""
+    arguments = f"1in3 --regular -n {VARIABLES} --ratio {ratio} {planted}"
     records = bench([generate(scratch / f"{kind}-{ratio}", arguments, FILES, SEED)], SOLVERS)
-    cells = (solved_and_median(map(seconds_to_answer, runs_of(s, records))) for s in SOLVERS)
-    return [kind, ratio, *cells]
+    return [kind, ratio, *solver_cells(SOLVERS, records)]
 
 
 def main() -> None:

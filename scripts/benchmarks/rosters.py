@@ -12,9 +12,8 @@ import satl0
 from scripts.benchmarks.support import (
     LIMIT,
     bench,
-    runs_of,
-    seconds_to_answer,
     solved_and_median,
+    solver_cells,
     table,
     timed,
 )
@@ -49,8 +48,7 @@ def row(name: str, roster: Roster, folder: Path) -> list[str]:
     roster.cnf("native").to_file(native := folder / "native.cnf")
     cells = [name, "One short" if roster.short else "Enough"]
     for paths, solvers in (files, ON_CLAUSES), ([native], ON_BOUNDS):
-        records = bench(paths, solvers)
-        cells += [solved_and_median(map(seconds_to_answer, runs_of(s, records))) for s in solvers]
+        cells += solver_cells(solvers, bench(paths, solvers))
     return [*cells, solved_and_median(in_a_solver(roster, each) for each in COUNTING_ENCODINGS)]
 
 

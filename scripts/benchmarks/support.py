@@ -66,6 +66,11 @@ def solved_and_median(times: Iterable[float | None]) -> str:
     return f"{len(solved)}, {median(solved):.2f}" if solved else "0"
 
 
+def solver_cells(solvers: Iterable[str], records: Sequence[Record]) -> list[str]:
+    """For each solver, the cell of `solved_and_median` for its runs."""
+    return [solved_and_median(map(seconds_to_answer, runs_of(s, records))) for s in solvers]
+
+
 def solved_and_par2(times: Sequence[float | None]) -> str:
     par2 = fmean(2 * LIMIT if seconds is None else seconds for seconds in times)
     return f"{sum(seconds is not None for seconds in times)}, {par2:.2f}"
