@@ -15,12 +15,13 @@ from tests.helpers import ROOT
 
 PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "instances/README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXIT_CODES = {"SATISFIABLE": 10, "UNSATISFIABLE": 20}
-# A command must exit with the code in `expected`, or else 0. The tables of `compare` are kept.
+# A command must exit with the code in `expected`, or else 0. The tables of `compare` are kept,
+# unless `tables` sends them elsewhere.
 PRELUDE = f"""
 set -eo pipefail
 satl0() {{
     local code=0 copy=/dev/null
-    if [[ $1 = compare ]]; then copy=comparisons.txt; fi
+    if [[ $1 = compare ]]; then copy=${{tables:-comparisons.txt}}; fi
     {shlex.quote(sys.executable)} -m satl0 "$@" | tee -a $copy || code=$?
     if [[ $code != "${{expected:-0}}" ]]; then
         echo "unexpected exit code $code: $*" >&2
@@ -58,6 +59,23 @@ def expecting_results(script):
     return re.sub(r"satl0 (solve|count|colour)\b.*", expect, script)
 
 
+def without_hurry(script):
+    """Whether a solver beats a short limit depends on the machine, so no test may ask it.
+
+    A `compare` with a limit runs twice: briefly with its peers, to show that its flags are valid,
+    and then with satl0 alone and ample time. Only the second table is judged.
+    """
+
+    def twice(example):
+        command = re.sub(r" --time \S+", "", example[0])
+        alone = re.sub(r" --solver (?!satl0)\S+", "", command)
+        if "--solver" not in alone and "--student" in alone:
+            alone += " --solver satl0-student"
+        return f"tables=/dev/null {command} --time 0.1\n{alone} --time 60"
+
+    return re.sub(r"satl0 compare .* --time .*", twice, script)
+
+
 def measured_runs(folder):
     """The instance, solver and status of each run of `compare` and `bench`."""
     for path in folder.glob("comparisons.txt"):
@@ -71,7 +89,7 @@ def measured_runs(folder):
 
 
 def run_shell_examples(script, folder):
-    run(["bash", "-c", PRELUDE + expecting_results(script)], folder)
+    run(["bash", "-c", PRELUDE + without_hurry(expecting_results(script))], folder)
     runs = list(measured_runs(folder))
     assert bool(runs) == bool(re.search("satl0 (compare|bench)", script))
     refuted = {instance for instance, _, status in runs if status == "UNSATISFIABLE"}
@@ -109,7 +127,8 @@ def test_shell_examples_run(page, tmp_path):
         ("solve FILE", "no status"),
         ("solve FILE --fast  # UNSATISFIABLE", "unexpected exit code 10"),
         ("solve FILE --time 0  # SATISFIABLE", "unexpected exit code 0"),
-        ("compare FILE --solver satl0-fast --time 0.01", "unsolved"),
+        ("compare FILE --solver satl0-fast --memory 1 --time 5", "unsolved"),
+        ("compare FILE --solver satl0-fast --solver misspelt --time 5", "unexpected exit code"),
         ("bench FILE --solver satl0-fast --time 0.01", "unsolved"),
     ],
 )
@@ -117,6 +136,13 @@ def test_an_example_that_decays_fails(example, complaint, tmp_path):
     script = "satl0 " + example.replace("FILE", "instances/examples/3sat-sat.cnf")
     with pytest.raises(AssertionError, match=complaint):
         run_shell_examples(script, tmp_path)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the examples are for bash")
+def test_a_slow_machine_fails_no_comparison(tmp_path):
+    script = "satl0 compare instances/examples/3sat-sat.cnf --solver satl0-fast --time 0.01"
+    run_shell_examples(script, tmp_path)
+    assert list(measured_runs(tmp_path)) == [("3sat-sat.cnf", "satl0-fast", "SATISFIABLE")]
 
 
 @pages(lambda page: blocks(page, "python"))
