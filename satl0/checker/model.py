@@ -124,7 +124,7 @@ class LoadedFormula:
 
 def _pysat_accepts(formula: Formula, values: Array, deadline: Deadline) -> bool:
     """`values` has 1, -1 or 0 (not given) for each variable."""
-    values = np.append(values, 1)
+    values = np.concatenate((values, [1]))
     true, is_partial = len(values), not values.all()  # one more variable, which is always true
     units = (np.arange(1, true + 1) * values)[values != 0]
     fresh = fresh_variables(true)

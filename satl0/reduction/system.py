@@ -40,7 +40,7 @@ class System:
         variable, each to the last literal of a definition, up to `_GADGET_STEPS`.
         """
         source, definitions = self.reduction.source_variables, self.reduction.definitions
-        last_literals = np.append(0, definitions.literals)[definitions.starts[1:]]
+        last_literals = np.concatenate(([0], definitions.literals))[definitions.starts[1:]]
         defined_by = np.append(0, np.abs(last_literals) * (definitions.widths > 0))
         roles, at = np.zeros(len(self.variables), int), self.variables
         for _ in range(_GADGET_STEPS):

@@ -34,7 +34,7 @@ def running(call: Callable[[], T], cancel: Callable[[], object]) -> Iterator[Fut
         if not (future.cancel() or future.done()):
             cancel()
             _outlast(future)
-        if thread.is_alive():
+        if thread.is_alive() and not sys.is_finalizing():  # Python refuses a join at exit
             thread.join()
 
 

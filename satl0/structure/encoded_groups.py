@@ -93,7 +93,7 @@ def find_encoded_groups(formula: Formula, cancelled: bytearray) -> EncodedGroups
     has_wide_gaps = formula.variables > formula.size
     dense = formula.dense if has_wide_gaps else formula
     code_count = 2 * dense.variables + 2
-    names = np.append(0, formula.used) if has_wide_gaps else np.arange(dense.variables + 1)
+    names = np.concatenate(([0], formula.used)) if has_wide_gaps else np.arange(dense.variables + 1)
     literal_of = np.stack([names, -names], axis=1).ravel().astype(np.int32)
 
     rank, frozen = _claims_of_other_constraints(dense, code_count)
