@@ -43,7 +43,7 @@ def test_only_integers_make_a_step(change):
 @pytest.mark.parametrize(
     "text",
     [
-        '{"format_version": 1, "steps": ' + "[" * 5000 + "]" * 5000 + "}",
+        '{"format_version": 1, "steps": ' + "[" * 10**6 + "]" * 10**6 + "}",
         '{"format_version": 0, "steps": []}',
         '{"format_version": true, "steps": []}',
         '{"format_version": 1, "steps": "none"}',

@@ -50,7 +50,7 @@ def test_a_compressed_solution_is_read(check):
         (b"a\x02\x85\x01\x00d\x02\x04\x00a\x00", "binary DRAT"),
         ("c a proof\n1 2 0\nd 1 0\n", "DRAT"),
         ("SAT\n1 2 0\nSAT\n-1 x 0\n", "line 4"),
-        ('{"model": ' + "[" * 5000 + "]" * 5000 + "}", "damaged"),
+        ('{"model": ' + "[" * 10**6 + "]" * 10**6 + "}", "damaged"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "",
 )

@@ -4,6 +4,7 @@ import inspect
 import pickle
 import subprocess
 import sys
+from types import ModuleType
 
 import pysolvers
 import pytest
@@ -55,9 +56,9 @@ def test_every_method_has_pysats_parameters_or_says_that_it_is_not_offered(name)
 
 
 def test_the_stub_has_every_class_with_its_constructor():
-    stub = {}
-    exec((ROOT / "satl0" / "solvers.pyi").read_text(), stub)
-    assert set(ours.__all__) <= {*stub, *stub["__annotations__"]}
+    module = ModuleType("stub")
+    exec((ROOT / "satl0" / "solvers.pyi").read_text(), stub := vars(module))
+    assert set(ours.__all__) <= {*stub, *inspect.get_annotations(module)}
     for name in CLASSES:
         declared, built = stub[name], getattr(ours, name)
         assert list(placed(declared.__init__).items()) == list(placed(built.__init__).items())

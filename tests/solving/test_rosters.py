@@ -139,7 +139,8 @@ def test_counting_still_finds_groups_that_reach_through_a_decoded_bound():
 
 
 def test_the_argument_has_its_rows_in_python_in_json_and_with_v(tmp_path):
-    SHORT.cnf("native").to_file(file := tmp_path / "roster.cnfp")
+    with (file := tmp_path / "roster.cnfp").open("w") as stream:
+        SHORT.cnf("native").to_fp(stream)  # `to_file` fails in python-sat 1.9.dev24
     argument = satl0.solve(satl0.read(file), method="counting").argument
     assert (argument.needed, argument.allowed, argument.elsewhere) == (84, 77, 0)
     first = f"at least 2 of {' '.join(map(str, range(1, 463, 42)))}"
