@@ -15,6 +15,7 @@ from satl0.schedule.race import race
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ROOT / "instances" / "examples"
+TOO_DEEP_JSON = "[" * 10**6 + "]" * 10**6  # Python 3.15 can parse thousands of levels
 
 
 def run_cli(*args, stdin=None, timeout=60):

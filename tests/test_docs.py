@@ -29,6 +29,7 @@ satl0() {{
     fi
 }}
 """
+needs_bash = pytest.mark.skipif(os.name != "posix", reason="the examples are for bash")
 
 
 def text(page):
@@ -114,13 +115,13 @@ def pages(keep=lambda page: True):
     )
 
 
-@pytest.mark.skipif(os.name != "posix", reason="the examples are for bash")
+@needs_bash
 @pages(shell_examples)
 def test_shell_examples_run(page, tmp_path):
     run_shell_examples(shell_examples(page), tmp_path)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="the examples are for bash")
+@needs_bash
 @pytest.mark.parametrize(
     "example, complaint",
     [
@@ -138,7 +139,7 @@ def test_an_example_that_decays_fails(example, complaint, tmp_path):
         run_shell_examples(script, tmp_path)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="the examples are for bash")
+@needs_bash
 def test_a_slow_machine_fails_no_comparison(tmp_path):
     script = "satl0 compare instances/examples/3sat-sat.cnf --solver satl0-fast --time 0.01"
     run_shell_examples(script, tmp_path)

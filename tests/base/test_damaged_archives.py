@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from satl0 import Curriculum, InputError, Student
-from tests.helpers import ROOT, run_cli
+from tests.helpers import ROOT, TOO_DEEP_JSON, run_cli
 
 STORED = ROOT / "tests" / "stored" / "1"
 
@@ -32,7 +32,7 @@ def first_is(value):
     [
         ("student", "format_version", lambda _: -1),
         ("student", "format_version", lambda _: 0.5),
-        ("student", "header", lambda _: "[" * 5000 + "]" * 5000),
+        ("student", "header", lambda _: TOO_DEEP_JSON),
         ("student", "X.shape", first_is(10**12)),
         ("student", "X_0.shape", lambda shape: shape + np.array([2, 0])),
         ("student", "X.data", lambda data: data.astype(complex)),

@@ -16,7 +16,8 @@ from satl0.bench.sweep import sweep_along
 from tests.bench.synthetic import AWKWARD_NAMES, record
 
 
-@pytest.mark.filterwarnings("error", "ignore::DeprecationWarning")  # users see none of those
+# matplotlib 3.10.0 calls deprecated names of pyparsing.
+@pytest.mark.filterwarnings("error", "ignore::DeprecationWarning:matplotlib")
 def test_the_plots_fit_a_column_and_embed_truetype_fonts(tmp_path):
     records = [record("1", name, 1, columns={"$n_$": 5}) for name in AWKWARD_NAMES]
     write_report(tmp_path, records, {}, export=True, against="$n_$")

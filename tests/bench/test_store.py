@@ -8,7 +8,7 @@ from satl0 import InputError
 from satl0.base.errors import OutputError
 from satl0.bench.store import load_description, load_records, open_store
 from tests.bench.fakes import record
-from tests.helpers import ROOT
+from tests.helpers import ROOT, TOO_DEEP_JSON
 
 STORED = ROOT / "tests" / "stored" / "1" / "results"
 SETTINGS = json.loads((STORED / "settings.json").read_text())
@@ -72,7 +72,7 @@ def test_damaged_records(tmp_path, change):
     ("name", "load"), [("results.jsonl", load_records), ("settings.json", load_description)]
 )
 def test_deep_nesting_is_damage(tmp_path, name, load):
-    (tmp_path / name).write_text("[" * 5000 + "]" * 5000 + "\n")
+    (tmp_path / name).write_text(TOO_DEEP_JSON + "\n")
     with pytest.raises(InputError, match="damaged"):
         load(tmp_path)
 

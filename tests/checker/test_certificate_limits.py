@@ -7,6 +7,7 @@ from numpy.random import default_rng
 from satl0 import Formula, InputError
 from satl0.checker.certificate import certificate_error
 from satl0.proof.certificate import Certificate
+from tests.helpers import TOO_DEEP_JSON
 
 ODD_CYCLE = Formula(exactly_one=[[1, 2], [2, 3], [3, 1]])
 PARITY = {"literal": 0, "modulus": 2, "sum": [[1, [1, 2]], [1, [2, 3]], [1, [3, 1]]]}
@@ -43,7 +44,7 @@ def test_only_integers_make_a_step(change):
 @pytest.mark.parametrize(
     "text",
     [
-        '{"format_version": 1, "steps": ' + "[" * 10**6 + "]" * 10**6 + "}",
+        '{"format_version": 1, "steps": ' + TOO_DEEP_JSON + "}",
         '{"format_version": 0, "steps": []}',
         '{"format_version": true, "steps": []}',
         '{"format_version": 1, "steps": "none"}',

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from satl0.base.errors import InputError
 from satl0.cli.check import command
+from tests.helpers import TOO_DEEP_JSON
 
 
 @pytest.fixture
@@ -50,7 +51,7 @@ def test_a_compressed_solution_is_read(check):
         (b"a\x02\x85\x01\x00d\x02\x04\x00a\x00", "binary DRAT"),
         ("c a proof\n1 2 0\nd 1 0\n", "DRAT"),
         ("SAT\n1 2 0\nSAT\n-1 x 0\n", "line 4"),
-        ('{"model": ' + "[" * 10**6 + "]" * 10**6 + "}", "damaged"),
+        ('{"model": ' + TOO_DEEP_JSON + "}", "damaged"),
     ],
     ids=lambda value: value[:12] if isinstance(value, str) else "",
 )
